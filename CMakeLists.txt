@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.28)
+project(genz VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+
+find_package(CLI11 REQUIRED)
+find_package(dnnl REQUIRED)
+find_package(hwy REQUIRED)
+find_package(indicators REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_library(SPOT_LIBRARY spot REQUIRED)
+find_library(BDDX_LIBRARY bddx REQUIRED)
+find_library(OPENMP_LIBRARY gomp REQUIRED)
+
+include(cmake/layers.cmake)
+include(cmake/embed.cmake)
+
+# One target for each width of x86 vector, and NEON. Their near twins would only slow the build.
+add_compile_definitions(
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
+
+genz_embed(genz_data worlds suites presets policies)
+genz_layer(core USES hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
+                HIDES genz_data tomlplusplus::tomlplusplus)
+genz_layer(logic USES genz_core HIDES ${SPOT_LIBRARY} ${BDDX_LIBRARY})
+genz_layer(nn USES genz_core HIDES DNNL::dnnl ${OPENMP_LIBRARY})
+genz_layer(world USES genz_core)
+genz_layer(learn USES genz_nn)
+genz_layer(plan USES genz_logic genz_world)
+genz_layer(methods USES genz_learn genz_plan)
+genz_layer(evaluate USES genz_methods)
+genz_layer(report USES genz_evaluate)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(genz ${cli_sources})
+target_compile_definitions(genz PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
+target_link_libraries(genz PRIVATE genz_report CLI11::CLI11 indicators::indicators)
+
+add_subdirectory(tests)
+add_subdirectory(bench)

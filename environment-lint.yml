@@ -1,0 +1,10 @@
+# The linters, kept apart so that users need not download LLVM. ./dev lint creates it in .env-lint.
+name: genz-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang=22.1
+  - clang-tools=22.1
+  - python=3.11
+  - ruff=0.16

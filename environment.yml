@@ -1,0 +1,20 @@
+# Everything that builds, tests and benchmarks genz. ./genz and ./dev create it in .env.
+name: genz
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=15.3
+  - cmake=4.4
+  - ninja=1.13
+  - spot=2.16
+  - onednn=3.13=omp*
+  - libhwy=1.4
+  - cli11=2.7
+  - tomlplusplus=3.3
+  - nlohmann_json=3.12
+  - indicators=2.3
+  - gtest=1.18
+  - benchmark=1.9
+  - python=3.11
+  - pytest=9

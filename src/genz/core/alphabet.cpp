@@ -1,0 +1,47 @@
+#include "genz/core/alphabet.hpp"
+
+#include <algorithm>
+
+#include "genz/core/error.hpp"
+#include "genz/core/text.hpp"
+
+namespace genz {
+
+Label Alphabet::add(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (!contains(propositions_, name)) propositions_.push_back(name);
+  }
+  std::vector<std::string> label;
+  std::ranges::copy_if(propositions_, std::back_inserter(label),
+                       [&](const std::string& name) { return contains(names, name); });
+
+  const auto index = std::ranges::find(labels_, label) - labels_.begin();
+  if (index == label_limit) {
+    throw InputError("a world can have at most {} different labels", label_limit);
+  }
+  if (index == size()) labels_.push_back(label);
+  if (label.empty()) background_ = static_cast<Label>(index);
+  return static_cast<Label>(index);
+}
+
+LabelSet Alphabet::having(const std::string& proposition) const {
+  LabelSet result;
+  for (int label = 0; label < size(); ++label) result[label] = contains(labels_[label], proposition);
+  return result;
+}
+
+std::string Alphabet::describe(Label label) const {
+  return labels_[label].empty() ? "blank" : join(labels_[label], "+");
+}
+
+std::string Alphabet::describe(const LabelSet& labels) const {
+  if (labels == all()) return "anything";
+  const bool inverted = labels.count() > 3 && 2 * labels.count() > labels_.size();
+  std::vector<std::string> listed;
+  for (int label = 0; label < size(); ++label) {
+    if (labels[label] != inverted) listed.push_back(describe(static_cast<Label>(label)));
+  }
+  return (inverted ? "all but " : "") + join(listed, ", ");
+}
+
+}  // namespace genz

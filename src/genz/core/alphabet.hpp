@@ -1,0 +1,61 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace genz {
+
+inline constexpr int label_limit = 256;
+
+/// A set of propositions that can be true together, named by its index in an Alphabet.
+using Label = std::uint8_t;
+using LabelSet = std::bitset<label_limit>;
+
+/// A world's propositions and the labels that it can produce.
+///
+/// Everything downstream works on these labels, whose number grows with the world's regions, and
+/// never on the subsets of its propositions.
+class Alphabet {
+ public:
+  Alphabet() = default;
+
+  /// Starts with these propositions, in this order, and no label.
+  explicit Alphabet(std::vector<std::string> propositions) : propositions_(std::move(propositions)) {}
+
+  /// Declares the label made of `names`, and any of them that is new. Repeats are harmless.
+  Label add(const std::vector<std::string>& names);
+
+  [[nodiscard]] int size() const { return static_cast<int>(labels_.size()); }
+  [[nodiscard]] const std::vector<std::string>& propositions() const { return propositions_; }
+
+  /// The propositions that are true in `label`, in the order of their declaration.
+  [[nodiscard]] const std::vector<std::string>& names(Label label) const { return labels_[label]; }
+
+  /// The label in which nothing is true, if the world has it.
+  [[nodiscard]] std::optional<Label> background() const { return background_; }
+
+  [[nodiscard]] LabelSet all() const { return ~LabelSet() >> (label_limit - size()); }
+
+  /// The labels in which `proposition` is true.
+  [[nodiscard]] LabelSet having(const std::string& proposition) const;
+
+  /// For people: "blue", "blue+green", or "blank".
+  [[nodiscard]] std::string describe(Label label) const;
+
+  /// For people: "blue, green", or "all but blue" where that is shorter.
+  [[nodiscard]] std::string describe(const LabelSet& labels) const;
+
+ private:
+  std::vector<std::string> propositions_;
+  std::vector<std::vector<std::string>> labels_;
+  std::optional<Label> background_;
+};
+
+inline LabelSet only(Label label) {
+  return LabelSet().set(label);
+}
+
+}  // namespace genz

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace genz {
+
+struct BundledFile {
+  std::string_view path;  ///< such as "worlds/letter.toml"
+  std::string_view content;
+};
+
+/// The files of worlds/, suites/, presets/ and policies/, which the build embeds.
+std::span<const BundledFile> bundled_files();
+
+}  // namespace genz

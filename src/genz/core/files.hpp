@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace genz {
+
+/// A whole file. Throws InputError if it cannot be read or is larger than `limit` bytes.
+std::string read_file(const std::filesystem::path& path, std::size_t limit = 1 << 30);
+
+/// Text, with the name by which errors refer to it.
+struct Source {
+  std::string name;
+  std::string text;
+};
+
+/// The names, without extension, of the files bundled from `folder`.
+std::vector<std::string> bundled_names(std::string_view folder);
+
+/// The bundled text called `name` among the worlds, suites or presets (`kind`, in the singular),
+/// or else the file at that path, without its byte-order mark.
+Source read_source(std::string_view kind, const std::string& name);
+
+/// A file that appears whole on commit(), or not at all.
+class AtomicFile {
+ public:
+  explicit AtomicFile(const std::filesystem::path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void check() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path partial_;  ///< empty when `path_` is a pipe or a device
+  std::ofstream stream_;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Creates a folder and keeps other processes out of it while this object lives.
+class FolderLock {
+ public:
+  enum class IfBusy : bool { wait, refuse };
+
+  FolderLock(const std::filesystem::path& folder, IfBusy if_busy);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+ private:
+  int descriptor_ = -1;
+};
+
+}  // namespace genz

@@ -1,0 +1,90 @@
+// What every Highway kernel source shares. It is compiled once for each vector target, hence the
+// toggling include guard that Highway asks for.
+#if defined(GENZ_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef GENZ_VECTORS_INL
+#undef GENZ_VECTORS_INL
+#else
+#define GENZ_VECTORS_INL
+#endif
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace genz::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::ScalableTag<float>;
+using Vector = hn::Vec<Floats>;
+
+/// One vector's worth of a loop over arrays. Only the last one may be partly filled.
+template <class Real, bool Full>
+struct Piece {
+  using Tag = hn::ScalableTag<Real>;
+
+  std::size_t start;
+  std::size_t count;
+
+  template <class Element>
+  HWY_INLINE hn::Vec<Tag> load(const Element* array) const {
+    const hn::Rebind<Element, Tag> tag;
+    const auto stored = Full ? hn::LoadU(tag, array + start) : hn::LoadN(tag, array + start, count);
+    if constexpr (hwy::IsSame<Element, Real>()) {
+      return stored;
+    } else {
+      return hn::PromoteTo(Tag(), stored);
+    }
+  }
+
+  template <class Element>
+  HWY_INLINE void store(hn::Vec<Tag> value, Element* array) const {
+    const hn::Rebind<Element, Tag> tag;
+    hn::Vec<decltype(tag)> stored;
+    if constexpr (hwy::IsSame<Element, Real>()) {
+      stored = value;
+    } else {
+      stored = hn::DemoteTo(tag, value);
+    }
+    Full ? hn::StoreU(stored, tag, array + start) : hn::StoreN(stored, tag, array + start, count);
+  }
+
+  /// `value` with zeros past the end of the arrays, fit for adding to a sum.
+  [[nodiscard]] HWY_INLINE hn::Vec<Tag> within(hn::Vec<Tag> value) const {
+    return Full ? value : hn::IfThenElseZero(hn::FirstN(Tag(), count), value);
+  }
+};
+
+/// Calls `body` with each Piece of arrays of `count` elements.
+template <class Real = float, class Body>
+HWY_INLINE void for_each_piece(std::size_t count, const Body& body) {
+  const std::size_t lanes = hn::Lanes(hn::ScalableTag<Real>());
+  std::size_t start = 0;
+  for (; start + lanes <= count; start += lanes) body(Piece<Real, true>{start, lanes});
+  if (start < count) body(Piece<Real, false>{start, count - start});
+}
+
+HWY_INLINE Vector all(float value) {
+  return hn::Set(Floats(), value);
+}
+
+HWY_INLINE float sum_of(Vector value) {
+  return hn::ReduceSum(Floats(), value);
+}
+
+HWY_INLINE Vector exponential(Vector x) {
+  return hn::Exp(Floats(), hn::Clamp(x, all(-60), all(60)));
+}
+
+HWY_INLINE Vector sigmoid(Vector x) {
+  return all(1) / (all(1) + exponential(hn::Neg(x)));
+}
+
+HWY_INLINE Vector softplus(Vector x) {
+  return hn::Max(x, all(0)) + hn::Log1p(Floats(), exponential(hn::Neg(hn::Abs(x))));
+}
+
+}  // namespace genz::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+
+#include "genz/core/columns.hpp"
+#include "genz/core/random.hpp"
+
+namespace genz {
+
+/// Turns a network's first outputs into actions. Every table has a row a sample.
+struct ActionDistribution {
+  enum class Kind : std::uint8_t {
+    categorical,       ///< an output a choice; the action is its index
+    gaussian,          ///< the means, then the logarithms of the deviations
+    bounded_gaussian,  ///< the paper's: mean tanh(·), deviation softplus(tanh(·)) + 0.001
+  };
+
+  Kind kind;
+  int size;  ///< choices or controls
+
+  [[nodiscard]] int parameters() const { return kind == Kind::categorical ? size : 2 * size; }
+  [[nodiscard]] int action_size() const { return kind == Kind::categorical ? 1 : size; }
+
+  void sample(ColumnView outputs, std::size_t count, Random& random, ColumnView actions) const;
+
+  /// The most likely actions.
+  void mode(ColumnView outputs, std::size_t count, ColumnView actions) const;
+
+  void log_probability(ColumnView outputs, ColumnView actions, std::size_t count,
+                       float* result) const;
+
+  /// Writes the gradient of Σ slope·log π(action) − entropy_weight·Σ entropy with respect to the
+  /// outputs, and returns Σ entropy. A Gaussian's entropy is the mean over its controls.
+  float differentiate(ColumnView outputs, ColumnView actions, std::size_t count, const float* slope,
+                      float entropy_weight, ColumnView gradient) const;
+};
+
+}  // namespace genz

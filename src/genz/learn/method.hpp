@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+
+#include "genz/core/random.hpp"
+#include "genz/learn/distribution.hpp"
+#include "genz/learn/rollout.hpp"
+
+// What the PPO loop needs from a method.
+namespace genz {
+
+/// Running totals, from which training reports its progress.
+struct Tally {
+  // From Tasks.
+  double world_steps = 0;
+  double tasks = 0;
+  double successes = 0;
+  double violations = 0;
+  double success_steps = 0;
+  // From Method::estimate, once for each rollout.
+  double rollouts = 0;
+  double explained_variance = 0;
+  double multiplier = 0;
+  // From the update, once for each use of a sample.
+  double samples = 0;
+  double divergence = 0;
+  double clipped = 0;
+  double entropy = 0;
+
+  Tally& operator+=(const Tally& other) {
+    for (const auto field : {&Tally::world_steps, &Tally::tasks, &Tally::successes, &Tally::violations,
+                             &Tally::success_steps, &Tally::rollouts, &Tally::explained_variance,
+                             &Tally::multiplier, &Tally::samples, &Tally::divergence, &Tally::clipped, &Tally::entropy}) {
+      this->*field += other.*field;
+    }
+    return *this;
+  }
+};
+
+/// Lanes of a world, each with a training task that is replaced when it ends.
+class Tasks {
+ public:
+  virtual ~Tasks() = default;
+
+  /// Writes a row of readings for every lane.
+  virtual void observe(float* rows) = 0;
+
+  /// Acts, and fills in the reward, cost, discount and ending of one step of the rollout. For
+  /// each lane that is truncated, in order, it writes a row of the readings that came last.
+  virtual void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
+                    Tally& tally) = 0;
+};
+
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  [[nodiscard]] virtual ActionDistribution distribution() const = 0;
+
+  /// How many columns of its own the method keeps with each sample.
+  [[nodiscard]] virtual int own_columns() const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<Tasks> tasks(int lanes, Random random) const = 0;
+
+  /// Fills in the samples' advantage, penalty and own columns. It may overwrite the outputs.
+  virtual void estimate(Rollout& rollout, Tally& tally) const = 0;
+
+  /// Writes the gradient of the method's own losses, each sample weighing `weight`, for the
+  /// outputs that follow the distribution's. `ratio` is the new policy's over the old.
+  virtual void differentiate(ColumnView outputs, ColumnView samples, const float* ratio,
+                             std::size_t count, float weight, ColumnView gradient) const = 0;
+};
+
+}  // namespace genz

@@ -1,0 +1,218 @@
+#include "genz/learn/ppo.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "genz/core/error.hpp"
+#include "genz/learn/losses.hpp"
+#include "genz/nn/kernels.hpp"
+#include "genz/nn/pass.hpp"
+
+namespace genz {
+
+void PpoSettings::check() const {
+  if (worlds % shards != 0) {
+    throw InputError("worlds ({}) must be a multiple of shards ({})", worlds, shards);
+  }
+  if (minibatch % worlds != 0) {
+    throw InputError("minibatch ({}) must be a multiple of worlds ({})", minibatch, worlds);
+  }
+  if (batch() % minibatch != 0) {
+    throw InputError("worlds × rollout ({}) must be a multiple of minibatch ({})", batch(), minibatch);
+  }
+  if (constexpr long limit = 1 << 22; batch() > limit) {
+    throw InputError("worlds × rollout ({}) can be at most {}", batch(), limit);
+  }
+}
+
+/// One share of the worlds, with everything that a thread needs to work on it.
+class Ppo::Shard {
+ public:
+  Shard(const Network& network, const Method& method, const PpoSettings& settings)
+      : parameter_gradient(network.parameters().size()),
+        method_(method),
+        settings_(settings),
+        distribution_(method.distribution()),
+        precision_(network.precision()),
+        lanes_(settings.worlds / settings.shards),
+        rows_(settings.minibatch / settings.shards),
+        readings_(network.architecture().input.size()),
+        action_column_(SampleColumns::own + method.own_columns()),
+        rollout_(settings.rollout, lanes_, readings_, network.outputs(),
+                 action_column_ + distribution_.action_size(), precision_),
+        acting_(network, lanes_),
+        sensed_(static_cast<std::size_t>(lanes_) * readings_),
+        last_observations_(rollout_.size(), readings_, precision_),
+        learning_(network, rows_, Pass::Purpose::training),
+        order_(settings.rollout),
+        observations_(rows_, readings_, precision_),
+        samples_(rollout_.samples.columns(), rows_),
+        outputs_(network.outputs(), rows_),
+        output_gradient_(network.outputs(), rows_),
+        scratch_(3, rows_) {}
+
+  void start(Random random) {
+    tasks_ = method_.tasks(lanes_, random.fork(0));
+    random_ = random.fork(1);
+  }
+
+  void collect() {
+    truncated_rows_.clear();
+    for (int step = 0; step < rollout_.steps; ++step) {
+      const std::size_t row = static_cast<std::size_t>(step) * lanes_;
+      const ColumnView actions = rollout_.samples.from_column(action_column_).from_row(row);
+      look(row);
+      distribution_.sample(rollout_.outputs.from_row(row), lanes_, random_, actions);
+      tasks_->step(actions, rollout_, step, sensed_.data(), tally);
+      keep_last_observations(row);
+    }
+    look(rollout_.size());
+    distribution_.log_probability(rollout_.outputs, rollout_.samples.from_column(action_column_),
+                                  rollout_.size(), rollout_.samples[SampleColumns::log_probability]);
+    bootstrap();
+    method_.estimate(rollout_, tally);
+  }
+
+  void differentiate(int minibatch) {
+    gather(minibatch);
+    const float weight = 1 / static_cast<float>(settings_.minibatch);
+    const ColumnView actions = samples_.from_column(action_column_);
+    float* log_probability = scratch_[0];
+    float* ratio = scratch_[1];
+    float* slope = scratch_[2];
+
+    learning_.forward(observations_.row(), outputs_);
+    distribution_.log_probability(outputs_, actions, rows_, log_probability);
+    const SurrogateSums sums = differentiate_surrogate(
+        {log_probability, samples_[SampleColumns::log_probability],
+         samples_[SampleColumns::advantage], samples_[SampleColumns::penalty], static_cast<std::size_t>(rows_)},
+        settings_.clip, weight, ratio, slope);
+    tally.entropy += distribution_.differentiate(outputs_, actions, rows_, slope,
+                                                 weight * settings_.entropy, output_gradient_);
+    method_.differentiate(outputs_, samples_, ratio, rows_, weight, output_gradient_);
+    learning_.backward(output_gradient_, parameter_gradient);
+
+    tally.samples += rows_;
+    tally.divergence += sums.divergence;
+    tally.clipped += sums.clipped;
+    epoch_divergence = (minibatch == 0 ? 0 : epoch_divergence) + sums.divergence;
+  }
+
+  AlignedVector<float> parameter_gradient;
+  Tally tally;
+  double epoch_divergence = 0;
+
+ private:
+  /// Observes every lane into the rollout from `row` on, and runs the network on that.
+  void look(std::size_t row) {
+    tasks_->observe(sensed_.data());
+    convert(sensed_, precision_, rollout_.observations.row(row));
+    acting_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row));
+  }
+
+  void keep_last_observations(std::size_t first_row) {
+    const std::size_t kept = truncated_rows_.size();
+    for (std::size_t row = first_row; row < first_row + lanes_; ++row) {
+      if (rollout_.ending[row] == Ending::truncated) truncated_rows_.push_back(row);
+    }
+    convert(std::span(sensed_).first((truncated_rows_.size() - kept) * readings_), precision_,
+            last_observations_.row(kept));
+  }
+
+  /// Fills in the outputs for the state after each decision. After a truncation that is the state
+  /// which was left, not the new task's first.
+  void bootstrap() {
+    for (int output = 0; output < outputs_.columns(); ++output) {
+      std::copy_n(rollout_.outputs[output] + lanes_, rollout_.size(), rollout_.next_outputs[output]);
+    }
+    for (std::size_t index = 0; index < truncated_rows_.size(); ++index) {
+      if (index % lanes_ == 0) acting_.forward(last_observations_.row(index), outputs_);
+      for (int output = 0; output < outputs_.columns(); ++output) {
+        rollout_.next_outputs[output][truncated_rows_[index]] = outputs_[output][index % lanes_];
+      }
+    }
+  }
+
+  /// A minibatch is a few whole steps, drawn at random. Lanes are independent, so that mixes as
+  /// well as drawing single samples, and it copies in long runs.
+  void gather(int minibatch) {
+    if (minibatch == 0) std::iota(order_.begin(), order_.end(), 0);
+    const int steps = rows_ / lanes_;
+    for (int index = 0; index < steps; ++index) {
+      const std::size_t from = random_.draw(order_, minibatch * steps + index) * lanes_;
+      const std::size_t to = static_cast<std::size_t>(index) * lanes_;
+      std::copy_n(rollout_.observations.row(from), lanes_ * observations_.row_size(), observations_.row(to));
+      for (int column = 0; column < samples_.columns(); ++column) {
+        std::copy_n(rollout_.samples[column] + from, lanes_, samples_[column] + to);
+      }
+    }
+  }
+
+  const Method& method_;
+  const PpoSettings& settings_;
+  ActionDistribution distribution_;
+  Precision precision_;
+  int lanes_;
+  int rows_;  ///< of a minibatch
+  int readings_;
+  int action_column_;
+  Random random_;
+
+  // For acting.
+  std::unique_ptr<Tasks> tasks_;
+  Rollout rollout_;
+  Pass acting_;
+  AlignedVector<float> sensed_;
+  Matrix last_observations_;
+  std::vector<std::size_t> truncated_rows_;
+
+  // For one minibatch.
+  Pass learning_;
+  std::vector<std::size_t> order_;
+  Matrix observations_;
+  Columns samples_;
+  Columns outputs_;
+  Columns output_gradient_;
+  Columns scratch_;
+};
+
+Ppo::Ppo(Network& trained, const Method& method, const PpoSettings& chosen, int threads)
+    : network(trained),
+      settings(chosen),
+      adam(chosen.adam, trained.parameters().size()),
+      pool_(threads, chosen.shards),
+      shards_(chosen.shards) {
+  pool_.run(settings.shards, [&](int shard) { shards_[shard] = std::make_unique<Shard>(network, method, settings); });
+  for (const auto& shard : shards_) gradients_.push_back(shard->parameter_gradient.data());
+}
+
+Ppo::~Ppo() = default;
+
+void Ppo::start_worlds(Random random) {
+  pool_.run(settings.shards, [&](int shard) { shards_[shard]->start(random.fork(shard)); });
+}
+
+void Ppo::iterate(long iteration) {
+  const float progress = static_cast<float>(iteration) / static_cast<float>(settings.iterations());
+  const float rate = settings.learning_rate * (settings.anneal ? 1 - progress : 1);
+
+  pool_.run(settings.shards, [&](int shard) { shards_[shard]->collect(); });
+  for (int epoch = 0; epoch < settings.epochs; ++epoch) {
+    for (int minibatch = 0; minibatch < settings.batch() / settings.minibatch; ++minibatch) {
+      pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(minibatch); });
+      adam.step(network, gradients_, rate, pool_);
+    }
+    double divergence = 0;
+    for (const auto& shard : shards_) divergence += shard->epoch_divergence;
+    if (divergence > settings.kl_limit * static_cast<double>(settings.batch())) break;
+  }
+}
+
+Tally Ppo::take_tally() {
+  Tally total;
+  for (const auto& shard : shards_) total += std::exchange(shard->tally, {});
+  return total;
+}
+
+}  // namespace genz

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "genz/core/columns.hpp"
+#include "genz/nn/matrix.hpp"
+
+namespace genz {
+
+enum class Ending : std::uint8_t {
+  none,
+  terminated,  ///< nothing follows
+  truncated,   ///< cut short, so the critics estimate what would have followed
+};
+
+/// The columns of a table of samples: what the update needs beside the observation.
+struct SampleColumns {
+  static constexpr int log_probability = 0;
+  static constexpr int advantage = 1;  ///< PPO clips the ratio that weighs this
+  static constexpr int penalty = 2;    ///< and leaves the ratio that weighs this alone
+  static constexpr int own = 3;        ///< the first of the method's own; the action comes last
+};
+
+/// One shard's experience. A row is a decision: step · lanes + lane.
+struct Rollout {
+  Rollout(int step_count, int lane_count, int readings, int network_outputs, int sample_columns,
+          Precision precision);
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(steps) * lanes; }
+
+  /// Writes each decision's λ-return of `signal`, given a critic's estimate of the next state.
+  /// Less the estimate of its own state, that is the generalised advantage.
+  void lambda_returns(const float* signal, const float* next_estimate, float lambda,
+                      float* returns) const;
+
+  int steps;
+  int lanes;
+
+  // Filled while acting.
+  Matrix observations;          ///< with one more step, from which the last is bootstrapped
+  Columns outputs;              ///< the network's, for those observations
+  Columns next_outputs;         ///< for the state that each decision led to, before any reset
+  std::vector<float> reward;
+  std::vector<float> cost;      ///< 1 for a violation
+  std::vector<float> discount;  ///< for as long as the action was held
+  std::vector<Ending> ending;
+
+  // Filled partly while acting, and then by the method.
+  Columns samples;
+};
+
+/// Shifts and scales `values` to mean 0 and deviation 1.
+void standardize(float* values, std::size_t count);
+
+/// The share of the targets' variance that the estimates account for.
+float explained_variance(const float* estimates, const float* targets, std::size_t count);
+
+}  // namespace genz

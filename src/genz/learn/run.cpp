@@ -1,0 +1,125 @@
+#include "genz/learn/run.hpp"
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "genz/core/error.hpp"
+#include "genz/nn/tensor_file.hpp"
+
+namespace genz {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view checkpoint_name = "checkpoint.safetensors";
+constexpr std::string_view metrics_name = "metrics.csv";
+constexpr int checkpoint_version = 1;
+constexpr long reports = 200;
+
+/// Whether `done` of `total` iterations end one of `parts` equal parts.
+bool ends_part(long done, long total, long parts) {
+  return done * parts / total != (done - 1) * parts / total;
+}
+
+}  // namespace
+
+Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
+    : ppo_(ppo),
+      options_(std::move(options)),
+      identity_(std::move(identity)),
+      metrics_(
+          "decisions,seconds,success,violation,task_steps,explained_variance,multiplier,"
+          "approximate_kl,clip_fraction,entropy,decisions_per_second,world_steps_per_second\n") {
+  if (options_.folder.empty()) return;
+  const fs::path& folder = options_.folder;
+  lock_.emplace(folder, FolderLock::IfBusy::refuse);
+  const AtomicFile writable(folder / checkpoint_name);  // better to learn it now than at the end
+
+  using enum TrainOptions::IfPresent;
+  const bool finished = fs::exists(folder / policy_file_name);
+  const bool started = fs::exists(folder / checkpoint_name);
+  if (options_.if_present == resume && started) {
+    load();
+  } else if (options_.if_present != overwrite && (finished || started)) {
+    throw InputError("{} holds {} already; {}", folder.string(), finished ? "a finished run" : "an unfinished run",
+                     finished ? "choose another folder, or pass --overwrite" : "pass --resume or --overwrite");
+  }
+}
+
+void Run::train(const std::function<std::string()>& policy_bytes) {
+  using Clock = std::chrono::steady_clock;
+  const auto start = Clock::now();
+  const double earlier_seconds = last_.seconds;
+  const long total = ppo_.settings.iterations();
+  const fs::path policy = options_.folder / policy_file_name;
+
+  for (bool fresh = true; iteration_ < total;) {
+    if (fresh) ppo_.start_worlds(Random(options_.seed).fork(1 + iteration_));
+    ppo_.iterate(iteration_++);
+    fresh = ends_part(iteration_, total, ppo_.settings.checkpoints);
+    if (fresh || ends_part(iteration_, total, reports)) {
+      report(earlier_seconds + std::chrono::duration<double>(Clock::now() - start).count());
+    }
+    if (fresh && lock_) {
+      fs::remove(policy);  // that of a run being overwritten, which must not pass for this one's
+      save();
+    }
+  }
+  if (lock_ && !fs::exists(policy)) write_file(policy, policy_bytes());
+}
+
+void Run::report(double seconds) {
+  const long decisions = iteration_ * ppo_.settings.batch();
+  const double interval = seconds - last_.seconds;
+  last_ = {static_cast<double>(iteration_) / static_cast<double>(ppo_.settings.iterations()),
+           decisions, seconds, static_cast<double>(decisions - last_.decisions) / interval,
+           ppo_.take_tally()};
+  const Tally& tally = last_.tally;
+  metrics_ += std::format(
+      "{},{:.3f},{:.5f},{:.5f},{:.2f},{:.4f},{:.4f},{:.5f},{:.4f},{:.4f},{:.0f},{:.0f}\n", decisions,
+      seconds, last_.success(), last_.violation(), tally.success_steps / std::max(tally.successes, 1.0),
+      tally.explained_variance / tally.rollouts, tally.multiplier / tally.rollouts,
+      tally.divergence / tally.samples, tally.clipped / tally.samples, tally.entropy / tally.samples,
+      last_.decisions_per_second, tally.world_steps / interval);
+  if (options_.report) options_.report(last_);
+}
+
+void Run::save() const {
+  TensorFile file;
+  file.set_format("checkpoint", checkpoint_version);
+  file.metadata["identity"] = identity_;
+  file.metadata["metrics"] = metrics_;
+  file.metadata["progress"] = nlohmann::json{{"iteration", iteration_},
+                                             {"optimiser_steps", ppo_.adam.steps},
+                                             {"seconds", last_.seconds}}
+                                  .dump();
+  file.put(ppo_.network, "", ppo_.network.parameters());
+  file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
+  file.put(ppo_.network, "second_moment.", ppo_.adam.second_moment);
+  write_file(options_.folder / metrics_name, metrics_);
+  write_file(options_.folder / checkpoint_name, file.serialize());
+}
+
+void Run::load() {
+  const fs::path path = options_.folder / checkpoint_name;
+  try {
+    const TensorFile file = TensorFile::parse(read_file(path));
+    file.require_format("checkpoint", checkpoint_version);
+    if (file.field("identity") != identity_) {
+      throw InputError("it was made with another world, recipe or seed");
+    }
+    const auto progress = nlohmann::json::parse(file.field("progress"));
+    progress.at("iteration").get_to(iteration_);
+    progress.at("optimiser_steps").get_to(ppo_.adam.steps);
+    progress.at("seconds").get_to(last_.seconds);
+    last_.decisions = iteration_ * ppo_.settings.batch();
+    metrics_ = file.field("metrics");
+    ppo_.network.set_parameters(file.get(ppo_.network, ""));
+    std::ranges::copy(file.get(ppo_.network, "first_moment."), ppo_.adam.first_moment.begin());
+    std::ranges::copy(file.get(ppo_.network, "second_moment."), ppo_.adam.second_moment.begin());
+  } catch (const std::exception& error) {
+    throw InputError("cannot resume from {}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace genz

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "genz/core/files.hpp"
+#include "genz/learn/ppo.hpp"
+
+namespace genz {
+
+/// How training is going: a row of metrics.csv.
+struct Progress {
+  double fraction = 0;
+  long decisions = 0;
+  double seconds = 0;
+  double decisions_per_second = 0;
+  Tally tally;  ///< since the last report
+
+  [[nodiscard]] double success() const { return tally.successes / std::max(tally.tasks, 1.0); }
+  [[nodiscard]] double violation() const { return tally.violations / std::max(tally.tasks, 1.0); }
+};
+
+struct TrainOptions {
+  /// What to do when the folder holds a run already.
+  enum class IfPresent : std::uint8_t { refuse, resume, overwrite };
+
+  std::uint64_t seed = 1;
+  int threads = 0;               ///< 0 for every core
+  std::filesystem::path folder;  ///< empty to write nothing
+  IfPresent if_present = IfPresent::refuse;
+  std::function<void(const Progress&)> report;
+};
+
+/// Takes PPO through a whole run, and keeps its folder: metrics.csv, checkpoint.safetensors, and
+/// in the end policy.safetensors.
+class Run {
+ public:
+  /// `identity` describes all that decides the result, so that a different run is never resumed.
+  Run(Ppo& ppo, TrainOptions options, std::string identity);
+
+  /// Trains to the end. `policy_bytes` gives the policy file for the network's current weights.
+  void train(const std::function<std::string()>& policy_bytes);
+
+ private:
+  void report(double seconds);
+  void save() const;
+  void load();
+
+  Ppo& ppo_;
+  TrainOptions options_;
+  std::string identity_;
+  std::optional<FolderLock> lock_;
+  long iteration_ = 0;
+  Progress last_;
+  std::string metrics_;
+};
+
+inline constexpr std::string_view policy_file_name = "policy.safetensors";
+
+}  // namespace genz

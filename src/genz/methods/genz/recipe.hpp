@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "genz/learn/ppo.hpp"
+#include "genz/world/world.hpp"
+
+namespace genz {
+
+/// What a network's raw outputs mean.
+enum class OutputForm : std::uint8_t {
+  plain,  ///< a plain Gaussian, a linear value and a sigmoid risk
+  paper,  ///< a bounded Gaussian, a softplus value and a linear risk
+};
+
+inline const std::vector<std::string> sensor_names{"compact", "paper"};
+inline const std::vector<std::string> output_form_names{"plain", "paper"};
+inline const std::vector<std::string> activation_names{"none", "relu", "tanh", "softplus"};
+
+/// Everything that decides how GenZ-LTL trains. presets/default.toml explains each setting.
+struct Recipe {
+  PpoSettings ppo;
+  bool bf16 = false;
+
+  // The network.
+  Sensors sensors = Sensors::compact;
+  OutputForm outputs = OutputForm::plain;
+  std::vector<int> convolutions;
+  std::vector<int> trunk;
+  Activation activation = Activation::relu;
+  std::vector<int> actor;
+  std::vector<int> critics;
+
+  // The subgoals.
+  int hold = 1;
+  int patience = 0;
+  int layout_steps = 0;
+  int most_avoided = 0;
+  bool avoid_any_subset = false;
+  float place_share = 0;
+  float hint_share = 0;
+  float stay_share = 0;
+  float idle_share = 0;
+  float leave_share = 0;
+  float confined_share = 0;
+
+  // The objective.
+  float discount = 0;
+  float gae_lambda = 0;
+  float value_weight = 0;
+  float value_clip = 0;
+  float risk_weight = 0;
+  bool combine_advantages = false;
+  float risk_limit = 0;
+  float multiplier_weight = 0;
+  float multiplier_least = 0;
+  float multiplier_most = 0;
+
+  /// The `default` preset, then `preset` (a built-in name or a file), then each KEY=VALUE of
+  /// `overrides`, for a world of this kind.
+  static Recipe load(const std::string& preset, const std::string& world_kind,
+                     const std::vector<std::string>& overrides = {});
+
+  /// Every setting, as a preset file.
+  [[nodiscard]] std::string to_toml() const;
+};
+
+}  // namespace genz

@@ -1,0 +1,221 @@
+#include "genz/methods/genz/subgoal_tasks.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace genz {
+namespace {
+
+/// What staying safe forever is worth, when that is the job. Reaching a goal is worth 1.
+constexpr float survival_reward = 0.5F;
+
+/// A target with a hint earns this, and the value of going on to the hint. The policy thus learns
+/// to arrive in the way that suits the next leg.
+constexpr float waypoint_reward = 0.25F;
+
+/// How often the hint is the place just left. Patrols do that, and chance seldom would.
+constexpr float shuttle_share = 0.25F;
+
+}  // namespace
+
+SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, Random random)
+    : world_(world),
+      recipe_(recipe),
+      background_(world.alphabet.background()),
+      readings_(world.readings(recipe.sensors).size()),
+      scale_(world.actions(recipe.sensors).scale),
+      random_(random),
+      batch_(world.batch(lanes, recipe.sensors)),
+      lanes_(lanes),
+      every_lane_(lanes),
+      commands_(world.actions(recipe.sensors).size(), lanes),
+      holding_(lanes),
+      held_steps_(lanes) {
+  scale_.resize(commands_.columns(), 1);
+  for (int steps = 0; steps <= recipe.hold; ++steps) {
+    discounts_.push_back(std::pow(recipe.discount, static_cast<float>(steps) / static_cast<float>(recipe.hold)));
+  }
+  for (int index = 0; index < world.alphabet.size(); ++index) {
+    const auto label = static_cast<Label>(index);
+    if (label == background_) continue;
+    regions_.push_back(label);
+    single_labels_.push_back(only(label));
+  }
+  for (const std::string& name : world.alphabet.propositions()) whole_propositions_.push_back(world.alphabet.having(name));
+
+  std::iota(every_lane_.begin(), every_lane_.end(), 0);
+  for (const int lane : every_lane_) {
+    lanes_[lane].layout_steps = recipe.layout_steps;
+    start_episode(lane);
+    lanes_[lane].episode_steps = random_.below(world.horizon);  // so that lanes end at different times
+  }
+}
+
+void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows, Tally& tally) {
+  hold_actions(actions);
+  for (const int lane : every_lane_) {
+    Lane& own = lanes_[lane];
+    const std::size_t row = step * lanes_.size() + lane;
+    const int steps = held_steps_[lane];
+    own.subgoal_steps += steps;
+    own.episode_steps += steps;
+    own.layout_steps += steps;
+    tally.world_steps += steps;
+
+    const bool surviving = !own.focus.has_goal() || is_confined(own.focus);
+    const bool success = reached(lane);
+    const bool violation = !success && violated(lane);
+    const bool timed_out = own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
+    const bool episode_over = violation || own.episode_steps >= world_.horizon;
+    const bool hinted = success && own.focus.hint != nowhere;
+
+    rollout.discount[row] = discounts_[steps];
+    rollout.cost[row] = violation ? 1 : 0;
+    rollout.reward[row] = surviving && !violation ? survival_reward * (1 - discounts_[steps]) : 0;
+    rollout.ending[row] = Ending::none;
+    if (!success && !timed_out && !episode_over) continue;
+
+    if (success) rollout.reward[row] = discounts_[steps - 1] * (hinted ? waypoint_reward : 1);
+    if (!surviving && (success || violation || timed_out)) {
+      ++tally.tasks;
+      tally.violations += violation ? 1 : 0;
+      tally.successes += success ? 1 : 0;
+      tally.success_steps += success ? own.subgoal_steps : 0;
+    }
+
+    Focus next = hinted ? follow_hint(lane) : Focus();
+    const bool terminated = violation || (success && !hinted);
+    rollout.ending[row] = terminated ? Ending::terminated : Ending::truncated;
+    if (!terminated) {
+      if (hinted) batch_->attend(lane, next);
+      batch_->observe({&lane, 1}, last_rows);
+      last_rows += readings_;
+    }
+
+    if (episode_over) {
+      start_episode(lane);
+    } else if (hinted) {
+      if (next.target != nowhere) draw_hint(lane, next);
+      assign(lane, next);
+    } else {
+      assign(lane, draw_subgoal(lane));
+    }
+  }
+}
+
+/// Keeps each lane's action for `hold` steps, or until its label changes.
+void SubgoalTasks::hold_actions(ColumnView actions) {
+  const std::size_t count = lanes_.size();
+  for (int control = 0; control < commands_.columns(); ++control) {
+    std::transform(actions[control], actions[control] + count, commands_[control],
+                   [scale = scale_[control]](float action) { return scale * action; });
+  }
+  first_labels_ = batch_->labels;
+  std::ranges::fill(holding_, 1);
+  std::ranges::fill(held_steps_, 0);
+  for (int step = 0; step < recipe_.hold; ++step) {
+    batch_->step(commands_, holding_);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      held_steps_[lane] += holding_[lane];
+      holding_[lane] = batch_->labels[lane] == first_labels_[lane] && batch_->escaped[lane] == 0 ? 1 : 0;
+    }
+  }
+}
+
+bool SubgoalTasks::reached(int lane) const {
+  const Focus& focus = lanes_[lane].focus;
+  const bool on_target = focus.target != nowhere && batch_->places[lane] == focus.target;
+  return (on_target || focus.reach[batch_->labels[lane]]) && batch_->escaped[lane] == 0;
+}
+
+bool SubgoalTasks::violated(int lane) const {
+  return batch_->escaped[lane] != 0 || lanes_[lane].focus.avoid[batch_->labels[lane]];
+}
+
+void SubgoalTasks::start_episode(int lane) {
+  Lane& own = lanes_[lane];
+  if (own.layout_steps >= recipe_.layout_steps) {
+    batch_->reset(lane, Random(random_.bits()));
+    own.layout_steps = 0;
+  } else {
+    batch_->restart(lane);
+  }
+  own.episode_steps = 0;
+  assign(lane, draw_subgoal(lane));
+}
+
+void SubgoalTasks::assign(int lane, const Focus& focus) {
+  lanes_[lane].focus = focus;
+  lanes_[lane].subgoal_steps = 0;
+  batch_->attend(lane, focus);
+}
+
+Focus SubgoalTasks::draw_subgoal(int lane) {
+  const Label here = batch_->labels[lane];
+  const bool inside = background_ && here != background_;
+  if (inside && random_.chance(recipe_.stay_share)) return draw_stay(lane);
+
+  Focus focus;
+  const bool confined = inside && random_.chance(recipe_.confined_share);
+  if (!confined && random_.chance(recipe_.idle_share)) {
+    // Nothing to reach.
+  } else if (inside && !confined && random_.chance(recipe_.leave_share)) {
+    focus.reach = only(*background_);
+  } else if (confined || random_.chance(recipe_.place_share) || (regions_.size() == 1 && inside)) {
+    const bool near = confined || random_.chance(0.2F);
+    focus.target = batch_->pick_place(lane, near, random_);
+    if (!confined) draw_hint(lane, focus);
+  } else {
+    // The first of two draws that is not the label underfoot.
+    Label goal = random_.draw(regions_, 0);
+    if (goal == here && regions_.size() > 1) goal = random_.draw(regions_, 1);
+    focus.reach = only(goal);
+  }
+  focus.avoid = draw_avoided(lane, focus.reach);
+  if (confined) focus.avoid.set(*background_);
+  return focus;
+}
+
+/// A hint that is the target itself means that the next job is to stay there.
+void SubgoalTasks::draw_hint(int lane, Focus& focus) {
+  if (!random_.chance(recipe_.hint_share)) return;
+  if (random_.chance(recipe_.stay_share)) {
+    focus.hint = focus.target;
+  } else if (batch_->places[lane] != nowhere && random_.chance(shuttle_share)) {
+    focus.hint = batch_->places[lane];
+  } else {
+    focus.hint = batch_->pick_place(lane, false, random_);
+  }
+}
+
+Focus SubgoalTasks::follow_hint(int lane) {
+  const Focus& done = lanes_[lane].focus;
+  if (done.hint == done.target) return draw_stay(lane);
+  return {.avoid = draw_avoided(lane, {}), .target = done.hint};
+}
+
+/// Stays within the label underfoot, or within one of its propositions.
+Focus SubgoalTasks::draw_stay(int lane) {
+  const Label here = batch_->labels[lane];
+  const std::vector<std::string>& names = world_.alphabet.names(here);
+  LabelSet allowed = only(here);
+  if (!names.empty() && random_.chance(0.5F)) allowed = world_.alphabet.having(names[random_.below(names.size())]);
+  return {.avoid = world_.alphabet.all() & ~allowed};
+}
+
+/// Some labels, or some propositions, other than the goal and the label underfoot.
+LabelSet SubgoalTasks::draw_avoided(int lane, const LabelSet& reach) {
+  const LabelSet spared = reach | only(batch_->labels[lane]);
+  std::vector<LabelSet>& choices = random_.chance(0.5F) ? single_labels_ : whole_propositions_;
+  int wanted = recipe_.avoid_any_subset ? label_limit : random_.below(recipe_.most_avoided + 1);
+  LabelSet avoid;
+  for (std::size_t index = 0; index < choices.size() && wanted > 0; ++index) {
+    const LabelSet more = random_.draw(choices, index) & ~spared;
+    if (more.none() || (recipe_.avoid_any_subset && random_.chance(0.5F))) continue;
+    avoid |= more;
+    --wanted;
+  }
+  return avoid;
+}
+
+}  // namespace genz

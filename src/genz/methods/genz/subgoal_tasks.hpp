@@ -1,0 +1,64 @@
+#pragma once
+
+#include "genz/learn/method.hpp"
+#include "genz/methods/genz/recipe.hpp"
+
+namespace genz {
+
+/// GenZ-LTL's training tasks: one random subgoal after another, and never a formula.
+///
+/// Reaching a subgoal draws the next without a reset, so the policy learns to start with momentum
+/// and inside regions. For advantages, each subgoal is an episode of its own.
+class SubgoalTasks final : public Tasks {
+ public:
+  SubgoalTasks(const World& world, const Recipe& recipe, int lanes, Random random);
+
+  void observe(float* rows) override { batch_->observe(every_lane_, rows); }
+  void step(ColumnView actions, Rollout& rollout, int step, float* last_rows, Tally& tally) override;
+
+ private:
+  struct Lane {
+    Focus focus;
+    int subgoal_steps = 0;
+    int episode_steps = 0;
+    int layout_steps = 0;
+  };
+
+  void hold_actions(ColumnView actions);
+  [[nodiscard]] bool reached(int lane) const;
+  [[nodiscard]] bool violated(int lane) const;
+  [[nodiscard]] bool is_confined(const Focus& focus) const { return background_ && focus.avoid[*background_]; }
+
+  void start_episode(int lane);
+  void assign(int lane, const Focus& focus);
+  Focus draw_subgoal(int lane);
+  Focus follow_hint(int lane);
+  Focus draw_stay(int lane);
+  void draw_hint(int lane, Focus& focus);
+  LabelSet draw_avoided(int lane, const LabelSet& reach);
+
+  const World& world_;
+  const Recipe& recipe_;
+  std::optional<Label> background_;
+  int readings_;
+  std::vector<float> scale_;
+  std::vector<float> discounts_;  ///< by the number of world steps
+
+  // What subgoals are drawn from.
+  std::vector<Label> regions_;
+  std::vector<LabelSet> single_labels_;
+  std::vector<LabelSet> whole_propositions_;
+
+  Random random_;
+  std::unique_ptr<Batch> batch_;
+  std::vector<Lane> lanes_;
+  std::vector<int> every_lane_;
+
+  // For one decision.
+  Columns commands_;
+  std::vector<Label> first_labels_;
+  std::vector<std::uint8_t> holding_;
+  std::vector<std::uint8_t> held_steps_;
+};
+
+}  // namespace genz

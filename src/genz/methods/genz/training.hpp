@@ -1,0 +1,35 @@
+#pragma once
+
+#include "genz/learn/run.hpp"
+#include "genz/methods/genz/policy.hpp"
+
+namespace genz {
+
+/// GenZ-LTL's objective: PPO on subgoals, constrained by a reachability critic through a
+/// multiplier that is learned state by state.
+class GenzMethod final : public Method {
+ public:
+  /// The columns that it keeps with each sample.
+  enum Column : std::uint8_t { old_value = SampleColumns::own, value_target, old_risk, risk_target, column_end };
+
+  /// All three must outlive it.
+  GenzMethod(const World& world, const Recipe& recipe, const Policy& policy)
+      : world_(world), recipe_(recipe), policy_(policy) {}
+
+  [[nodiscard]] ActionDistribution distribution() const override { return policy_.distribution; }
+  [[nodiscard]] int own_columns() const override { return column_end - SampleColumns::own; }
+  [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override;
+  void estimate(Rollout& rollout, Tally& tally) const override;
+  void differentiate(ColumnView outputs, ColumnView samples, const float* ratio, std::size_t count,
+                     float weight, ColumnView gradient) const override;
+
+ private:
+  const World& world_;
+  const Recipe& recipe_;
+  const Policy& policy_;
+};
+
+/// Trains a policy from nothing, or on from the checkpoint in the options' folder.
+Policy train(const World& world, const Recipe& recipe, const TrainOptions& options = {});
+
+}  // namespace genz

@@ -1,0 +1,136 @@
+#include "genz/nn/pass.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "genz/nn/kernels.hpp"
+
+namespace genz {
+namespace {
+
+/// Calls `visit(image, patch, count)` for each run of `count` elements that is contiguous both in
+/// a convolution's input images and in the matrix of their patches. Offsets are in elements.
+template <class Visit>
+void for_each_run(const Layer& layer, int samples, const Visit& visit) {
+  const std::size_t pixel = layer.input.channels;
+  const std::size_t line = layer.input.width * pixel;
+  const std::size_t run = layer.kernel * pixel;
+  std::size_t patch = 0;
+  for (int sample = 0; sample < samples; ++sample) {
+    for (int top = 0; top < layer.output.height; ++top) {
+      for (int left = 0; left < layer.output.width; ++left) {
+        for (int row = top; row < top + layer.kernel; ++row, patch += run) {
+          visit((sample * layer.input.height + row) * line + left * pixel, patch, run);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Pass::Pass(const Network& network, int samples, Purpose purpose)
+    : network_(network), samples_(samples) {
+  const Precision precision = network.precision();
+  const std::vector<Layer>& layers = network.layers();
+  for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
+    const long rows = static_cast<long>(samples) * layer->patches();
+    const Precision result = layer->is_output() ? Precision::fp32 : precision;
+    Stage& stage = stages_.emplace_back();
+    stage.rows = rows;
+    if (layer->kernel > 0) stage.patches = Matrix(rows, layer->depth, precision);
+    stage.output = Matrix(rows, layer->width, result);
+    stage.forward = Product({rows, layer->depth, layer->width, precision, result, false, false,
+                             true, false, layer->activation});
+    if (purpose == Purpose::inference) continue;
+
+    stage.gradient = Matrix(rows, layer->width, precision);
+    stage.to_weights = Product({.rows = layer->depth,
+                                .depth = rows,
+                                .columns = layer->width,
+                                .operands = precision,
+                                .left_transposed = true});
+    if (layer->source < 0) continue;
+    // Going backward, the last reader of a layer sets its gradient and the others add to it.
+    const bool shares = std::any_of(layer + 1, layers.end(), [&](const Layer& later) {
+      return later.source == layer->source;
+    });
+    stage.to_input = Product({.rows = rows,
+                              .depth = layer->width,
+                              .columns = layer->depth,
+                              .operands = precision,
+                              .result = precision,
+                              .right_transposed = true,
+                              .accumulate = shares});
+  }
+  transposed_.resize(static_cast<std::size_t>(samples) * network.outputs());
+}
+
+const std::byte* Pass::input_of(const Layer& layer) const {
+  return layer.source < 0 ? input_ : stages_[layer.source].output.row();
+}
+
+const std::byte* Pass::operand(int index) const {
+  const Layer& layer = network_.layers()[index];
+  return layer.kernel > 0 ? stages_[index].patches.row() : input_of(layer);
+}
+
+void Pass::forward(const std::byte* input, ColumnView outputs) {
+  input_ = input;
+  const std::size_t size = element_size(network_.precision());
+  for (int index = 0; index < std::ssize(stages_); ++index) {
+    const Layer& layer = network_.layers()[index];
+    Stage& stage = stages_[index];
+    if (layer.kernel > 0) {
+      const std::byte* images = input_of(layer);
+      std::byte* patches = stage.patches.row();
+      for_each_run(layer, samples_, [=](std::size_t image, std::size_t patch, std::size_t count) {
+        std::memcpy(patches + patch * size, images + image * size, count * size);
+      });
+    }
+    stage.forward(operand(index), network_.weights(layer), stage.output.row(),
+                  &network_.parameters()[layer.bias]);
+    if (!layer.is_output()) continue;
+
+    const auto* values = reinterpret_cast<const float*>(stage.output.row());
+    for (int unit = 0; unit < layer.width; ++unit) {
+      float* column = outputs[layer.first_output + unit];
+      for (int row = 0; row < samples_; ++row) column[row] = values[row * layer.width + unit];
+    }
+  }
+}
+
+void Pass::backward(ColumnView output_gradient, std::span<float> parameter_gradient) {
+  const Precision precision = network_.precision();
+  const std::size_t size = element_size(precision);
+  for (int index = static_cast<int>(stages_.size()) - 1; index >= 0; --index) {
+    const Layer& layer = network_.layers()[index];
+    Stage& stage = stages_[index];
+    if (layer.is_output()) {
+      for (int unit = 0; unit < layer.width; ++unit) {
+        const float* column = output_gradient[layer.first_output + unit];
+        for (int row = 0; row < samples_; ++row) transposed_[row * layer.width + unit] = column[row];
+      }
+      convert(std::span(transposed_).first(stage.rows * layer.width), precision,
+              stage.gradient.row());
+    }
+    differentiate_activation(layer.activation, stage.output, stage.rows, stage.gradient,
+                             &parameter_gradient[layer.bias]);
+    stage.to_weights(operand(index), stage.gradient.row(), &parameter_gradient[layer.weights]);
+    if (layer.source < 0) continue;
+
+    std::byte* below = stages_[layer.source].gradient.row();
+    if (layer.kernel == 0) {
+      stage.to_input(stage.gradient.row(), network_.weights(layer), below);
+      continue;
+    }
+    std::byte* patches = stage.patches.row();
+    stage.to_input(stage.gradient.row(), network_.weights(layer), patches);
+    std::memset(below, 0, size * samples_ * layer.input.size());
+    for_each_run(layer, samples_, [=](std::size_t image, std::size_t patch, std::size_t count) {
+      accumulate(patches + patch * size, count, precision, below + image * size);
+    });
+  }
+}
+
+}  // namespace genz

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "genz/core/columns.hpp"
+#include "genz/nn/network.hpp"
+#include "genz/nn/product.hpp"
+
+namespace genz {
+
+/// One thread's workspace for running a network on a fixed number of samples. It allocates only
+/// when it is made. The network must outlive it.
+class Pass {
+ public:
+  enum class Purpose : bool { inference, training };
+
+  Pass(const Network& network, int samples, Purpose purpose = Purpose::inference);
+
+  /// `input` has a sample a row, in the network's precision, and must last until backward().
+  void forward(const std::byte* input, ColumnView outputs);
+
+  /// Overwrites the gradient of every parameter, given that of the last forward()'s outputs.
+  void backward(ColumnView output_gradient, std::span<float> parameter_gradient);
+
+ private:
+  /// What one layer needs. Its matrices have a row for each patch of each sample.
+  struct Stage {
+    std::size_t rows = 0;
+    Matrix patches;  ///< a convolution's input; going backward, then, the gradient of that
+    Matrix output;
+    Matrix gradient;
+    Product forward;
+    Product to_weights;
+    Product to_input;
+  };
+
+  /// The left operand of a layer's product.
+  [[nodiscard]] const std::byte* operand(int index) const;
+  [[nodiscard]] const std::byte* input_of(const Layer& layer) const;
+
+  const Network& network_;
+  int samples_;
+  std::vector<Stage> stages_;
+  std::vector<float> transposed_;
+  const std::byte* input_ = nullptr;
+};
+
+}  // namespace genz

@@ -1,0 +1,115 @@
+#include "genz/nn/product.hpp"
+
+#include <omp.h>
+
+#include <array>
+#include <oneapi/dnnl/dnnl.hpp>
+
+namespace genz {
+namespace {
+
+using dnnl::memory;
+
+const dnnl::engine& engine() {
+  static const dnnl::engine cpu(dnnl::engine::kind::cpu, 0);
+  return cpu;
+}
+
+/// Our workers are the parallelism, so oneDNN's OpenMP must not add its own. The caller's setting
+/// comes back afterwards, since other libraries in the process share it.
+class SingleThreaded {
+ public:
+  SingleThreaded() { omp_set_num_threads(1); }
+  SingleThreaded(const SingleThreaded&) = delete;
+  SingleThreaded& operator=(const SingleThreaded&) = delete;
+  ~SingleThreaded() { omp_set_num_threads(previous_); }
+
+ private:
+  int previous_ = omp_get_max_threads();
+};
+
+memory::desc describe(long rows, long columns, Precision precision, bool transposed = false) {
+  return {{rows, columns},
+          precision == Precision::fp32 ? memory::data_type::f32 : memory::data_type::bf16,
+          transposed ? memory::format_tag::ba : memory::format_tag::ab};
+}
+
+dnnl::primitive_attr attributes(const ProductShape& shape) {
+  dnnl::post_ops after;
+  if (shape.accumulate) after.append_sum();
+  switch (shape.activation) {
+    case Activation::none:
+      break;
+    case Activation::relu:
+      after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
+      break;
+    case Activation::tanh:
+      after.append_eltwise(dnnl::algorithm::eltwise_tanh, 0, 0);
+      break;
+    case Activation::softplus:
+      after.append_eltwise(dnnl::algorithm::eltwise_soft_relu, 1, 0);
+      break;
+  }
+  dnnl::primitive_attr result;
+  result.set_post_ops(after);
+  result.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+  return result;
+}
+
+}  // namespace
+
+Precision fastest_precision() {
+  // Each ISA value holds the bits of those that it includes.
+  constexpr auto native = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
+  const auto available = static_cast<unsigned>(dnnl::get_effective_cpu_isa());
+  return (available & native) == native ? Precision::bf16 : Precision::fp32;
+}
+
+struct Product::Compiled {
+  dnnl::matmul primitive;
+  dnnl::stream stream{engine()};
+  memory left, right, result, scratch, bias;
+};
+
+Product::Product() = default;
+Product::Product(Product&&) noexcept = default;
+Product& Product::operator=(Product&&) noexcept = default;
+Product::~Product() = default;
+
+Product::Product(const ProductShape& shape) : compiled_(std::make_unique<Compiled>()) {
+  const SingleThreaded single_threaded;
+  const auto left = describe(shape.rows, shape.depth, shape.operands, shape.left_transposed);
+  const auto right = describe(shape.depth, shape.columns, shape.operands, shape.right_transposed);
+  const auto result = describe(shape.rows, shape.columns, shape.result);
+  const auto bias = shape.bias ? describe(1, shape.columns, Precision::fp32) : memory::desc();
+  const dnnl::matmul::primitive_desc plan(engine(), left, right, bias, result, attributes(shape));
+
+  compiled_->primitive = dnnl::matmul(plan);
+  compiled_->left = memory(left, engine(), DNNL_MEMORY_NONE);
+  compiled_->right = memory(right, engine(), DNNL_MEMORY_NONE);
+  compiled_->result = memory(result, engine(), DNNL_MEMORY_NONE);
+  compiled_->bias = memory(bias, engine(), DNNL_MEMORY_NONE);
+  compiled_->scratch = memory(plan.scratchpad_desc(), engine());
+}
+
+void Product::operator()(const void* left, const void* right, void* result,
+                         const float* bias) const {
+  const SingleThreaded single_threaded;
+  const Compiled& compiled = *compiled_;
+  compiled.left.set_data_handle(const_cast<void*>(left));
+  compiled.right.set_data_handle(const_cast<void*>(right));
+  compiled.result.set_data_handle(result);
+  if (bias != nullptr) compiled.bias.set_data_handle(const_cast<float*>(bias));
+
+  // The C call takes an array, where the C++ one would have us build a hash map every time.
+  const std::array<dnnl_exec_arg_t, 5> arguments{{{DNNL_ARG_SRC, compiled.left.get()},
+                                                  {DNNL_ARG_WEIGHTS, compiled.right.get()},
+                                                  {DNNL_ARG_DST, compiled.result.get()},
+                                                  {DNNL_ARG_SCRATCHPAD, compiled.scratch.get()},
+                                                  {DNNL_ARG_BIAS, compiled.bias.get()}}};
+  dnnl::error::wrap_c_api(dnnl_primitive_execute(compiled.primitive.get(), compiled.stream.get(),
+                                                 bias != nullptr ? 5 : 4, arguments.data()),
+                          "a matrix product failed");
+}
+
+}  // namespace genz

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+
+#include "genz/nn/matrix.hpp"
+
+namespace genz {
+
+/// bf16 where the CPU multiplies it natively, and fp32 elsewhere.
+Precision fastest_precision();
+
+/// result[rows × columns] = activation(left[rows × depth] · right[depth × columns] + bias).
+struct ProductShape {
+  long rows = 0;
+  long depth = 0;
+  long columns = 0;
+  Precision operands = Precision::fp32;
+  Precision result = Precision::fp32;
+  bool left_transposed = false;   ///< left is stored as [depth × rows]
+  bool right_transposed = false;  ///< right is stored as [columns × depth]
+  bool bias = false;
+  bool accumulate = false;  ///< adds to the result in place of overwriting it
+  Activation activation = Activation::none;
+};
+
+/// A matrix product of a fixed shape, compiled by oneDNN for this CPU. It runs on the calling
+/// thread alone, and one thread at a time may call it.
+class Product {
+ public:
+  Product();
+  explicit Product(const ProductShape& shape);
+  Product(Product&&) noexcept;
+  Product& operator=(Product&&) noexcept;
+  ~Product();
+
+  void operator()(const void* left, const void* right, void* result,
+                  const float* bias = nullptr) const;
+
+ private:
+  struct Compiled;
+  std::unique_ptr<Compiled> compiled_;
+};
+
+}  // namespace genz

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string_view>
+
+#include "genz/world/world.hpp"
+
+namespace genz {
+
+/// The first four are one-way cells, in the order of the actions that they allow.
+enum class Terrain : std::uint8_t { up, down, left, right, floor, wall };
+inline constexpr std::string_view terrain_symbols = "^v<>.#";
+
+struct Cell {
+  Label label = 0;
+  Terrain terrain = Terrain::floor;
+};
+
+struct GridLayout {
+  std::vector<Cell> cells;  ///< row by row
+  int start = 0;
+};
+
+/// Cells that each episode places at random.
+struct Scatter {
+  std::vector<int> spots;   ///< where they may go
+  std::vector<Cell> cells;  ///< what goes there
+};
+
+/// A world of cells. The actions are up, down, left and right.
+class Grid final : public World {
+ public:
+  static constexpr int action_count = 4;
+
+  [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
+  [[nodiscard]] Shape readings(Sensors sensors) const override;
+  [[nodiscard]] ActionSpace actions(Sensors) const override { return {.choices = action_count}; }
+
+  /// The cell there, after wrapping, or `nowhere` past an edge.
+  [[nodiscard]] int cell_at(int row, int column) const;
+
+  /// Where an action leads: `cell` itself when the way is barred.
+  [[nodiscard]] int move(std::span<const Cell> cells, int cell, int action) const {
+    const int next = neighbours[cell][action];
+    if (!has_terrain) return next;
+    const Terrain here = cells[cell].terrain;
+    if (next == nowhere || (here != Terrain::floor && here != Terrain(action))) return cell;
+    const Terrain there = cells[next].terrain;
+    return there == Terrain::wall || there == Terrain(action ^ 1) ? cell : next;
+  }
+
+  /// Makes one attempt at a layout, and says whether it keeps the world's rules.
+  bool try_layout(Random& random, GridLayout& layout, std::vector<int>& scratch) const;
+
+  int rows = 0;
+  int columns = 0;
+  bool wrap = false;
+  bool clear_paths = false;  ///< every cell must be reachable without crossing a region
+  int sight = 0;             ///< how many cells the agent sees each way
+  int window = 0;            ///< the side of the square that the policy is shown
+  bool has_terrain = false;  ///< walls, edges or one-way cells
+  bool has_one_way = false;
+  int random_walls = 0;
+
+  std::vector<Cell> drawn;
+  std::vector<int> starts;  ///< one is picked for each episode
+  std::vector<Scatter> scatters;
+  std::map<char, Label> legend;
+  std::vector<std::array<int, action_count>> neighbours;
+
+ private:
+  /// Fills `reached` with the cells that can be reached from the start.
+  void flood(const GridLayout& layout, bool cross_regions, std::vector<int>& reached) const;
+};
+
+}  // namespace genz

@@ -1,0 +1,229 @@
+#include <algorithm>
+
+#include "genz/world/grid.hpp"
+
+namespace genz {
+namespace {
+
+/// What a cell means for the lane's focus.
+enum Role : std::uint8_t { plain, to_reach, to_avoid };
+
+class GridBatch final : public Batch {
+ public:
+  GridBatch(const Grid& grid, int lanes, Sensors sensors)
+      : Batch(lanes), grid_(grid), sensors_(sensors), shape_(grid.readings(sensors)), lanes_(lanes) {
+    const int reach = grid.window / 2;
+    for (int row = -reach; row < grid.rows + reach; ++row) {
+      for (int column = -reach; column < grid.columns + reach; ++column) {
+        padded_.push_back(grid.cell_at(row, column));
+      }
+    }
+  }
+
+  void reset(int lane, Random random) override {
+    while (!grid_.try_layout(random, lanes_[lane].layout, scratch_)) {
+    }
+    restart(lane);
+  }
+
+  void restart(int lane) override { arrive(lane, lanes_[lane].layout.start); }
+
+  void step(ColumnView actions, std::span<const std::uint8_t> active) override {
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
+      if (active[lane] == 0) continue;
+      const int action = static_cast<int>(actions[0][lane]);
+      arrive(lane, grid_.move(lanes_[lane].layout.cells, places[lane], action));
+    }
+  }
+
+  void attend(int lane, const Focus& focus) override {
+    Lane& own = lanes_[lane];
+    own.target = focus.target;
+    for (int label = 0; label < grid_.alphabet.size(); ++label) {
+      own.roles[label] = focus.avoid[label] ? to_avoid : focus.reach[label] ? to_reach : plain;
+    }
+    own.goals.clear();
+    if (window_covers_all()) return;
+    if (focus.target != nowhere) own.goals.push_back(focus.target);
+    if (focus.reach.none() || grid_.sight <= grid_.window / 2) return;
+    for (int cell = 0; cell < grid_.place_count; ++cell) {
+      const auto [label, terrain] = own.layout.cells[cell];
+      const bool region = terrain == Terrain::floor && label != grid_.alphabet.background();
+      if (region && focus.reach[label]) own.goals.push_back(cell);
+    }
+  }
+
+  void observe(std::span<const int> lanes, float* rows) override {
+    for (const int lane : lanes) {
+      switch (shape_.channels) {
+        case 1:
+          draw_window<1>(lane, rows);
+          break;
+        case 2:
+          draw_window<2>(lane, rows);
+          break;
+        case 3:
+          draw_window<3>(lane, rows);
+          break;
+        default:
+          draw_window<5>(lane, rows);
+      }
+      draw_far_goals(lane, rows);
+      if (sensors_ == Sensors::paper) rows[shape_.size() / 2] = 0.2F;
+      rows += shape_.size();
+    }
+  }
+
+  bool survey(int lane, Chart& chart) override {
+    if (chart.places.empty()) {
+      chart.places.resize(grid_.place_count);
+      chart.unseen = grid_.place_count;
+      chart.degree = Grid::action_count;
+      chart.exits.assign(chart.places.size() * chart.degree, nowhere);
+      chart.lead = lead();
+    }
+    const int unseen = chart.unseen;
+    if (unseen == 0) return false;
+    const int down = std::min(chart.all_seeing ? grid_.rows : grid_.sight, grid_.rows);
+    const int across = std::min(chart.all_seeing ? grid_.columns : grid_.sight, grid_.columns);
+    const auto [row, column] = std::div(places[lane], grid_.columns);
+    for (int y = row - down; y <= row + down && chart.unseen > 0; ++y) {
+      for (int x = column - across; x <= column + across; ++x) {
+        const int cell = grid_.cell_at(y, x);
+        if (cell != nowhere && !chart.places[cell].seen) discover(lane, cell, chart);
+      }
+    }
+    return chart.unseen < unseen;
+  }
+
+  int pick_place(int lane, bool near, Random& random) const override {
+    const std::vector<Cell>& cells = lanes_[lane].layout.cells;
+    if (is_open() && !near) return random.below(cells.size());
+    int cell = places[lane];
+    for (int steps = near ? 1 : 1 + random.below(3 * lead()); steps > 0; --steps) {
+      cell = grid_.move(cells, cell, random.below(Grid::action_count));
+    }
+    return cell;
+  }
+
+  [[nodiscard]] Scene scene(int lane) const override {
+    std::array<char, label_limit> symbols{};
+    symbols.fill('?');
+    for (const auto [symbol, label] : grid_.legend) symbols[label] = symbol;
+    GridScene scene{std::vector<std::string>(grid_.rows), grid_.legend};
+    for (int index = 0; const Cell cell : lanes_[lane].layout.cells) {
+      const bool bare = cell.terrain != Terrain::floor || cell.label == grid_.alphabet.background();
+      scene.rows[index++ / grid_.columns] += bare
+                                                 ? terrain_symbols[static_cast<int>(cell.terrain)]
+                                                 : symbols[cell.label];
+    }
+    return scene;
+  }
+
+  [[nodiscard]] State state(int lane) const override {
+    const auto [row, column] = std::div(places[lane], grid_.columns);
+    return {static_cast<float>(row), static_cast<float>(column)};
+  }
+
+ private:
+  struct Lane {
+    GridLayout layout;
+    std::array<Role, label_limit> roles{};
+    int target = nowhere;
+    std::vector<int> goals;  ///< cells to reach that may lie outside the window
+  };
+
+  [[nodiscard]] bool window_covers_all() const {
+    const int side = std::max(grid_.rows, grid_.columns);
+    return grid_.window >= (grid_.wrap ? side : 2 * side - 1);
+  }
+
+  /// On an open grid the policy finds its own way to any cell. Elsewhere it is led in short legs.
+  [[nodiscard]] bool is_open() const { return window_covers_all() && !grid_.has_terrain; }
+  [[nodiscard]] int lead() const { return is_open() ? grid_.window : std::min(3, grid_.window / 2); }
+
+  void arrive(int lane, int cell) {
+    places[lane] = cell;
+    labels[lane] = lanes_[lane].layout.cells[cell].label;
+  }
+
+  /// One channel is the paper's: reach 1, avoid 0.5. Otherwise they are reach, avoid, wall, and
+  /// the vertical and horizontal directions of one-way cells.
+  template <int Channels>
+  void draw_window(int lane, float* pixel) const {
+    static constexpr std::array<float, 3> shade{0, 1, 0.5F};
+    static constexpr std::array<std::array<float, 2>, 3> flags{{{0, 0}, {1, 0}, {0, 1}}};
+    static constexpr std::array<std::array<float, 3>, 6> ground{
+        {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
+    const Lane& own = lanes_[lane];
+    const int window = grid_.window;
+    const int stride = grid_.columns + window - 1;
+    const auto [row, column] = std::div(places[lane], grid_.columns);
+    for (int y = 0; y < window; ++y) {
+      for (const int index : std::span(padded_).subspan((row + y) * stride + column, window)) {
+        const bool outside = Channels != 2 && index == nowhere;
+        const Cell cell = outside ? Cell{0, Terrain::wall} : own.layout.cells[index];
+        Role role = index == own.target ? to_reach : own.roles[cell.label];
+        if (Channels != 2 && cell.terrain == Terrain::wall) role = Channels == 1 ? to_avoid : plain;
+        if constexpr (Channels == 1) {
+          *pixel++ = shade[role];
+        } else {
+          pixel = std::copy_n(flags[role].begin(), 2, pixel);
+          pixel = std::copy_n(ground[static_cast<int>(cell.terrain)].begin(), Channels - 2, pixel);
+        }
+      }
+    }
+  }
+
+  /// A goal that is in sight but past the window shows faintly on its rim, as on a compass.
+  void draw_far_goals(int lane, float* pixels) const {
+    const auto offset = [&](int difference, int side) {
+      return grid_.wrap ? (difference + side + side / 2) % side - side / 2 : difference;
+    };
+    const int rim = grid_.window / 2;
+    const auto [row, column] = std::div(places[lane], grid_.columns);
+    for (const int goal : lanes_[lane].goals) {
+      const int down = offset(goal / grid_.columns - row, grid_.rows);
+      const int across = offset(goal % grid_.columns - column, grid_.columns);
+      const int distance = std::max(std::abs(down), std::abs(across));
+      if (distance <= rim || (distance > grid_.sight && goal != lanes_[lane].target)) continue;
+      const float shrink = static_cast<float>(rim) / static_cast<float>(distance);
+      const long y = rim + std::lround(shrink * static_cast<float>(down));
+      const long x = rim + std::lround(shrink * static_cast<float>(across));
+      float& pixel = pixels[(y * grid_.window + x) * shape_.channels];
+      pixel = std::max(pixel, 0.45F * shrink);
+    }
+  }
+
+  /// Until a neighbour has been seen, the chart assumes that it can be entered.
+  void discover(int lane, int cell, Chart& chart) const {
+    const std::vector<Cell>& cells = lanes_[lane].layout.cells;
+    chart.places[cell] = {.seen = true, .label = cells[cell].label};
+    --chart.unseen;
+    for (int action = 0; action < Grid::action_count; ++action) {
+      const int next = grid_.neighbours[cell][action];
+      const Terrain terrain = cells[cell].terrain;
+      const bool allowed = terrain == Terrain::floor || terrain == Terrain(action);
+      const bool known = next == nowhere || chart.places[next].seen;
+      chart.exits[cell * chart.degree + action] =
+          allowed && !known ? next : grid_.move(cells, cell, action);
+      if (next == nowhere || !known) continue;
+      chart.exits[next * chart.degree + (action ^ 1)] = grid_.move(cells, next, action ^ 1);
+    }
+  }
+
+  const Grid& grid_;
+  Sensors sensors_;
+  Shape shape_;
+  std::vector<Lane> lanes_;
+  std::vector<int> padded_;  ///< the cells of the grid with a border of half a window around it
+  std::vector<int> scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Batch> Grid::batch(int lanes, Sensors sensors) const {
+  return std::make_unique<GridBatch>(*this, lanes, sensors);
+}
+
+}  // namespace genz

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "genz/core/alphabet.hpp"
+#include "genz/core/columns.hpp"
+#include "genz/core/random.hpp"
+#include "genz/core/shape.hpp"
+#include "genz/world/chart.hpp"
+#include "genz/world/scene.hpp"
+
+namespace genz {
+
+/// How a world presents itself to a policy: as in the paper, or in a form that is quicker to learn.
+enum class Sensors : std::uint8_t { compact, paper };
+
+struct ActionSpace {
+  int choices = 0;           ///< the number of discrete actions, or 0 for continuous control
+  std::vector<float> scale;  ///< for each control: what a policy's output of 1 becomes
+
+  /// Numbers in one action. A discrete action is its index.
+  [[nodiscard]] int size() const { return choices > 0 ? 1 : static_cast<int>(scale.size()); }
+};
+
+/// What the policy is shown of a world: somewhere to reach and something to avoid, and never the
+/// name of either. With nothing to reach, the job is to stay safe.
+struct Focus {
+  LabelSet reach;
+  LabelSet avoid;
+  int target = nowhere;  ///< one place to reach, which counts even if its label is avoided
+  int hint = nowhere;    ///< the place that comes after the target
+
+  [[nodiscard]] bool has_goal() const { return target != nowhere || reach.any(); }
+  bool operator==(const Focus&) const = default;
+};
+
+/// Copies of a world, called lanes, that step together.
+class Batch {
+ public:
+  explicit Batch(int lanes) : labels(lanes), places(lanes), escaped(lanes) {}
+  virtual ~Batch() = default;
+
+  /// Draws a new layout from `random`, which the lane keeps for whatever else is left to chance.
+  virtual void reset(int lane, Random random) = 0;
+
+  /// Puts the agent back at the start of the same layout.
+  virtual void restart(int lane) = 0;
+
+  /// Takes one step in each active lane. `actions` has a row for every lane.
+  virtual void step(ColumnView actions, std::span<const std::uint8_t> active) = 0;
+
+  /// Sets what observe() shows of a lane. Call it again after a reset.
+  virtual void attend(int lane, const Focus& focus) = 0;
+
+  /// Writes a row of readings for each of `lanes`.
+  virtual void observe(std::span<const int> lanes, float* rows) = 0;
+
+  /// Adds what the agent's sensor sees now to its chart, and says whether anything was new.
+  virtual bool survey(int lane, Chart& chart) = 0;
+
+  /// A place such as a planner might set as the target; if `near`, one beside the agent.
+  virtual int pick_place(int lane, bool near, Random& random) const = 0;
+
+  /// The whole layout, for pictures and traces. No agent may look at it.
+  [[nodiscard]] virtual Scene scene(int lane) const = 0;
+  [[nodiscard]] virtual State state(int lane) const = 0;
+
+  // What holds now in each lane.
+  std::vector<Label> labels;
+  std::vector<int> places;            ///< where the agent is, or `nowhere`
+  std::vector<std::uint8_t> escaped;  ///< it has left the arena
+};
+
+/// The facts about a world on which a policy's skill depends. A policy fits a world when they
+/// match. Names and the number of propositions are not among them.
+using Traits = std::map<std::string, std::string>;
+
+/// A world's fixed description, which threads share.
+class World {
+ public:
+  virtual ~World() = default;
+
+  /// The world must outlive its batches.
+  [[nodiscard]] virtual std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const = 0;
+  [[nodiscard]] virtual Shape readings(Sensors sensors) const = 0;
+  [[nodiscard]] virtual ActionSpace actions(Sensors sensors) const = 0;
+
+  /// "grid" or "zones".
+  [[nodiscard]] const std::string& kind() const { return traits.at("kind"); }
+
+  std::string name;
+  std::string content;  ///< a fingerprint of what its file says
+  Alphabet alphabet;
+  Traits traits;
+  int horizon = 0;
+  int place_count = 0;
+};
+
+inline constexpr int horizon_limit = 10'000'000;
+
+/// The built-in world of this name, or else the world file at this path.
+std::shared_ptr<const World> load_world(const std::string& name);
+
+}  // namespace genz

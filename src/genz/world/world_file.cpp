@@ -1,0 +1,51 @@
+#include "genz/world/world_file.hpp"
+
+#include "genz/core/error.hpp"
+#include "genz/core/text.hpp"
+
+namespace genz {
+
+std::vector<std::string> read_names(const Setting& setting) {
+  std::vector<std::string> names;
+  for (const Setting& item : setting.items()) {
+    const std::string name = item.text();
+    const auto forbidden = [](unsigned char byte) { return byte < ' ' || byte == '"'; };
+    if (name.empty() || name != trim(name) || name.size() > 64 ||
+        std::ranges::any_of(name, forbidden)) {
+      item.fail(
+          "a name must have 1 to 64 bytes, with no double quote, control character or "
+          "space at either end");
+    }
+    names.push_back(name);
+  }
+  if (names.empty()) setting.fail("this needs at least one name");
+  return names;
+}
+
+Label declare(World& world, const std::vector<std::string>& names, const Setting& setting) {
+  try {
+    return world.alphabet.add(names);
+  } catch (const InputError& error) {
+    setting.fail(error.what());
+  }
+}
+
+std::shared_ptr<const World> load_world(const std::string& name) {
+  const Setting file = Setting::parse(read_source("world", name));
+  if (const auto version = file.find("version"); version && version->integer(1, 1 << 30) > 1) {
+    version->fail("this genz reads world files up to version 1; upgrade genz");
+  }
+  const std::vector<std::string> kinds{"grid", "zones"};
+  if (!file.find("kind")) file.fail(R"(a world needs kind = "grid" or kind = "zones" at its top)");
+  const int kind = file.at("kind").choice(kinds);
+
+  const auto world = kind == 0 ? read_grid(file) : read_zones(file);
+  if (world->alphabet.propositions().empty()) file.fail("a world needs at least one named region");
+  world->name = name;
+  world->content = fingerprint(file.canonical());
+  world->traits["kind"] = kinds[kind];
+  world->horizon = file.integer_or("horizon", world->horizon, 1, horizon_limit);
+  return world;
+}
+
+}  // namespace genz

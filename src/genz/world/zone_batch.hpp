@@ -1,0 +1,82 @@
+#pragma once
+
+#include "genz/world/point_robot.hpp"
+#include "genz/world/zone_sensors.hpp"
+#include "genz/world/zones.hpp"
+
+namespace genz {
+
+/// The lanes of a Zones world. Its motion is in zone_batch.cpp, and what it senses in
+/// zone_readings.cpp.
+class ZoneBatch final : public Batch {
+ public:
+  ZoneBatch(const Zones& zones, int lanes, Sensors sensors);
+
+  void reset(int lane, Random random) override;
+  void restart(int lane) override;
+  void step(ColumnView actions, std::span<const std::uint8_t> active) override;
+  void attend(int lane, const Focus& focus) override;
+  void observe(std::span<const int> lanes, float* rows) override;
+  bool survey(int lane, Chart& chart) override;
+  int pick_place(int lane, bool near, Random& random) const override;
+  [[nodiscard]] Scene scene(int lane) const override;
+  [[nodiscard]] State state(int lane) const override;
+
+  /// Starts a lane from a given layout and state.
+  void reset_to(int lane, const ZoneLayout& layout, const State& state);
+
+ private:
+  /// A beacon that the lane's focus shows, and on which lidar.
+  struct Echo {
+    int beacon;
+    int lidar;
+    LidarResponse response;
+  };
+
+  struct Lane {
+    Random random;
+    ZoneLayout layout;
+    int steps = 0;  ///< counted only where regions move or actions are delayed
+    std::vector<Circle> beacons;  ///< where they are now
+    std::vector<Echo> echoes;
+    Focus focus;
+    std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
+  };
+
+  void position_cluster(int lane, int cluster);
+  void touch(int first_lane, int count);
+  [[nodiscard]] int place_of(int cluster, std::uint32_t cover) const;
+
+  [[nodiscard]] Echo echo_of(int beacon, int lidar) const;
+  void show(int lane, int beacon, int lidar) { lanes_[lane].echoes.push_back(echo_of(beacon, lidar)); }
+  void show_hazards(int lane, const Focus& focus);
+  [[nodiscard]] int surroundings(int lane) const;
+  void read_body(int lane, float* row);
+  void read_paper_body(int lane, float* row) const;
+  float jitter(int lane) { return zones_.noise > 0 ? zones_.noise * lanes_[lane].random.normal() : 0; }
+
+  const Zones& zones_;
+  Sensors sensors_;
+  Label ground_;
+  bool moves_ = false;
+  std::vector<Lane> lanes_;
+
+  // The circles that a lidar can see, each in its cluster's frame: the cluster's discs and then,
+  // where it has several, the circles that fill its faces.
+  std::vector<Circle> beacons_;
+  std::vector<int> cluster_beacons_;  ///< each cluster's first, and a last entry for the end
+  std::vector<int> place_beacons_;    ///< each place's first
+  std::vector<int> cluster_marks_;    ///< each cluster's first among `marks_`
+  std::vector<DiscMark> marks_;
+
+  // A row a lane.
+  Columns robots_;
+  Columns centres_;
+  Columns contacts_;
+  using Contact = std::array<float, 2>;
+  std::vector<Contact> known_contacts_;  ///< those from which `places` were last looked up
+
+  Lidar lidar_;
+};
+
+}  // namespace genz
