@@ -14,6 +14,14 @@ inline constexpr int label_limit = 256;
 using Label = std::uint8_t;
 using LabelSet = std::bitset<label_limit>;
 
+inline LabelSet only(Label label) {
+  return LabelSet().set(label);
+}
+
+inline LabelSet first_labels(int count) {
+  return ~LabelSet() >> (label_limit - count);
+}
+
 /// A world's propositions and the labels that it can produce.
 ///
 /// Everything downstream works on these labels, whose number grows with the world's regions, and
@@ -37,7 +45,7 @@ class Alphabet {
   /// The label in which nothing is true, if the world has it.
   [[nodiscard]] std::optional<Label> background() const { return background_; }
 
-  [[nodiscard]] LabelSet all() const { return ~LabelSet() >> (label_limit - size()); }
+  [[nodiscard]] LabelSet all() const { return first_labels(size()); }
 
   /// The labels in which `proposition` is true.
   [[nodiscard]] LabelSet having(const std::string& proposition) const;
@@ -53,9 +61,5 @@ class Alphabet {
   std::vector<std::vector<std::string>> labels_;
   std::optional<Label> background_;
 };
-
-inline LabelSet only(Label label) {
-  return LabelSet().set(label);
-}
 
 }  // namespace genz

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+
+#include "genz/evaluate/statistics.hpp"
+#include "genz/methods/agent.hpp"
+
+namespace genz {
+
+/// All that happened in one episode.
+struct Episode {
+  long number = 0;
+  Scene scene;
+
+  // One for each position of the trace, from 0.
+  std::vector<State> states;
+  std::vector<Label> labels;
+
+  // One for each step.
+  std::vector<float> actions;  ///< each as many numbers as the world's action has
+  std::vector<std::optional<Label>> goals;
+
+  Outcome outcome = Outcome::pending;
+  bool escaped = false;
+  int visits = 0;
+  std::vector<int> order;  ///< in which the `GF` goals were counted
+
+  [[nodiscard]] int steps() const { return static_cast<int>(goals.size()); }
+};
+
+struct EpisodeOptions {
+  long episodes = 1;
+  int horizon = 0;  ///< 0 for the world's
+  std::uint64_t seed = 0;
+  int threads = 0;  ///< 0 for every core
+
+  /// The first `recorded` episodes are handed over in order, a bounded number at a time.
+  long recorded = 0;
+  std::function<void(Episode)> on_episode;
+};
+
+/// A task's figures, with what they are of.
+struct Result {
+  std::string name;
+  std::string formula;
+  std::string reading;
+  int horizon = 0;
+  Score score;
+  Figures figures;
+};
+
+/// Runs a mission on fresh layouts. Each episode depends only on the seed and its own number.
+Result run_episodes(const World& world, const Mission& mission, const AgentFactory& agents,
+                    const EpisodeOptions& options);
+
+}  // namespace genz

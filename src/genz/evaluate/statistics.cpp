@@ -1,0 +1,73 @@
+#include "genz/evaluate/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace genz {
+namespace {
+
+constexpr double z95 = 1.959964;
+
+}  // namespace
+
+Figures average(std::span<const Figures> tasks) {
+  Figures result;
+  for (const auto& [name, field] : figure_fields) {
+    if (!std::ranges::all_of(tasks, [&](const Figures& task) { return (task.*field).has_value(); })) continue;
+    Estimate& mean = (result.*field).emplace();
+    for (const auto part : {&Estimate::mean, &Estimate::low, &Estimate::high}) {
+      for (const Figures& task : tasks) mean.*part += (task.*field).value().*part;
+      mean.*part /= static_cast<double>(tasks.size());
+    }
+  }
+  return result;
+}
+
+void Sums::add(long value) {
+  *this += {1, value, value * value};
+}
+
+Sums& Sums::operator+=(const Sums& other) {
+  count += other.count;
+  total += other.total;
+  squares += other.squares;
+  return *this;
+}
+
+std::optional<Estimate> Sums::estimate() const {
+  if (count == 0) return std::nullopt;
+  const auto samples = static_cast<double>(count);
+  const double mean = static_cast<double>(total) / samples;
+  const double spread = std::max(0.0, static_cast<double>(squares) / samples - mean * mean);
+  const double half = z95 * std::sqrt(spread / std::max(samples - 1, 1.0));
+  return Estimate{mean, mean - half, mean + half};
+}
+
+void Score::add(Outcome outcome, int episode_steps, int episode_visits) {
+  ++outcomes[static_cast<int>(outcome)];
+  if (outcome == Outcome::satisfied || outcome == Outcome::holding) steps.add(episode_steps);
+  if (outcome != Outcome::violated) visits.add(episode_visits);
+}
+
+Score& Score::operator+=(const Score& other) {
+  std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
+  steps += other.steps;
+  visits += other.visits;
+  return *this;
+}
+
+long Score::episodes() const {
+  return std::reduce(outcomes.begin(), outcomes.end());
+}
+
+Estimate Score::share(long part) const {
+  const auto samples = static_cast<double>(episodes());
+  const double mean = static_cast<double>(part) / samples;
+  const double pull = z95 * z95 / samples;
+  const double centre = (mean + pull / 2) / (1 + pull);
+  const double half = std::sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull);
+  return {mean, part == 0 ? 0 : centre - half, part == episodes() ? 1 : centre + half};
+}
+
+}  // namespace genz

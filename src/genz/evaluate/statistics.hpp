@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "genz/logic/monitor.hpp"
+
+namespace genz {
+
+/// A figure with its 95% interval.
+struct Estimate {
+  double mean = 0;
+  double low = 0;
+  double high = 0;
+};
+
+/// What the tables show. Each is empty where it has no meaning.
+struct Figures {
+  std::optional<Estimate> success;
+  std::optional<Estimate> violation;
+  std::optional<Estimate> steps;
+  std::optional<Estimate> visits;
+};
+
+inline constexpr std::array figure_fields{std::pair{"success", &Figures::success}, std::pair{"violation", &Figures::violation},
+                                          std::pair{"steps", &Figures::steps}, std::pair{"visits", &Figures::visits}};
+
+/// The mean of several tasks' figures. Tasks share their layouts, so the interval is the mean of
+/// theirs, which holds however alike their results are.
+Figures average(std::span<const Figures> tasks);
+
+/// Sums of whole numbers. Being exact, they do not depend on the order in which episodes end.
+struct Sums {
+  long count = 0;
+  long total = 0;
+  __extension__ __int128 squares = 0;
+
+  void add(long value);
+  Sums& operator+=(const Sums& other);
+
+  /// The mean, with the normal interval.
+  [[nodiscard]] std::optional<Estimate> estimate() const;
+};
+
+/// The results of many episodes of one task.
+struct Score {
+  std::array<long, 4> outcomes{};  ///< how many ended in each Outcome
+  Sums steps;                      ///< of the successful episodes
+  Sums visits;                     ///< of the episodes without a violation
+
+  void add(Outcome outcome, int episode_steps, int episode_visits);
+  Score& operator+=(const Score& other);
+
+  [[nodiscard]] long episodes() const;
+  [[nodiscard]] long count(Outcome outcome) const { return outcomes[static_cast<int>(outcome)]; }
+
+  /// A share of the episodes, with Wilson's interval.
+  [[nodiscard]] Estimate share(long part) const;
+};
+
+}  // namespace genz

@@ -1,0 +1,118 @@
+#include "genz/evaluate/suite.hpp"
+
+#include <charconv>
+#include <ranges>
+
+#include "genz/core/error.hpp"
+#include "genz/core/files.hpp"
+#include "genz/core/text.hpp"
+
+namespace genz {
+namespace {
+
+/// `line` up to a # that is outside quotes.
+std::string_view without_comment(std::string_view line) {
+  bool quoted = false;
+  for (std::size_t index = 0; index < line.size(); ++index) {
+    quoted = quoted != (line[index] == '"');
+    if (line[index] == '#' && !quoted) return line.substr(0, index);
+  }
+  return line;
+}
+
+class SuiteReader {
+ public:
+  explicit SuiteReader(const World& world) : world_(world) {}
+
+  void read_line(std::string_view whole) {
+    line_ = whole;
+    const std::string_view line = trim(without_comment(whole));
+    if (line.empty()) return;
+    // A key or a name ends at the first mark that no formula could have there.
+    const std::size_t mark = line.find_first_of(":=\"<");
+    const std::string_view before = trim(line.substr(0, mark));
+    const std::string_view after = mark == std::string_view::npos ? "" : line.substr(mark);
+    if (after.starts_with('=') && !after.starts_with("=>") && !after.starts_with("==")) {
+      set(before, trim(after.substr(1)));
+    } else if (after.starts_with(':')) {
+      add(before, trim(after.substr(1)));
+    } else {
+      add(std::to_string(tasks_ + 1), line);
+    }
+  }
+
+  std::vector<Group> groups{1};
+
+ private:
+  [[noreturn]] void fail(std::string_view part, std::string_view message) const {
+    throw InputError("{}{}", message, underline(line_, part.data() - line_.data(), part.size()));
+  }
+
+  template <class Number>
+  [[nodiscard]] Number number(std::string_view text, Number low, Number high) const {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc() || end != text.end() || value < low || value > high) {
+      fail(text, std::format("this must be a number from {} to {}", low, high));
+    }
+    return value;
+  }
+
+  void set(std::string_view key, std::string_view value) {
+    if (lower_case(key) == "group") {
+      groups.push_back({std::string(value)});
+    } else if (lower_case(key) == "horizon") {
+      horizon_ = number(value, 1, horizon_limit);
+    } else if (lower_case(key) == "published") {
+      for (const auto part : std::views::split(value, ',')) publish(trim({part.begin(), part.end()}));
+    } else {
+      fail(key, std::format("unknown key '{}'; {}", key, suggestion(key, {"group", "horizon", "published"})));
+    }
+  }
+
+  void publish(std::string_view figure) {
+    for (const auto& [name, field] : figure_fields) {
+      if (!figure.starts_with(name)) continue;
+      const double value = number(trim(figure.substr(std::string_view(name).size())), 0.0, 1e9);
+      groups.back().published.*field = Estimate{value, value, value};
+      return;
+    }
+    fail(figure, "a published figure is success, violation, steps or visits, and then a number");
+  }
+
+  void add(std::string_view name, std::string_view formula) {
+    ++tasks_;
+    groups.back().tasks.push_back({std::string(name), std::make_shared<Mission>(std::string(formula), world_.alphabet), horizon_});
+  }
+
+  const World& world_;
+  std::string_view line_;
+  int horizon_ = 0;
+  int tasks_ = 0;
+};
+
+Source find_suite(const std::string& name, const World& world) {
+  const std::vector<std::string> bundled = bundled_names("suites");
+  const std::string own_part = name + "-" + world.kind();
+  return read_source("suite", contains(bundled, own_part) ? own_part : name);
+}
+
+}  // namespace
+
+std::vector<Group> load_suite(const std::string& name, const World& world) {
+  const Source source = find_suite(name, world);
+  SuiteReader reader(world);
+  for (int number = 1; const std::string_view line : split_lines(source.text)) {
+    try {
+      reader.read_line(line);
+    } catch (const InputError& error) {
+      throw InputError("{}:{}: {}", source.name, number, error.what());
+    }
+    ++number;
+  }
+  std::erase_if(reader.groups, [](const Group& group) { return group.tasks.empty(); });
+  if (reader.groups.empty()) throw InputError("{} has no formula", source.name);
+  return reader.groups;
+}
+
+}  // namespace genz

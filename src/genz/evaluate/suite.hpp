@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "genz/evaluate/statistics.hpp"
+#include "genz/logic/mission.hpp"
+#include "genz/world/world.hpp"
+
+namespace genz {
+
+struct Task {
+  std::string name;
+  std::shared_ptr<const Mission> mission;
+  int horizon = 0;  ///< 0 for the world's
+};
+
+/// Tasks whose figures are averaged.
+struct Group {
+  std::string name;  ///< empty for those before any `group =` line
+  std::vector<Task> tasks;
+  Figures published;
+};
+
+/// Reads a built-in suite or a file, and compiles every formula, so that a mistake on the last
+/// line shows before the first has run. A built-in suite has a part for each kind of world.
+std::vector<Group> load_suite(const std::string& name, const World& world);
+
+}  // namespace genz

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "genz/logic/automaton.hpp"
+
+namespace genz {
+
+/// Reach one label, and meet none of `avoid` on the way.
+struct Subgoal {
+  Label reach;
+  LabelSet avoid;
+};
+
+/// An automaton to steer by. It has one mark, on the edges to aim for, and every edge leads to a
+/// state from which they can be passed forever.
+class Course {
+ public:
+  static constexpr int unreachable = std::numeric_limits<int>::max() / 2;
+
+  /// Edges that are lost causes are dropped from `marked`.
+  explicit Course(const Automaton& marked);
+
+  [[nodiscard]] const Automaton& automaton() const { return automaton_; }
+
+  /// The fewest labels that take a state over a marked edge.
+  [[nodiscard]] int distance(int state) const { return distance_[state]; }
+
+  /// The most promising edge for a label, or null if the label ends the course.
+  [[nodiscard]] const Edge* follow(int state, int label) const;
+
+  /// The labels that end the course.
+  [[nodiscard]] LabelSet fatal(int state) const;
+
+  /// The first edges of the ways to a marked edge. Each avoids what is fatal or a setback.
+  [[nodiscard]] std::vector<Subgoal> subgoals(int state) const;
+
+  /// For when none of those can be reached: every label that leads on at all, setbacks too,
+  /// avoiding only what is fatal.
+  [[nodiscard]] std::vector<Subgoal> detours(int state) const;
+
+ private:
+  /// The labels that bring a marked edge nearer.
+  [[nodiscard]] LabelSet advancing(int state) const;
+  [[nodiscard]] int distance_after(const Edge& edge) const { return edge.marks != 0 ? 0 : distance_[edge.target]; }
+
+  Automaton automaton_;
+  std::vector<int> distance_;
+  std::vector<int> component_;
+};
+
+}  // namespace genz

@@ -1,0 +1,86 @@
+#include "genz/logic/mission.hpp"
+
+#include <numeric>
+
+#include "genz/core/error.hpp"
+#include "genz/logic/translate.hpp"
+
+namespace genz {
+namespace {
+
+constexpr std::size_t patrols_kept = 1000;
+
+std::vector<const Automaton*> refutations(const Translation& translation) {
+  std::vector<const Automaton*> result;
+  for (const Part& part : translation.parts) result.push_back(&part.refutes);
+  return result;
+}
+
+Automaton mark_holding(const Monitor& monitor, int labels) {
+  Automaton marked(labels, 1);
+  for (int state = 0; state < monitor.states(); ++state) {
+    for (int label = 0; label < labels; ++label) {
+      marked.add({monitor.next(state, label), monitor.holding(state)[label] ? 1U : 0U});
+      marked.end_cell();
+    }
+  }
+  return marked;
+}
+
+[[noreturn]] void refuse(const Translation& translation, const Part& part) {
+  std::string reason = std::format("`{}` cannot be met", part.text);
+  if (!part.accepts.next(0).empty()) reason += " together with the rest of it";
+  if (!translation.impossible_condition.empty()) {
+    reason += std::format("; `{}` is true nowhere", translation.impossible_condition);
+  }
+  throw InputError("the formula is unsatisfiable in this world: {}\n  it was read as {}", reason, translation.reading);
+}
+
+}  // namespace
+
+Mission::Mission(const std::string& formula, const Alphabet& alphabet)
+    : Mission(formula, translate(formula, alphabet)) {}
+
+Mission::Mission(std::string formula, const Translation& translation)
+    : formula_(std::move(formula)),
+      reading_(translation.reading),
+      persistence_(translation.persistence),
+      has_repetition_(translation.has_repetition),
+      accepts_(multiply(translation)),
+      monitor_(accepts_, refutations(translation)),
+      settling_(mark_holding(monitor_, accepts_.labels())) {}
+
+/// The product of the parts. The goals come last, so that the other parts' marks come first.
+Automaton Mission::multiply(const Translation& translation) {
+  std::optional<Automaton> product;
+  for (const bool goal : {false, true}) {
+    for (const Part& part : translation.parts) {
+      if (part.misses_goal.has_value() != goal) continue;
+      product = product ? intersect(*product, part.accepts) : part.accepts;
+      if (product->next(0).empty()) refuse(translation, part);
+      if (goal) {
+        goals_.push_back(part.goal_text);
+        goal_watchers_.emplace_back(*part.misses_goal);
+      } else {
+        other_marks_ = product->marks();
+      }
+    }
+  }
+  return std::move(*product);
+}
+
+std::shared_ptr<const Patrol> Mission::patrol(const std::vector<int>& order) const {
+  const std::scoped_lock lock(patrols_mutex_);
+  if (patrols_.size() > patrols_kept) patrols_.clear();
+  auto& kept = patrols_[order];
+  if (!kept) kept = std::make_shared<Patrol>(goal_watchers_, order, accepts_, other_marks_);
+  return kept;
+}
+
+std::shared_ptr<const Patrol> Mission::patrol() const {
+  std::vector<int> written(goals_.size());
+  std::iota(written.begin(), written.end(), 0);
+  return patrol(written);
+}
+
+}  // namespace genz

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "genz/logic/tracker.hpp"
+#include "genz/world/world.hpp"
+
+namespace genz {
+
+/// What an agent is asked to do.
+struct Assignment {
+  const World& world;
+  const Mission& mission;
+  int horizon;
+  int lanes;
+};
+
+/// Carries out a mission in every lane of a batch. What it does in an episode depends on that
+/// episode alone.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  [[nodiscard]] virtual Sensors sensors() const = 0;
+
+  /// Starts an episode. The agent may replace `tracker`, to count visits in an order of its choice.
+  virtual void begin(Batch& batch, int lane, Tracker& tracker) = 0;
+
+  /// Sets the action of each active lane for one world step. The rest of `actions` is as it was.
+  virtual void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+                   ColumnView actions) = 0;
+
+  /// The label that a lane is making for, if any. It is for pictures.
+  [[nodiscard]] virtual std::optional<Label> goal(int lane) const = 0;
+};
+
+using AgentFactory = std::function<std::unique_ptr<Agent>(const Assignment&)>;
+
+}  // namespace genz

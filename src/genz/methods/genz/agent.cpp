@@ -1,0 +1,76 @@
+#include "genz/methods/genz/agent.hpp"
+
+#include "genz/core/error.hpp"
+#include "genz/methods/genz/planner.hpp"
+#include "genz/methods/optimal.hpp"
+
+namespace genz {
+namespace {
+
+class GenzAgent final : public Agent {
+ public:
+  GenzAgent(const Assignment& assignment, const Policy& policy, Planning planning)
+      : pilot_(policy, assignment.world), automata_(assignment.mission), lanes_(assignment.lanes) {
+    const World& world = assignment.world;
+    const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon, world.alphabet.background()});
+    for (Lane& lane : lanes_) {
+      if (planning.kind == Planning::Kind::greedy) {
+        lane.planner = make_greedy_planner(world);
+      } else {
+        lane.planner = world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
+      }
+    }
+  }
+
+  [[nodiscard]] Sensors sensors() const override { return pilot_.policy.sensors; }
+
+  void begin(Batch& batch, int lane, Tracker& tracker) override {
+    lanes_[lane].planner->begin({batch, lane, tracker, pilot_});
+  }
+
+  /// As in training, an action is held until its time is up or the label changes.
+  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+           ColumnView actions) override {
+    deciding_.clear();
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
+      if (active[lane] == 0) continue;
+      Lane& own = lanes_[lane];
+      Tracker& tracker = trackers[lane];
+      const bool refocused = tracker.steps() == 0 || own.planner->update({batch, lane, tracker, pilot_});
+      if (refocused) batch.attend(lane, own.planner->focus);
+      if (!refocused && ++own.held < pilot_.policy.hold && own.label == tracker.label()) continue;
+      own.held = 0;
+      own.label = tracker.label();
+      deciding_.push_back(lane);
+    }
+    pilot_.steer(batch, deciding_, actions);
+  }
+
+  [[nodiscard]] std::optional<Label> goal(int lane) const override { return lanes_[lane].planner->goal(); }
+
+ private:
+  struct Lane {
+    std::unique_ptr<Planner> planner;
+    int held = 0;
+    Label label = 0;
+  };
+
+  Pilot pilot_;
+  Automata automata_;
+  std::vector<Lane> lanes_;
+  std::vector<int> deciding_;
+};
+
+}  // namespace
+
+AgentFactory genz_agents(std::shared_ptr<const Policy> policy, Planning planning) {
+  return [policy = std::move(policy), planning](const Assignment& assignment) -> std::unique_ptr<Agent> {
+    if (planning.kind == Planning::Kind::optimal) return make_optimal_agent(assignment, planning.written_order);
+    if (const std::string reason = policy->incompatibility(assignment.world); !reason.empty()) {
+      throw InputError("the policy cannot run in {}: {}", assignment.world.name, reason);
+    }
+    return std::make_unique<GenzAgent>(assignment, *policy, planning);
+  };
+}
+
+}  // namespace genz

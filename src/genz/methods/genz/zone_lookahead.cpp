@@ -1,0 +1,259 @@
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+#include "genz/methods/genz/planner.hpp"
+
+namespace genz {
+namespace {
+
+using Arc = SearchGraph::Arc;
+
+/// The critics judge at most this many places, and none that looks this much worse than the best.
+constexpr std::size_t options_appraised = 4;
+constexpr int appraisal_margin = 70;
+
+/// What reversing direction at a place costs, in steps.
+constexpr float turn_steps = 30;
+
+/// A leg is given up after twice its estimate and this many steps, which then count against it.
+constexpr int grace_steps = 150;
+
+/// Shows the policy one chosen place, and hints at the one after it.
+///
+/// The strategy prices the whole task by distances. The critics price the first leg, where
+/// momentum, heading and hazards matter most.
+class ZoneLookahead final : public Planner {
+ public:
+  explicit ZoneLookahead(Strategy strategy) : strategy_(std::move(strategy)) {}
+
+  void begin(const Situation& now) override {
+    chart_ = {};
+    surcharges_.clear();
+    stuck_ = false;
+    place_ = now.place();
+    plan(now);
+    choose(now);
+  }
+
+  bool update(const Situation& now) override {
+    const bool moved = std::exchange(place_, now.place()) != now.place();
+    if (!moved && now.tracker.steps() < deadline_ && (!waiting_ || is_changing(now.tracker))) return false;
+
+    if (moved) {
+      const bool on_course = follow(now);
+      if (!on_course) plan(now);
+      stuck_ = stuck_ && place_ != focus.target;
+      // Stepping off a place is part of a leg that was chosen while on it.
+      if (on_course && place_ == nowhere && focus.target != nowhere && !focus.avoid[background()]) {
+        focus.avoid = hazards(strategy_.current(), now.tracker.label());
+        return true;
+      }
+    } else if (focus.target != nowhere) {
+      surcharges_.resize(chart_.places.size());
+      surcharges_[focus.target] += grace_steps;
+      stuck_ = true;
+      plan(now);
+    } else if (waiting_ || !follow(now)) {
+      plan(now);
+    }
+    choose(now, moved || !waiting_ || !is_changing(now.tracker));
+    return true;
+  }
+
+  [[nodiscard]] std::optional<Label> goal() const override {
+    if (focus.target != nowhere) return chart_.places[focus.target].label;
+    return focus.reach.any() ? std::optional(background()) : std::nullopt;
+  }
+
+ private:
+  /// A way to the next milestone.
+  struct Option {
+    int departure;  ///< the node from which it is entered
+    const Arc* arrival;
+    int cost;  ///< of the whole remaining task
+  };
+
+  [[nodiscard]] Label background() const { return *strategy_.background(); }
+  [[nodiscard]] int stop_of(int node) const { return strategy_.graph().node(node).stop; }
+  [[nodiscard]] int state_of(int node) const { return strategy_.graph().node(node).state; }
+  [[nodiscard]] bool is_place(int node) const { return strategy_.atlas().is_place(stop_of(node)); }
+
+  void plan(const Situation& now) {
+    now.batch.survey(now.lane, chart_);
+    strategy_.plan(chart_, now.place(), now.tracker, surcharges_);
+  }
+
+  /// Says whether the strategy still describes the trace, in which a stay may have been short.
+  bool follow(const Situation& now) {
+    return strategy_.advance(place_) && strategy_.agrees_with(now.tracker);
+  }
+
+  /// Whether the label underfoot is still moving the monitor, as in `F(a & X a)`.
+  [[nodiscard]] bool is_changing(const Tracker& tracker) const {
+    const int next = tracker.mission().monitor().next(tracker.state(), tracker.label());
+    return strategy_.aim() <= Strategy::Aim::hold && next != tracker.state() &&
+           !strategy_.automaton().next(tracker.state(), tracker.label()).empty();
+  }
+
+  void choose(const Situation& now, bool may_wait = true) {
+    const int node = strategy_.current();
+    const Label label = now.tracker.label();
+    deadline_ = now.tracker.steps() + dwell_steps;
+    waiting_ = may_wait && is_changing(now.tracker);
+    focus = {.avoid = hazards(node, label)};
+    if (waiting_) {
+      if (place_ != nowhere) focus.avoid = first_labels(strategy_.automaton().labels()) & ~only(label);
+      return;
+    }
+    const Arc* arc = strategy_.best(node);
+    if (arc == nullptr || strategy_.is_end(node) || stop_of(arc->node) == stop_of(node)) return;
+    if (is_place(node) && !is_place(arc->node) && must_leave(node, *arc)) {
+      focus.reach = only(background());
+      focus.avoid.reset(background());
+      return;
+    }
+    list_options(node);
+    if (options_.empty()) return;
+
+    now.batch.survey(now.lane, chart_);
+    const Option& option = options_[best_option(now)];
+    focus = focus_for(option, label);
+    if (!stuck_) focus.hint = hint_after(option.arrival->node);
+    deadline_ = now.tracker.steps() + grace_steps + 2 * (option.cost - strategy_.cost(*option.arrival) + option.arrival->steps);
+  }
+
+  /// Whether getting out is a job in itself, rather than the start of a journey.
+  [[nodiscard]] bool must_leave(int node, const Arc& out) const {
+    const Arc* onward = strategy_.best(out.node);
+    const bool progress = out.marked && strategy_.aim() == Strategy::Aim::patrol;
+    return progress || strategy_.is_end(out.node) || !is_place(onward->node) || stop_of(onward->node) == stop_of(node) ||
+           strategy_.distance(state_of(out.node)) < strategy_.distance(state_of(node));
+  }
+
+  void list_options(int node) {
+    options_.clear();
+    for (const Arc& arc : strategy_.graph().out(node)) {
+      if (stop_of(arc.node) == stop_of(node)) continue;
+      if (is_place(arc.node)) {
+        consider(node, arc, 0);
+        continue;
+      }
+      for (const Arc& onward : strategy_.graph().out(arc.node)) {
+        if (is_place(onward.node)) consider(arc.node, onward, arc.steps);
+      }
+    }
+    std::ranges::stable_sort(options_, {}, &Option::cost);
+    const int most = options_.empty() ? 0 : options_[0].cost + appraisal_margin;
+    std::erase_if(options_, [&](const Option& option) { return option.cost > most; });
+    options_.resize(std::min(options_.size(), options_appraised));
+  }
+
+  /// Follows the best arcs through overlapping places to a milestone, if they lead to one.
+  void consider(int from, const Arc& first, int steps_before) {
+    const int cost = steps_before + strategy_.cost(first);
+    if (cost >= SearchGraph::never) return;
+    const Arc* arc = &first;
+    while (!strategy_.is_milestone(from, *arc)) {
+      from = arc->node;
+      const Arc* next = strategy_.best(from);
+      if (stop_of(next->node) == stop_of(from)) break;
+      if (!is_place(next->node)) return;
+      arc = next;
+    }
+    if (stop_of(arc->node) == place_) return;
+    const auto twin = std::ranges::find(options_, stop_of(arc->node), [&](const Option& other) { return stop_of(other.arrival->node); });
+    const Option option{is_place(strategy_.current()) && steps_before == 0 ? strategy_.current() : from, arc, cost};
+    if (twin == options_.end()) {
+      options_.push_back(option);
+    } else if (cost < twin->cost) {
+      *twin = option;
+    }
+  }
+
+  [[nodiscard]] Focus focus_for(const Option& option, Label label) const {
+    return {.avoid = hazards(option.departure, label) | hazards(strategy_.current(), label),
+            .target = stop_of(option.arrival->node)};
+  }
+
+  /// A patrol's cycle was chosen for all its rounds, which one leg's estimate should not undo.
+  std::size_t best_option(const Situation& now) {
+    const Policy& policy = now.pilot.policy;
+    if (options_.size() == 1 || strategy_.aim() == Strategy::Aim::patrol || policy.form == OutputForm::paper || stuck_) return 0;
+    shown_.clear();
+    for (const Option& option : options_) shown_.push_back(focus_for(option, now.tracker.label()));
+    const std::span<const Appraisal> appraisals = now.pilot.appraise(now.batch, now.lane, shown_);
+
+    // V_r is the discount over the steps that the leg takes.
+    const float steps_per_nat = -static_cast<float>(policy.hold) / std::log(policy.discount);
+    const auto steps = [&](std::size_t index) {
+      const auto [value, risk, multiplier] = appraisals[index];
+      const int node = options_[index].arrival->node;
+      return -steps_per_nat * std::log(std::max(value - multiplier * risk, 0.01F)) +
+             static_cast<float>(strategy_.cost(*options_[index].arrival) - options_[index].arrival->steps) + turning(node);
+    };
+    return std::ranges::min(std::views::iota(std::size_t{0}, options_.size()), {}, steps);
+  }
+
+  /// The cost of the bend at a node's place, between the agent and the place after it.
+  [[nodiscard]] float turning(int node) const {
+    const int after = hint_after(node);
+    if (after == nowhere || after == stop_of(node)) return 0;
+    const Chart::Place& corner = chart_.places[stop_of(node)];
+    const float x = chart_.places[after].x - corner.x;
+    const float y = chart_.places[after].y - corner.y;
+    const float cosine = (corner.x * x + corner.y * y) / (std::hypot(corner.x, corner.y) * std::hypot(x, y) + 1e-6F);
+    return turn_steps * (1 - cosine) / 2;
+  }
+
+  /// The place after a node's. It is the node's own when the agent will have to stay there.
+  [[nodiscard]] int hint_after(int node) const {
+    if (strategy_.is_end(node)) {
+      const bool confined = strategy_.aim() != Strategy::Aim::finish && hazards(node, strategy_.atlas().label(stop_of(node)))[background()];
+      return confined ? stop_of(node) : nowhere;
+    }
+    int next = strategy_.best(node)->node;
+    if (!is_place(next) && !strategy_.is_end(next)) next = strategy_.best(next)->node;
+    return is_place(next) ? stop_of(next) : nowhere;
+  }
+
+  /// The labels that would set the task back from a node, other than the one `underfoot`. A place
+  /// is also judged by what leaving it again would do.
+  [[nodiscard]] LabelSet hazards(int node, Label underfoot) const {
+    const Automaton& automaton = strategy_.automaton();
+    const int state = state_of(node);
+    const bool resting = strategy_.aim() == Strategy::Aim::hold && strategy_.cost(node) == 0;
+    const auto harmless = [&](const Edge& edge) {
+      if (resting) return edge.marks != 0;
+      return stuck_ || strategy_.distance(edge.target) <= strategy_.distance(state);
+    };
+    const bool roaming = std::ranges::any_of(automaton.next(state, background()), harmless);
+
+    LabelSet result;
+    for (int label = 0; label < automaton.labels(); ++label) {
+      result[label] = std::ranges::none_of(automaton.next(state, label), [&](const Edge& edge) {
+        return harmless(edge) && (!roaming || std::ranges::any_of(automaton.next(edge.target, background()), harmless));
+      });
+    }
+    return result.reset(underfoot);
+  }
+
+  Strategy strategy_;
+  Chart chart_;
+  std::vector<int> surcharges_;
+  int place_ = nowhere;
+  int deadline_ = 0;      ///< the step at which to think again
+  bool waiting_ = false;  ///< for the monitor to settle on the label underfoot
+  bool stuck_ = false;    ///< the last leg timed out, so only what is fatal is avoided
+  std::vector<Option> options_;
+  std::vector<Focus> shown_;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> make_zone_lookahead(Strategy strategy) {
+  return std::make_unique<ZoneLookahead>(std::move(strategy));
+}
+
+}  // namespace genz

@@ -1,0 +1,256 @@
+#include "genz/plan/strategy.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "genz/core/error.hpp"
+
+namespace genz {
+namespace {
+
+constexpr int never = SearchGraph::never;
+
+/// Enough rounds ahead for a long walk to a shorter cycle to pay.
+constexpr int rounds_ahead = 16;
+constexpr int rounds_compared = 4;
+
+constexpr int every_order_limit = 4;        ///< goals up to which every cyclic order is tried
+constexpr int exact_every_order_limit = 7;  ///< the same for the yardstick
+constexpr int reorder_limit = 12;
+
+constexpr long table_limit = 1 << 25;  ///< entries of all the tables by round or by step
+
+/// While exploring, progress through the automaton is worth any walk up to this long.
+constexpr int progress_worth = 1000;
+
+}  // namespace
+
+void Strategy::plan(const Chart& chart, int place, Tracker& tracker, std::span<const int> surcharges) {
+  atlas_.draw(chart, settings_.background, surcharges);
+  open_ground_ = chart.open_ground;
+  first_stop_ = atlas_.stop_at(place);
+  steps_left_ = settings_.horizon - tracker.steps();
+  if (!settle(tracker) && !patrol(tracker)) survive(tracker);
+}
+
+void Strategy::search(const Automaton& automaton, const Course* course, std::span<const int> states) {
+  automaton_ = &automaton;
+  course_ = course;
+  starts_ = static_cast<int>(states.size());
+  graph_.build(atlas_, automaton, first_stop_, states);
+}
+
+/// The monitor's state as the search should take it: on open ground, after a stay where it is.
+int Strategy::settled(const Automaton& automaton, const Tracker& tracker) const {
+  const std::span<const Edge> stay = automaton.next(tracker.state(), tracker.label());
+  return open_ground_ && !stay.empty() ? stay[0].target : tracker.state();
+}
+
+bool Strategy::settle(const Tracker& tracker) {
+  const Mission& mission = tracker.mission();
+  if (!mission.can_hold(tracker.state())) return false;
+  const Automaton& automaton = automata_.settling(open_ground_);
+  search(automaton, &mission.settling(), std::array{settled(automaton, tracker)});
+
+  std::vector<int> finished(graph_.size(), never);
+  for (int node = 0; node < graph_.size(); ++node) {
+    if (graph_.node(node).state == Monitor::satisfied) finished[node] = 0;
+  }
+  if (head_for(Aim::finish, finished, steps_left_)) return true;
+
+  std::vector<bool> holding(graph_.size());
+  for (int node = 0; node < graph_.size(); ++node) {
+    const auto [stop, state] = graph_.node(node);
+    holding[node] = mission.monitor().holding(state)[atlas_.label(stop)];
+  }
+  std::vector<int> held = graph_.lifetimes(holding);
+  for (int& entry : held) entry = entry == never ? 0 : never;
+
+  // An aim that looks too far for the horizon still beats giving up.
+  return head_for(Aim::hold, held, steps_left_) || explore() || hold_last(holding) ||
+         head_for(Aim::finish, finished, never - 1) || head_for(Aim::hold, held, never - 1);
+}
+
+/// Aims for the nodes that have a cost, and says whether that takes at most `most_steps`.
+bool Strategy::head_for(Aim aim, std::vector<int> costs, int most_steps) {
+  graph_.spread(costs, true);
+  aim_ = aim;
+  costs_.clear();
+  costs_.push_back(std::move(costs));
+  round_ = 0;
+  pick_start();
+  return cost(current_) <= most_steps;
+}
+
+void Strategy::pick_start() {
+  const std::vector<int>& costs = costs_[round_];
+  current_ = static_cast<int>(std::min_element(costs.begin(), costs.begin() + starts_) - costs.begin());
+}
+
+bool Strategy::explore() {
+  std::vector<int> costs(graph_.size(), never);
+  for (int node = 0; node < graph_.size(); ++node) {
+    const auto [stop, state] = graph_.node(node);
+    if (atlas_.borders_unseen(stop)) costs[node] = progress_worth * std::min(distance(state), state_limit);
+  }
+  return head_for(Aim::explore, costs, never - 1);
+}
+
+/// A grid has no standing still, so `FG a` may allow no more than coming back to `a` again and
+/// again. This does so, in step with the horizon.
+bool Strategy::hold_last(const std::vector<bool>& holding) {
+  if (open_ground_) return false;
+  wins_.assign(1, holding);
+  while (std::ssize(wins_) <= steps_left_) {
+    std::vector<bool> wins(graph_.size());
+    for (int node = 0; node < graph_.size(); ++node) {
+      wins[node] = std::ranges::any_of(graph_.out(node), [&](const auto& arc) { return wins_.back()[arc.node]; });
+    }
+    // Once the sets alternate, as they soon do where steps can be retraced, the rest are known.
+    if (wins_.size() > 1 && wins == wins_[wins_.size() - 2]) break;
+    if (std::ssize(wins_) * graph_.size() > 8 * table_limit) return false;
+    wins_.push_back(std::move(wins));
+  }
+  std::vector<int> costs(graph_.size());
+  std::ranges::transform(holding, costs.begin(), [](bool holds) { return holds ? 0 : never; });
+  return wins_in(steps_left_, 0) && head_for(Aim::hold_last, costs, never - 1);
+}
+
+bool Strategy::wins_in(int steps, int node) const {
+  const int last = static_cast<int>(wins_.size()) - 1;
+  return wins_[steps <= last ? std::max(steps, 0) : last - (steps - last) % 2][node];
+}
+
+bool Strategy::patrol(Tracker& tracker) {
+  if (tracker.steps() == 0 && !settings_.written_order) tracker = choose_order(tracker);
+  search_patrol(tracker);
+  count_rounds(settings_.exact ? never : rounds_ahead);
+  return cost(current_) < never || explore();
+}
+
+void Strategy::search_patrol(const Tracker& tracker) {
+  patrol_ = tracker.patrol();
+  patrolling_ = automata_.patrolling(patrol_, open_ground_);
+  search(*patrolling_, &patrol_->course(), tracker.patrol_states());
+}
+
+/// Finds the fewest steps to each further number of rounds, after which the agent must still be
+/// able to go on. An exact strategy stops at the most rounds that fit the horizon.
+void Strategy::count_rounds(int most_rounds) {
+  aim_ = Aim::patrol;
+  costs_.assign(1, graph_.lifetimes(std::vector<bool>(graph_.size(), true)));
+  for (int& entry : costs_[0]) entry = entry == never ? 0 : never;
+
+  most_rounds = static_cast<int>(std::clamp<long>(table_limit / graph_.size(), 2, most_rounds));
+  for (round_ = 1; round_ <= most_rounds; ++round_) {
+    std::vector<int> costs(graph_.size(), never);
+    for (const auto& [node, arc] : graph_.marked()) {
+      costs[node] = std::min(costs[node], arc.steps + costs_.back()[arc.node]);
+    }
+    graph_.spread(costs, false);
+    costs_.push_back(std::move(costs));
+    pick_start();
+    if (settings_.exact && cost(current_) > steps_left_) break;
+  }
+  round_ = std::max(1, round_ - 1);
+  pick_start();
+}
+
+/// Tries every cyclic order of a few goals. More are added one by one, each where it costs least.
+Tracker Strategy::choose_order(const Tracker& tracker) {
+  const Mission& mission = tracker.mission();
+  const int goals = static_cast<int>(mission.goals().size());
+  if (settings_.exact && goals > exact_every_order_limit) {
+    throw InputError("the optimal planner orders at most {} goals; pass --written-order", exact_every_order_limit);
+  }
+  if (goals < 3 || goals > reorder_limit) return tracker;
+
+  std::vector<int> best;
+  std::pair<int, int> least;
+  const auto consider = [&](const std::vector<int>& order) {
+    search_patrol(Tracker(mission, tracker.label(), mission.patrol(order)));
+    count_rounds(settings_.exact ? never : rounds_compared);
+    // The way to the first round is walked only once, so an estimate leaves it out.
+    const int first = settings_.exact || cost(current_) >= never ? 0 : costs_[1][current_];
+    const std::pair worth(-round_, cost(current_) - first);
+    if (order.size() > best.size() || worth < least) std::tie(best, least) = std::tie(order, worth);
+  };
+  std::vector<int> order(settings_.exact ? goals : std::min(goals, every_order_limit));
+  std::iota(order.begin(), order.end(), 0);
+  do consider(order);
+  while (std::next_permutation(order.begin() + 1, order.end()));
+  for (int goal = static_cast<int>(order.size()); goal < goals; ++goal) {
+    order = best;
+    order.push_back(goal);
+    for (int position = goal; position > 0; --position) {
+      consider(order);
+      std::swap(order[position], order[position - 1]);
+    }
+  }
+  return {mission, tracker.label(), mission.patrol(best)};
+}
+
+void Strategy::survive(const Tracker& tracker) {
+  const Automaton& automaton = automata_.surviving(open_ground_);
+  search(automaton, nullptr, std::array{settled(automaton, tracker)});
+  aim_ = Aim::survive;
+  costs_.assign(1, graph_.lifetimes(std::vector<bool>(graph_.size(), true)));
+  for (int& entry : costs_[0]) entry = entry == never ? 0 : graph_.size() - entry;
+  round_ = current_ = 0;
+}
+
+int Strategy::cost(const SearchGraph::Arc& arc) const {
+  if (aim_ == Aim::hold_last && !wins_in(steps_left_ - 1, arc.node)) return never;
+  return arc.steps + costs_[aim_ == Aim::patrol && arc.marked ? round_ - 1 : round_][arc.node];
+}
+
+const SearchGraph::Arc* Strategy::best(int node) const {
+  const std::span<const SearchGraph::Arc> arcs = graph_.out(node);
+  if (arcs.empty()) return nullptr;
+  return &*std::ranges::min_element(arcs, {}, [&](const SearchGraph::Arc& arc) { return cost(arc); });
+}
+
+bool Strategy::is_end(int node) const {
+  const SearchGraph::Arc* arc = best(node);
+  return arc == nullptr || cost(*arc) > cost(node);
+}
+
+bool Strategy::is_milestone(int node, const SearchGraph::Arc& arc) const {
+  return graph_.node(arc.node).state != graph_.node(node).state || (arc.marked && aim_ == Aim::patrol) || is_end(arc.node);
+}
+
+std::optional<Label> Strategy::goal() const {
+  if (aim_ == Aim::survive || aim_ == Aim::explore) return std::nullopt;
+  int node = current_;
+  for (int arcs = 0; arcs < atlas_.stops() && !is_end(node); ++arcs) {
+    const SearchGraph::Arc& arc = *best(node);
+    const Label label = atlas_.label(graph_.node(arc.node).stop);
+    if (is_end(arc.node) || (is_milestone(node, arc) && label != settings_.background)) return label;
+    node = arc.node;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> Strategy::advance(int place) {
+  const int stop = atlas_.stop_at(place, graph_.node(current_).stop);
+  const SearchGraph::Arc* taken = nullptr;
+  int least = never;
+  for (const SearchGraph::Arc& arc : graph_.out(current_)) {
+    if (graph_.node(arc.node).stop != stop || cost(arc) >= least) continue;
+    taken = &arc;
+    least = cost(arc);
+  }
+  if (taken == nullptr) return std::nullopt;
+  current_ = taken->node;
+  --steps_left_;
+  if (settings_.exact && aim_ == Aim::patrol && taken->marked) --round_;
+  const bool exhausted = (aim_ == Aim::patrol && round_ == 0) || cost(current_) >= never;
+  return exhausted ? std::nullopt : std::optional(least);
+}
+
+bool Strategy::agrees_with(const Tracker& tracker) const {
+  return aim_ == Aim::patrol || graph_.node(current_).state == settled(*automaton_, tracker);
+}
+
+}  // namespace genz

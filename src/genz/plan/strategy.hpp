@@ -1,0 +1,110 @@
+#pragma once
+
+#include <memory>
+
+#include "genz/logic/tracker.hpp"
+#include "genz/plan/automata.hpp"
+#include "genz/plan/search_graph.hpp"
+
+namespace genz {
+
+/// The best that an agent can do for a mission on its chart, from every (stop, state) that it can
+/// come to. So straying from the best path needs no new search.
+class Strategy {
+ public:
+  /// In order of preference.
+  enum class Aim : std::uint8_t {
+    finish,    ///< be `satisfied` soonest
+    hold,      ///< soonest be where `holding` can go on forever
+    explore,   ///< see more, since the chart shows no way yet
+    hold_last, ///< be `holding` on the last step, where a grid allows no more than that
+    patrol,    ///< pass the most rounds
+    survive,   ///< put off a violation, since nothing better is left
+  };
+
+  struct Settings {
+    bool exact = false;  ///< plan every round up to the horizon, not just the next few
+    bool written_order = false;
+    int horizon = 0;
+    std::optional<Label> background;
+  };
+
+  Strategy(Automata& automata, const Settings& settings) : automata_(automata), settings_(settings) {}
+
+  /// Searches anew. At position 0 it may replace `tracker` to take the goals in a better order.
+  void plan(const Chart& chart, int place, Tracker& tracker, std::span<const int> surcharges = {});
+
+  /// Moves on to `place` by the best arc that leads there, and gives that arc's cost. Gives
+  /// nothing if it is time to plan again.
+  std::optional<int> advance(int place);
+
+  /// Whether the current node is where the monitor says that the trace is.
+  [[nodiscard]] bool agrees_with(const Tracker& tracker) const;
+
+  [[nodiscard]] Aim aim() const { return aim_; }
+  [[nodiscard]] const Atlas& atlas() const { return atlas_; }
+  [[nodiscard]] const SearchGraph& graph() const { return graph_; }
+  [[nodiscard]] const Automaton& automaton() const { return *automaton_; }
+  [[nodiscard]] std::optional<Label> background() const { return settings_.background; }
+  [[nodiscard]] int current() const { return current_; }
+  [[nodiscard]] int steps_left() const { return steps_left_; }  ///< on a grid
+
+  /// The labels still needed from a state of the automaton to a mark.
+  [[nodiscard]] int distance(int state) const { return course_ != nullptr ? course_->distance(state) : 0; }
+
+  /// What is left to do from a node, in steps.
+  [[nodiscard]] int cost(int node) const { return costs_[round_][node]; }
+
+  /// An arc's steps and what is left after it; `never` or more if it leads nowhere.
+  [[nodiscard]] int cost(const SearchGraph::Arc& arc) const;
+
+  /// The cheapest arc, or null if there is none at all.
+  [[nodiscard]] const SearchGraph::Arc* best(int node) const;
+
+  /// Whether the aim is met at a node, so that going on gains nothing.
+  [[nodiscard]] bool is_end(int node) const;
+
+  /// Whether an arc from a node moves the automaton, ends a round or meets the aim.
+  [[nodiscard]] bool is_milestone(int node, const SearchGraph::Arc& arc) const;
+
+  /// The label of the next milestone that is in a region, or of the end.
+  [[nodiscard]] std::optional<Label> goal() const;
+
+ private:
+  void search(const Automaton& automaton, const Course* course, std::span<const int> states);
+  bool settle(const Tracker& tracker);
+  bool explore();
+  bool hold_last(const std::vector<bool>& holding);
+  bool patrol(Tracker& tracker);
+  void survive(const Tracker& tracker);
+
+  bool head_for(Aim aim, std::vector<int> costs, int most_steps);
+  void search_patrol(const Tracker& tracker);
+  void count_rounds(int most_rounds);
+  Tracker choose_order(const Tracker& tracker);
+  void pick_start();
+  [[nodiscard]] bool wins_in(int steps, int node) const;
+  [[nodiscard]] int settled(const Automaton& automaton, const Tracker& tracker) const;
+
+  Automata& automata_;
+  Settings settings_;
+  Atlas atlas_;
+  bool open_ground_ = false;
+  int first_stop_ = 0;
+
+  SearchGraph graph_;
+  const Automaton* automaton_ = nullptr;
+  const Course* course_ = nullptr;
+  std::shared_ptr<const Patrol> patrol_;
+  std::shared_ptr<const Automaton> patrolling_;
+  int starts_ = 0;
+
+  Aim aim_ = Aim::survive;
+  std::vector<std::vector<int>> costs_;  ///< a patrol has those of 0, 1, 2… more rounds
+  int round_ = 0;                        ///< which of them is followed
+  std::vector<std::vector<bool>> wins_;  ///< for `hold_last`, by the number of steps left
+  int current_ = 0;
+  int steps_left_ = 0;
+};
+
+}  // namespace genz

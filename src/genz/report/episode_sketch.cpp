@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <cmath>
+#include <format>
+
+#include "genz/core/text.hpp"
+#include "genz/report/pictures.hpp"
+#include "genz/report/story.hpp"
+
+namespace genz {
+namespace {
+
+constexpr int arena_columns = 56;
+constexpr std::size_t widest_grid = 60;
+constexpr int most_captions = 8;
+
+struct Glyph {
+  std::string text = " ";
+  std::optional<Colour> colour;
+};
+
+using Canvas = std::vector<std::vector<Glyph>>;
+
+std::string painted(const Glyph& glyph, bool coloured) {
+  if (!coloured || !glyph.colour) return glyph.text;
+  const auto [red, green, blue] = *glyph.colour;
+  return std::format("\x1b[38;2;{};{};{}m{}\x1b[0m", red, green, blue, glyph.text);
+}
+
+/// Draws the map, and gives the glyph at which the agent is in each state. A cell is two glyphs:
+/// the path, and then its symbol.
+std::function<Glyph&(const State&)> draw_map(const GridScene& scene, const Alphabet& alphabet, Canvas& canvas) {
+  for (const std::string& row : scene.rows) {
+    canvas.emplace_back();
+    for (const char symbol : row) {
+      const auto region = scene.legend.find(symbol);
+      const auto colour = region == scene.legend.end() ? std::nullopt : std::optional(colour_of(alphabet, region->second));
+      canvas.back().push_back({symbol == '#' ? "█" : " "});
+      canvas.back().push_back({symbol == '#' ? "█" : std::string{symbol}, colour});
+    }
+  }
+  return [&canvas](const State& state) -> Glyph& { return canvas[std::lround(state[0])][2 * std::lround(state[1])]; };
+}
+
+/// A character is about twice as tall as it is wide.
+std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alphabet& alphabet, Canvas& canvas) {
+  const float pitch = 2 * std::max(scene.half_width, scene.half_height) / arena_columns;
+  const long columns = std::max(1L, std::lround(2 * scene.half_width / pitch));
+  const long rows = std::max(1L, std::lround(scene.half_height / pitch));
+  canvas.assign(rows, std::vector<Glyph>(columns));
+  const auto at = [=, &canvas](const State& state) -> Glyph& {
+    const auto row = static_cast<long>((scene.half_height - state[1]) / (2 * pitch));
+    const auto column = static_cast<long>((scene.half_width + state[0]) / pitch);
+    return canvas[std::clamp(row, 0L, rows - 1)][std::clamp(column, 0L, columns - 1)];
+  };
+  for (const ZoneScene::Zone& zone : scene.zones) {
+    const Glyph glyph{zone.name[0] > ' ' ? zone.name.substr(0, 1) : "o", colour_of(alphabet, zone.name)};
+    at({zone.x, zone.y}) = glyph;
+    for (long row = 0; row < rows; ++row) {
+      for (long column = 0; column < columns; ++column) {
+        const float x = (static_cast<float>(column) + 0.5F) * pitch - scene.half_width;
+        const float y = scene.half_height - (static_cast<float>(row) + 0.5F) * 2 * pitch;
+        if (std::hypot(x - zone.x, y - zone.y) <= zone.radius) canvas[row][column] = glyph;
+      }
+    }
+  }
+  return at;
+}
+
+}  // namespace
+
+std::string episode_sketch(const Episode& episode, const Mission& mission, const World& world, bool coloured) {
+  const Alphabet& alphabet = world.alphabet;
+  const auto* grid = std::get_if<GridScene>(&episode.scene);
+  if (grid != nullptr && std::max(grid->rows.size(), grid->rows[0].size()) > widest_grid) return "";
+
+  Canvas canvas;
+  const auto at = std::visit([&](const auto& scene) { return draw_map(scene, alphabet, canvas); }, episode.scene);
+  std::vector<std::string> notes{"S start, E end"};
+  for (const Chapter& chapter : chapters_of(episode, mission, alphabet)) {
+    const Glyph dot{"•", colour_of(alphabet, chapter.goal)};
+    for (int position = chapter.first + 1; position <= chapter.last; ++position) at(episode.states[position]) = dot;
+    const std::string note = painted(dot, coloured) + " " + chapter.caption;
+    if (!contains(notes, note) && notes.size() <= most_captions) notes.push_back(note);
+  }
+  at(episode.states.back()) = {"E"};
+  at(episode.states.front()) = {"S"};
+  if (grid != nullptr && !key_of(*grid, alphabet).empty()) notes.push_back(key_of(*grid, alphabet));
+
+  std::string rule;
+  for (std::size_t column = 0; column <= canvas[0].size(); ++column) rule += "─";
+  std::string text = "┌" + rule + "┐\n";
+  for (const std::vector<Glyph>& row : canvas) {
+    text += "│";
+    for (const Glyph& glyph : row) text += painted(glyph, coloured);
+    text += " │\n";
+  }
+  return text + "└" + rule + "┘\n" + join(notes, "\n") + "\n";
+}
+
+}  // namespace genz

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "genz/logic/mission.hpp"
+
+namespace genz {
+
+/// The automaton that the agent steers by, with its states numbered from the start.
+struct Explanation {
+  struct Transition {
+    int target;
+    bool marked;
+    LabelSet labels;
+  };
+
+  struct State {
+    std::vector<Transition> transitions;
+    LabelSet violating;
+    LabelSet holding;
+    std::vector<Subgoal> subgoals;
+    bool satisfied = false;
+    int depth = 0;  ///< the fewest labels that lead here
+  };
+
+  explicit Explanation(const Mission& mission);
+
+  bool patrols;  ///< marks end rounds; otherwise they are labels that could be held forever
+  std::vector<State> states;
+};
+
+/// How the formula was read, its automaton, and its subgoals state by state.
+std::string explanation_text(const Mission& mission, const Alphabet& alphabet);
+
+/// The automaton as an SVG. Throws InputError if it is too large to be worth drawing.
+std::string automaton_picture(const Mission& mission, const Alphabet& alphabet);
+
+}  // namespace genz

@@ -1,0 +1,89 @@
+#include "genz/report/table.hpp"
+
+#include <format>
+
+#include "genz/core/text.hpp"
+
+namespace genz {
+namespace {
+
+using Row = std::vector<std::string>;
+
+std::string cell(const Figures& figures, std::optional<Estimate> Figures::* field) {
+  if (!(figures.*field)) return "–";
+  const auto [mean, low, high] = (figures.*field).value();
+  if (field == &Figures::success || field == &Figures::violation) {
+    return std::format("{:.4f} [{:.4f}, {:.4f}]", mean, low, high);
+  }
+  return std::format("{0:.{2}f} ± {1:.{2}f}", mean, high - mean, mean < 100 ? 2 : 1);
+}
+
+std::string published_cell(const Figures& published) {
+  Row parts;
+  for (const auto& [name, field] : figure_fields) {
+    if (published.*field) parts.push_back(std::format("{} {:.2f}", name, (published.*field).value().mean));
+  }
+  return join(parts, ", ");
+}
+
+Row row_of(const std::string& name, const Figures& figures, const Figures& published) {
+  Row row{name};
+  for (const auto& [title, field] : figure_fields) row.push_back(cell(figures, field));
+  row.push_back(published_cell(published));
+  return row;
+}
+
+}  // namespace
+
+std::string align(const std::vector<Row>& rows) {
+  std::vector<std::size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column + 1 < row.size(); ++column) widths[column] = std::max(widths[column], character_count(row[column]));
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      line += row[column];
+      if (column + 1 < row.size()) line.append(widths[column] + 2 - character_count(row[column]), ' ');
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string suite_table(std::span<const Group> groups, std::span<const Result> results) {
+  const bool compared = std::ranges::any_of(groups, [](const Group& group) { return !published_cell(group.published).empty(); });
+  std::vector<Row> rows{{"task", "success [95%]", "violation [95%]", "steps", "visits", compared ? "the paper's GenZ-LTL" : "read as"}};
+  for (const Group& group : groups) {
+    const bool alone = group.tasks.size() == 1;
+    if (!alone && rows.size() > 1 && !rows.back().empty()) rows.emplace_back();
+    std::vector<Figures> figures;
+    for (const Result& result : results.first(group.tasks.size())) {
+      figures.push_back(result.figures);
+      rows.push_back(row_of(result.name, result.figures, alone ? group.published : Figures()));
+      if (!compared) rows.back().back() = result.reading;
+    }
+    results = results.subspan(group.tasks.size());
+    if (alone) continue;
+    rows.push_back(row_of(group.name.empty() ? "mean" : group.name, average(figures), group.published));
+    if (!results.empty()) rows.emplace_back();
+  }
+  return align(rows);
+}
+
+std::vector<Row> figure_rows(const Result& result) {
+  std::vector<Row> rows;
+  for (const auto& [name, field] : figure_fields) {
+    if (result.figures.*field) rows.push_back({name, cell(result.figures, field)});
+  }
+  Row outcomes;
+  for (const Outcome outcome : every_outcome) {
+    if (const long count = result.score.count(outcome)) outcomes.push_back(std::format("{} {}", count, name_of(outcome)));
+  }
+  rows.push_back({"outcomes", join(outcomes, ", ")});
+  return rows;
+}
+
+}  // namespace genz

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "genz/evaluate/episodes.hpp"
+#include "genz/evaluate/suite.hpp"
+
+namespace genz {
+
+/// Rows as aligned columns.
+std::string align(const std::vector<std::vector<std::string>>& rows);
+
+/// A suite's results, which are in the order of its tasks, beside any published figures.
+std::string suite_table(std::span<const Group> groups, std::span<const Result> results);
+
+/// The figures of one task, a line each.
+std::vector<std::vector<std::string>> figure_rows(const Result& result);
+
+}  // namespace genz
