@@ -35,7 +35,7 @@ class Worker {
         layouts_(Random(seed).fork(evaluation_stream)),
         agent_(agents(assignment)),
         batch_(assignment.world.batch(assignment.lanes, agent_->sensors())),
-        actions_(assignment.world.actions(agent_->sensors()).size(), assignment.lanes),
+        actions_(assignment.world.actions.size, assignment.lanes),
         trackers_(assignment.lanes, Tracker(assignment.mission, 0)),
         active_(assignment.lanes),
         records_(assignment.lanes) {}

@@ -91,7 +91,7 @@ std::string episode_json(const Episode& episode, const World& world, const Missi
   std::string text = text_of(head);
   text.back() = ',';
   text += R"("actions":)";
-  append_rows(text, episode.actions, world.actions(Sensors::compact).size());
+  append_rows(text, episode.actions, world.actions.size);
   if (std::holds_alternative<ZoneScene>(episode.scene)) {
     text += R"(,"states":)";
     constexpr std::size_t width = std::tuple_size_v<State>;

@@ -33,7 +33,6 @@ class Grid final : public World {
 
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
-  [[nodiscard]] ActionSpace actions(Sensors) const override { return {.choices = action_count}; }
 
   /// The cell there, after wrapping, or `nowhere` past an edge.
   [[nodiscard]] int cell_at(int row, int column) const;

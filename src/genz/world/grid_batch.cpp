@@ -74,6 +74,10 @@ class GridBatch final : public Batch {
     }
   }
 
+  void interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const override {
+    for (std::size_t row = 0; row < lanes.size(); ++row) actions[0][lanes[row]] = answers[0][row];
+  }
+
   bool survey(int lane, Chart& chart) override {
     if (chart.places.empty()) {
       chart.places.resize(grid_.place_count);

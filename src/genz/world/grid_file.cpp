@@ -21,6 +21,7 @@ class GridReader {
   std::shared_ptr<World> read() {
     file_.allow_only({"kind", "version", "horizon", "size", "map", "legend", "regions", "walls",
                       "start", "wrap", "view", "clear_paths"});
+    grid_->actions = {.choices = Grid::action_count};
     grid_->wrap = file_.boolean_or("wrap", false);
     grid_->clear_paths = file_.boolean_or("clear_paths", false);
     read_symbols();

@@ -8,6 +8,7 @@
 
 #include "genz/core/alphabet.hpp"
 #include "genz/core/columns.hpp"
+#include "genz/core/files.hpp"
 #include "genz/core/random.hpp"
 #include "genz/core/shape.hpp"
 #include "genz/world/chart.hpp"
@@ -19,11 +20,8 @@ namespace genz {
 enum class Sensors : std::uint8_t { compact, paper };
 
 struct ActionSpace {
-  int choices = 0;           ///< the number of discrete actions, or 0 for continuous control
-  std::vector<float> scale;  ///< for each control: what a policy's output of 1 becomes
-
-  /// Numbers in one action. A discrete action is its index.
-  [[nodiscard]] int size() const { return choices > 0 ? 1 : static_cast<int>(scale.size()); }
+  int size = 1;     ///< numbers in one action
+  int choices = 0;  ///< if not 0, an action is one index below this
 };
 
 /// What the policy is shown of a world: somewhere to reach and something to avoid, and never the
@@ -59,6 +57,10 @@ class Batch {
   /// Writes a row of readings for each of `lanes`.
   virtual void observe(std::span<const int> lanes, float* rows) = 0;
 
+  /// Turns a policy's answers to the last readings of `lanes`, a row each, into those lanes'
+  /// actions.
+  virtual void interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const = 0;
+
   /// Adds what the agent's sensor sees now to its chart, and says whether anything was new.
   virtual bool survey(int lane, Chart& chart) = 0;
 
@@ -87,7 +89,6 @@ class World {
   /// The world must outlive its batches.
   [[nodiscard]] virtual std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const = 0;
   [[nodiscard]] virtual Shape readings(Sensors sensors) const = 0;
-  [[nodiscard]] virtual ActionSpace actions(Sensors sensors) const = 0;
 
   /// "grid" or "zones".
   [[nodiscard]] const std::string& kind() const { return traits.at("kind"); }
@@ -95,12 +96,15 @@ class World {
   std::string name;
   std::string content;  ///< a fingerprint of what its file says
   Alphabet alphabet;
+  ActionSpace actions;
   Traits traits;
   int horizon = 0;
   int place_count = 0;
 };
 
 inline constexpr int horizon_limit = 10'000'000;
+
+std::shared_ptr<const World> parse_world(const Source& source);
 
 /// The built-in world of this name, or else the world file at this path.
 std::shared_ptr<const World> load_world(const std::string& name);

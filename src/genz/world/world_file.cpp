@@ -31,7 +31,11 @@ Label declare(World& world, const std::vector<std::string>& names, const Setting
 }
 
 std::shared_ptr<const World> load_world(const std::string& name) {
-  const Setting file = Setting::parse(read_source("world", name));
+  return parse_world(read_source("world", name));
+}
+
+std::shared_ptr<const World> parse_world(const Source& source) {
+  const Setting file = Setting::parse(source);
   if (const auto version = file.find("version"); version && version->integer(1, 1 << 30) > 1) {
     version->fail("this genz reads world files up to version 1; upgrade genz");
   }
@@ -41,7 +45,7 @@ std::shared_ptr<const World> load_world(const std::string& name) {
 
   const auto world = kind == 0 ? read_grid(file) : read_zones(file);
   if (world->alphabet.propositions().empty()) file.fail("a world needs at least one named region");
-  world->name = name;
+  world->name = source.name;
   world->content = fingerprint(file.canonical());
   world->traits["kind"] = kinds[kind];
   world->horizon = file.integer_or("horizon", world->horizon, 1, horizon_limit);

@@ -17,6 +17,7 @@ class ZoneBatch final : public Batch {
   void step(ColumnView actions, std::span<const std::uint8_t> active) override;
   void attend(int lane, const Focus& focus) override;
   void observe(std::span<const int> lanes, float* rows) override;
+  void interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const override;
   bool survey(int lane, Chart& chart) override;
   int pick_place(int lane, bool near, Random& random) const override;
   [[nodiscard]] Scene scene(int lane) const override;
@@ -33,6 +34,13 @@ class ZoneBatch final : public Batch {
     LidarResponse response;
   };
 
+  /// Something that a lidar shows, in the body frame.
+  struct Sighting {
+    Circle circle;
+    int lidar;
+    LidarResponse response;
+  };
+
   struct Lane {
     Random random;
     ZoneLayout layout;
@@ -40,6 +48,7 @@ class ZoneBatch final : public Batch {
     std::vector<Circle> beacons;  ///< where they are now
     std::vector<Echo> echoes;
     Focus focus;
+    std::array<float, 2> mirror{1, 1};  ///< of the last readings: −1 if back to front; if left for right
     std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
   };
 
@@ -51,8 +60,9 @@ class ZoneBatch final : public Batch {
   void show(int lane, int beacon, int lidar) { lanes_[lane].echoes.push_back(echo_of(beacon, lidar)); }
   void show_hazards(int lane, const Focus& focus);
   [[nodiscard]] int surroundings(int lane) const;
-  void read_body(int lane, float* row);
-  void read_paper_body(int lane, float* row) const;
+  void sight(int lane);
+  void read_compact(int lane, float* row);
+  void read_paper(int lane, float* row) const;
   float jitter(int lane) { return zones_.noise > 0 ? zones_.noise * lanes_[lane].random.normal() : 0; }
 
   const Zones& zones_;
@@ -76,6 +86,7 @@ class ZoneBatch final : public Batch {
   using Contact = std::array<float, 2>;
   std::vector<Contact> known_contacts_;  ///< those from which `places` were last looked up
 
+  std::vector<Sighting> sightings_;
   Lidar lidar_;
 };
 

@@ -22,6 +22,7 @@ class ZoneReader {
   std::shared_ptr<World> read() {
     file_.allow_only(
         {"kind", "version", "horizon", "size", "margin", "start", "regions", "noise", "delay"});
+    zones_->actions = {.size = 2};
     read_arena();
     zones_->noise = file_.number_or("noise", 0, 0, 1);
     zones_->delay = file_.integer_or("delay", 0, 0, 100);

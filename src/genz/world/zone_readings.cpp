@@ -5,10 +5,12 @@
 
 // The paper's readings are 16 of the body, then a reach and an avoid lidar.
 //
-// The compact ones are 8 of the body and three lidars. They measure to a region's edge, so one
-// policy serves any radius. The avoid lidar fades quickly, so far hazards are no distraction, and
-// it shows the walls. The third shows the hint or, when the job is to stay in or to get out, the
-// region that the robot is in.
+// The compact ones are 16 of the body and the nearest things, and three lidars. They measure to a
+// region's edge, so one policy serves any radius. The avoid lidar fades quickly, so far hazards
+// are no distraction, and it shows the walls. The third shows the hint or, when the job is to stay
+// in or to get out, the region that the robot is in. The robot drives as well backward as forward,
+// so the readings are mirrored to put the nearest goal ahead and to the left: one lesson then
+// serves for four.
 namespace genz {
 namespace {
 
@@ -16,18 +18,36 @@ namespace robot = point_robot;
 
 enum LidarIndex : std::uint8_t { reach_lidar, avoid_lidar, context_lidar };
 
-constexpr int paper_body = 16;
-constexpr int compact_body = 8;
+constexpr int body_readings = 16;
 constexpr LidarResponse paper_response{0, 0.5F};
 constexpr LidarResponse hazard_response{1.0F, 2.5F};
 constexpr float goal_offset = 1.0F;
 constexpr float goal_falloff_across_arena = 3.3F;
 
+/// Thrust saturates at 0.05, so nearly all of the paper's range means the same thing.
+constexpr float compact_thrust = 0.1F;
+
+/// The direction of a circle's centre, and how far off its edge is.
+struct Bearing {
+  float ahead = 0;
+  float left = 0;
+  float clearance = INFINITY;
+};
+
+Bearing bearing_of(const Circle& circle) {
+  const float distance = std::sqrt(circle.x * circle.x + circle.y * circle.y) + 1e-6F;
+  return {circle.x / distance, circle.y / distance, distance - circle.radius};
+}
+
+/// Steep within braking distance of an edge, and 0 far from it.
+float closeness(const Bearing& bearing) {
+  return std::max(0.0F, 2 - 4 * bearing.clearance);
+}
+
 }  // namespace
 
 Shape Zones::readings(Sensors sensors) const {
-  return {.channels = sensors == Sensors::paper ? paper_body + 2 * lidar_bins
-                                                : compact_body + 3 * lidar_bins};
+  return {.channels = body_readings + (sensors == Sensors::paper ? 2 : 3) * lidar_bins};
 }
 
 ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
@@ -97,61 +117,100 @@ int ZoneBatch::surroundings(int lane) const {
 
 void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
   const int size = zones_.readings(sensors_).size();
-  const int body = sensors_ == Sensors::paper ? paper_body : compact_body;
   std::fill_n(rows, lanes.size() * size, 0.0F);
   for (const int lane : lanes) {
-    sensors_ == Sensors::paper ? read_paper_body(lane, rows) : read_body(lane, rows);
-    const float x = robots_[robot::x][lane];
-    const float y = robots_[robot::y][lane];
-    const float cosine = robots_[robot::cosine][lane];
-    const float sine = robots_[robot::sine][lane];
-    const auto echo = [&](float east, float north, LidarResponse response, int lidar) {
-      if (zones_.noise > 0) {
-        east += jitter(lane);
-        north += jitter(lane);
-      }
-      lidar_.add(cosine * east + sine * north, cosine * north - sine * east, response,
-                 rows + body + lidar * lidar_bins);
-    };
-    const Lane& own = lanes_[lane];
-    const auto sense = [&](const Echo& shown) {
-      const Circle& circle = own.beacons[shown.beacon];
-      echo(circle.x - x, circle.y - y, shown.response, shown.lidar);
-    };
-    for (const Echo& shown : own.echoes) sense(shown);
-    if (sensors_ == Sensors::compact) {
-      if (places[lane] != nowhere && (own.focus.reach[ground_] || own.focus.avoid[ground_])) {
-        sense(echo_of(surroundings(lane), context_lidar));
-      }
-      echo(std::copysign(zones_.half_width, x) - x, 0, hazard_response, avoid_lidar);
-      echo(0, std::copysign(zones_.half_height, y) - y, hazard_response, avoid_lidar);
+    sight(lane);
+    sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
+    const auto [front, side] = lanes_[lane].mirror;
+    for (const auto& [circle, lidar, response] : sightings_) {
+      lidar_.add(front * circle.x, side * circle.y, response, rows + body_readings + lidar * lidar_bins);
     }
     rows += size;
   }
   lidar_.flush();
 }
 
-void ZoneBatch::read_body(int lane, float* row) {
-  const auto value = [&](robot::Column column) { return robots_[column][lane]; };
-  const Lane& own = lanes_[lane];
-  const float east = value(robot::x_speed) + jitter(lane);
-  const float north = value(robot::y_speed) + jitter(lane);
-  row[0] = 2 * (value(robot::cosine) * east + value(robot::sine) * north);
-  row[1] = 2 * (value(robot::cosine) * north - value(robot::sine) * east);
-  row[2] = value(robot::turn_speed) / 6;
-  row[3] = own.focus.reach[ground_] ? 2 : 0;
-  row[4] = own.focus.avoid[ground_] ? 2 : 0;
-  row[5] = own.focus.has_goal() ? 0 : 2;
-
-  // Under a delay, the actions still on their way are part of the state.
-  for (int age = 1; age <= zones_.delay; ++age) {
-    const auto [thrust, turn] = own.sent[(own.steps + age) % own.sent.size()];
-    row[6] += std::clamp(20 * thrust, -1.0F, 1.0F) / static_cast<float>(zones_.delay);
-    row[7] += std::clamp(turn, -1.0F, 1.0F) / static_cast<float>(zones_.delay);
+void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const {
+  const float thrust = sensors_ == Sensors::compact ? compact_thrust : 1;
+  for (std::size_t row = 0; row < lanes.size(); ++row) {
+    const auto [front, side] = lanes_[lanes[row]].mirror;
+    actions[0][lanes[row]] = std::min(std::max(front * thrust * answers[0][row], -1.0F), 1.0F);
+    actions[1][lanes[row]] = std::min(std::max(front * side * answers[1][row], -1.0F), 1.0F);
   }
 }
 
-void ZoneBatch::read_paper_body(int lane, float* row) const {
+void ZoneBatch::sight(int lane) {
+  const float x = robots_[robot::x][lane];
+  const float y = robots_[robot::y][lane];
+  const float cosine = robots_[robot::cosine][lane];
+  const float sine = robots_[robot::sine][lane];
+  const Lane& own = lanes_[lane];
+  sightings_.clear();
+  const auto add = [&](const Circle& circle, int lidar, LidarResponse response) {
+    const float east = circle.x - x + jitter(lane);
+    const float north = circle.y - y + jitter(lane);
+    sightings_.push_back({{cosine * east + sine * north, cosine * north - sine * east, circle.radius}, lidar, response});
+  };
+  for (const auto& [beacon, lidar, response] : own.echoes) add(own.beacons[beacon], lidar, response);
+  if (sensors_ == Sensors::paper) return;
+
+  if (places[lane] != nowhere && (own.focus.reach[ground_] || own.focus.avoid[ground_])) {
+    const auto [beacon, lidar, response] = echo_of(surroundings(lane), context_lidar);
+    add(own.beacons[beacon], lidar, response);
+  }
+  add({std::copysign(zones_.half_width, x), y}, avoid_lidar, hazard_response);
+  add({x, std::copysign(zones_.half_height, y)}, avoid_lidar, hazard_response);
+}
+
+void ZoneBatch::read_compact(int lane, float* row) {
+  const auto value = [&](robot::Column column) { return robots_[column][lane]; };
+  Lane& own = lanes_[lane];
+
+  // The nearest thing on each lidar. With no goal, the context takes its part.
+  std::array<const Circle*, 3> nearest{};
+  std::array<float, 3> least{INFINITY, INFINITY, INFINITY};
+  for (const auto& [circle, lidar, response] : sightings_) {
+    const float clearance = gap(circle, {});
+    nearest[lidar] = clearance < least[lidar] ? &circle : nearest[lidar];
+    least[lidar] = std::min(least[lidar], clearance);
+  }
+  if (nearest[reach_lidar] == nullptr) std::swap(nearest[reach_lidar], nearest[context_lidar]);
+  const Bearing hazard = bearing_of(*nearest[avoid_lidar]);
+  const Bearing goal = nearest[reach_lidar] != nullptr ? bearing_of(*nearest[reach_lidar]) : Bearing();
+  const Bearing& anchor = nearest[reach_lidar] != nullptr ? goal : hazard;
+  const auto [front, side] = own.mirror = {std::copysign(1.0F, anchor.ahead), std::copysign(1.0F, anchor.left)};
+
+  const float east = 2 * (value(robot::x_speed) + jitter(lane));
+  const float north = 2 * (value(robot::y_speed) + jitter(lane));
+  const float forward = value(robot::cosine) * east + value(robot::sine) * north;
+  const float sideways = value(robot::cosine) * north - value(robot::sine) * east;
+  row[0] = front * forward;
+  row[1] = side * sideways;
+  row[2] = front * side * value(robot::turn_speed) / 6;
+  row[3] = own.focus.reach[ground_] ? 2 : 0;
+  row[4] = own.focus.avoid[ground_] ? 2 : 0;
+  row[5] = own.focus.has_goal() ? 0 : 2;
+  row[6] = 2 * front * goal.ahead;
+  row[7] = 2 * side * goal.left;
+  row[8] = closeness(goal);
+  row[9] = forward * goal.ahead + sideways * goal.left;
+  row[10] = closeness(hazard);
+  row[11] = (forward * hazard.ahead + sideways * hazard.left) * std::min(1.0F, row[10]);
+  if (const Circle* context = nearest[context_lidar]) {
+    // How the way bends at the goal.
+    const Bearing onward = bearing_of({context->x - nearest[reach_lidar]->x, context->y - nearest[reach_lidar]->y});
+    row[12] = 2 * (goal.ahead * onward.ahead + goal.left * onward.left);
+    row[13] = 2 * front * side * (goal.ahead * onward.left - goal.left * onward.ahead);
+  }
+  // Under a delay, the actions still on their way are part of the state.
+  for (int age = 1; age <= zones_.delay; ++age) {
+    const auto [thrust, turn] = own.sent[(own.steps + age) % own.sent.size()];
+    row[14] += front * std::clamp(20 * thrust, -1.0F, 1.0F) / static_cast<float>(zones_.delay);
+    row[15] += front * side * turn / static_cast<float>(zones_.delay);
+  }
+}
+
+void ZoneBatch::read_paper(int lane, float* row) const {
   const auto value = [&](robot::Column column) { return robots_[column][lane]; };
   const auto wall = [](float offset) { return std::exp(-std::abs(offset)); };
   const float cosine = value(robot::cosine);

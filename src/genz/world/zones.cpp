@@ -4,11 +4,6 @@
 
 namespace genz {
 
-ActionSpace Zones::actions(Sensors sensors) const {
-  // Thrust saturates at 0.05, so nearly all of the paper's range means the same thing.
-  return {.scale = {sensors == Sensors::paper ? 1 : 0.1F, 1}};
-}
-
 bool Zones::try_layout(Random& random, ZoneLayout& layout) const {
   thread_local std::vector<Circle> taken;
   taken.clear();

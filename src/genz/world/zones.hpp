@@ -45,7 +45,6 @@ class Zones final : public World {
 
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
-  [[nodiscard]] ActionSpace actions(Sensors sensors) const override;
 
   /// Makes one attempt at a layout, and says whether everything found room.
   bool try_layout(Random& random, ZoneLayout& layout) const;

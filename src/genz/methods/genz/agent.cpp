@@ -10,7 +10,7 @@ namespace {
 class GenzAgent final : public Agent {
  public:
   GenzAgent(const Assignment& assignment, const Policy& policy, Planning planning)
-      : pilot_(policy, assignment.world), automata_(assignment.mission), lanes_(assignment.lanes) {
+      : pilot_(policy), automata_(assignment.mission), lanes_(assignment.lanes) {
     const World& world = assignment.world;
     const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon, world.alphabet.background()});
     for (Lane& lane : lanes_) {

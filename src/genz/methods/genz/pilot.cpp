@@ -4,16 +4,12 @@
 
 namespace genz {
 
-Pilot::Pilot(const Policy& trained, const World& world)
+Pilot::Pilot(const Policy& trained)
     : policy(trained),
-      scale_(world.actions(trained.sensors).scale),
-      limit_(scale_.empty() ? INFINITY : 1),
       pass_(trained.network, rows),
       readings_(rows * trained.network.architecture().input.size()),
       outputs_(trained.network.outputs(), rows),
-      actions_(trained.distribution.action_size(), rows) {
-  scale_.resize(actions_.columns(), 1);
-}
+      answers_(trained.distribution.action_size(), rows) {}
 
 void Pilot::forward() {
   pass_.forward(reinterpret_cast<const std::byte*>(readings_.data()), outputs_);
@@ -24,12 +20,8 @@ void Pilot::steer(Batch& batch, std::span<const int> lanes, ColumnView actions) 
     const std::span<const int> some = lanes.subspan(first, std::min(rows, lanes.size() - first));
     batch.observe(some, readings_.data());
     forward();
-    policy.distribution.mode(outputs_, some.size(), actions_);
-    for (int control = 0; control < actions_.columns(); ++control) {
-      for (std::size_t row = 0; row < some.size(); ++row) {
-        actions[control][some[row]] = std::clamp(scale_[control] * actions_[control][row], -limit_, limit_);
-      }
-    }
+    policy.distribution.mode(outputs_, some.size(), answers_);
+    batch.interpret(some, answers_, actions);
   }
 }
 

@@ -16,7 +16,7 @@ struct Appraisal {
 /// result does not depend on which others run beside it.
 class Pilot {
  public:
-  Pilot(const Policy& trained, const World& world);
+  explicit Pilot(const Policy& trained);
 
   /// Sets the most likely action of each of `lanes`, for the focus that it attends to.
   void steer(Batch& batch, std::span<const int> lanes, ColumnView actions);
@@ -31,12 +31,10 @@ class Pilot {
 
   void forward();
 
-  std::vector<float> scale_;
-  float limit_;
   Pass pass_;
   AlignedVector<float> readings_;
   Columns outputs_;
-  Columns actions_;
+  Columns answers_;
   std::vector<Appraisal> appraisals_;
 };
 

@@ -41,7 +41,7 @@ Architecture design(const Recipe& recipe, Shape input, int action_parameters) {
 ActionDistribution distribution_for(const ActionSpace& actions, OutputForm form) {
   using enum ActionDistribution::Kind;
   if (actions.choices > 0) return {categorical, actions.choices};
-  return {form == OutputForm::paper ? bounded_gaussian : gaussian, actions.size()};
+  return {form == OutputForm::paper ? bounded_gaussian : gaussian, actions.size};
 }
 
 template <class Choice>
@@ -106,7 +106,7 @@ Policy policy_from(const TensorFile& file) {
 }  // namespace
 
 Policy Policy::create(const World& world, const Recipe& recipe, Precision precision) {
-  const ActionDistribution distribution = distribution_for(world.actions(recipe.sensors), recipe.outputs);
+  const ActionDistribution distribution = distribution_for(world.actions, recipe.outputs);
   return {
       .network = Network(design(recipe, world.readings(recipe.sensors), distribution.parameters()), precision),
       .distribution = distribution,
@@ -171,7 +171,7 @@ std::string Policy::incompatibility(const World& world) const {
     return std::format("it expects {} readings, and the world supplies {}",
                        network.architecture().input.size(), world.readings(sensors).size());
   }
-  const ActionDistribution needed = distribution_for(world.actions(sensors), form);
+  const ActionDistribution needed = distribution_for(world.actions, form);
   if (needed.kind != distribution.kind || needed.size != distribution.size) return "its actions are not the world's";
   return "";
 }

@@ -11,10 +11,10 @@ constexpr float survival_reward = 0.5F;
 
 /// A target with a hint earns this, and the value of going on to the hint. The policy thus learns
 /// to arrive in the way that suits the next leg.
-constexpr float waypoint_reward = 0.25F;
+constexpr float waypoint_reward = 0.05F;
 
 /// How often the hint is the place just left. Patrols do that, and chance seldom would.
-constexpr float shuttle_share = 0.25F;
+constexpr float shuttle_share = 0.5F;
 
 }  // namespace
 
@@ -23,15 +23,13 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
       recipe_(recipe),
       background_(world.alphabet.background()),
       readings_(world.readings(recipe.sensors).size()),
-      scale_(world.actions(recipe.sensors).scale),
       random_(random),
       batch_(world.batch(lanes, recipe.sensors)),
       lanes_(lanes),
       every_lane_(lanes),
-      commands_(world.actions(recipe.sensors).size(), lanes),
+      commands_(world.actions.size, lanes),
       holding_(lanes),
       held_steps_(lanes) {
-  scale_.resize(commands_.columns(), 1);
   for (int steps = 0; steps <= recipe.hold; ++steps) {
     discounts_.push_back(std::pow(recipe.discount, static_cast<float>(steps) / static_cast<float>(recipe.hold)));
   }
@@ -67,15 +65,13 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     const bool violation = !success && violated(lane);
     const bool timed_out = own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
     const bool episode_over = violation || own.episode_steps >= world_.horizon;
-    const bool hinted = success && own.focus.hint != nowhere;
 
     rollout.discount[row] = discounts_[steps];
     rollout.cost[row] = violation ? 1 : 0;
-    rollout.reward[row] = surviving && !violation ? survival_reward * (1 - discounts_[steps]) : 0;
+    rollout.reward[row] = surviving && !violation ? survival_reward * stillness(lane) * (1 - discounts_[steps]) : 0;
     rollout.ending[row] = Ending::none;
     if (!success && !timed_out && !episode_over) continue;
 
-    if (success) rollout.reward[row] = discounts_[steps - 1] * (hinted ? waypoint_reward : 1);
     if (!surviving && (success || violation || timed_out)) {
       ++tally.tasks;
       tally.violations += violation ? 1 : 0;
@@ -83,11 +79,14 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
       tally.success_steps += success ? own.subgoal_steps : 0;
     }
 
-    Focus next = hinted ? follow_hint(lane) : Focus();
+    // The critics go on from the hint's subgoal, or from this one if it was only cut short.
+    const bool hinted = success && own.focus.hint != nowhere;
     const bool terminated = violation || (success && !hinted);
+    Focus sequel = hinted ? follow_hint(lane) : own.focus;
+    if (success) rollout.reward[row] = discounts_[steps - 1] * (hinted ? waypoint_reward : 1);
     rollout.ending[row] = terminated ? Ending::terminated : Ending::truncated;
     if (!terminated) {
-      if (hinted) batch_->attend(lane, next);
+      batch_->attend(lane, sequel);
       batch_->observe({&lane, 1}, last_rows);
       last_rows += readings_;
     }
@@ -95,8 +94,8 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     if (episode_over) {
       start_episode(lane);
     } else if (hinted) {
-      if (next.target != nowhere) draw_hint(lane, next);
-      assign(lane, next);
+      if (sequel.target != nowhere) draw_hint(lane, sequel);
+      assign(lane, sequel);
     } else {
       assign(lane, draw_subgoal(lane));
     }
@@ -106,10 +105,7 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
 /// Keeps each lane's action for `hold` steps, or until its label changes.
 void SubgoalTasks::hold_actions(ColumnView actions) {
   const std::size_t count = lanes_.size();
-  for (int control = 0; control < commands_.columns(); ++control) {
-    std::transform(actions[control], actions[control] + count, commands_[control],
-                   [scale = scale_[control]](float action) { return scale * action; });
-  }
+  batch_->interpret(every_lane_, actions, commands_);
   first_labels_ = batch_->labels;
   std::ranges::fill(holding_, 1);
   std::ranges::fill(held_steps_, 0);
@@ -120,6 +116,12 @@ void SubgoalTasks::hold_actions(ColumnView actions) {
       holding_[lane] = batch_->labels[lane] == first_labels_[lane] && batch_->escaped[lane] == 0 ? 1 : 0;
     }
   }
+}
+
+/// A robot at rest stays safe for longer than training could show it, so resting pays best.
+float SubgoalTasks::stillness(int lane) const {
+  const State state = batch_->state(lane);
+  return 1 / (1 + 5 * std::sqrt(state[3] * state[3] + state[4] * state[4]));
 }
 
 bool SubgoalTasks::reached(int lane) const {
@@ -191,7 +193,9 @@ void SubgoalTasks::draw_hint(int lane, Focus& focus) {
 Focus SubgoalTasks::follow_hint(int lane) {
   const Focus& done = lanes_[lane].focus;
   if (done.hint == done.target) return draw_stay(lane);
-  return {.avoid = draw_avoided(lane, {}), .target = done.hint};
+  // Hazards often outlast a goal, so arriving must not fling the agent into one.
+  const LabelSet kept = done.avoid & ~only(batch_->labels[lane]);
+  return {.avoid = random_.chance(0.5F) ? kept : draw_avoided(lane, {}), .target = done.hint};
 }
 
 /// Stays within the label underfoot, or within one of its propositions.

@@ -25,6 +25,7 @@ class SubgoalTasks final : public Tasks {
   };
 
   void hold_actions(ColumnView actions);
+  [[nodiscard]] float stillness(int lane) const;
   [[nodiscard]] bool reached(int lane) const;
   [[nodiscard]] bool violated(int lane) const;
   [[nodiscard]] bool is_confined(const Focus& focus) const { return background_ && focus.avoid[*background_]; }
@@ -41,7 +42,6 @@ class SubgoalTasks final : public Tasks {
   const Recipe& recipe_;
   std::optional<Label> background_;
   int readings_;
-  std::vector<float> scale_;
   std::vector<float> discounts_;  ///< by the number of world steps
 
   // What subgoals are drawn from.

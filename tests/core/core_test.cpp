@@ -1,0 +1,70 @@
+#include <thread>
+
+#include "genz/core/child_process.hpp"
+#include "genz/core/text.hpp"
+#include "genz/core/threads.hpp"
+#include "support.hpp"
+
+namespace genz {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(Random, ForksDifferAndLeaveTheirParentAlone) {
+  Random parent(7);
+  EXPECT_NE(parent.fork(0).bits(), parent.fork(1).bits());
+  EXPECT_NE(parent.fork(1).bits(), Random(8).fork(0).bits());
+  EXPECT_EQ(parent.bits(), Random(7).bits());
+}
+
+TEST(Random, NormalDrawsHaveUnitVariance) {
+  Random random(1);
+  double sum = 0;
+  double squares = 0;
+  for (const float value : normal_values(100'000, random)) {
+    sum += value;
+    squares += value * value;
+  }
+  EXPECT_NEAR(sum / 100'000, 0, 0.01);
+  EXPECT_NEAR(squares / 100'000, 1, 0.02);
+}
+
+TEST(ThreadPool, RunsEveryIndexOnceAndOutlivesAFailure) {
+  ThreadPool pool(3, 8);
+  EXPECT_THAT([&] { pool.run(5, [](int index) { if (index == 4) throw InputError("fourth"); }); }, refuses_with("fourth"));
+  std::vector<int> calls(10);
+  for (int round = 0; round < 100; ++round) pool.run(10, [&](int index) { ++calls[index]; });
+  EXPECT_THAT(calls, testing::Each(100));
+}
+
+TEST(AtomicFile, LeavesTheOldFileUntilCommitted) {
+  const std::filesystem::path path = testing::TempDir() + "genz-atomic-file";
+  write_file(path, "old");
+  {
+    AtomicFile file(path);
+    file.write("new");
+  }
+  EXPECT_EQ(read_file(path), "old");
+  write_file(path, "new");
+  EXPECT_EQ(read_file(path), "new");
+  std::filesystem::remove(path);
+}
+
+TEST(RunBounded, GivesTheBytesOrStopsTheJob) {
+  const auto after = [](auto wait) { return std::chrono::steady_clock::now() + wait; };
+  EXPECT_EQ(run_bounded([] { return std::string(200'000, 'x'); }, after(60s), 1 << 30), std::string(200'000, 'x'));
+  const auto sleeper = [] {
+    std::this_thread::sleep_for(1h);
+    return std::string();
+  };
+  EXPECT_EQ(run_bounded(sleeper, after(50ms), 1 << 30), std::nullopt);
+  EXPECT_EQ(run_bounded([] { return std::string(200 << 20, 'x'); }, after(60s), 20 << 20), std::nullopt);
+}
+
+TEST(Text, UnderlinesByCharacterOnTheRightLine) {
+  const std::string text = "first\n¬é bleu\nlast";
+  EXPECT_EQ(underline(text, text.find("bleu"), 4), "\n  ¬é bleu\n     ^^^^");
+}
+
+}  // namespace
+}  // namespace genz

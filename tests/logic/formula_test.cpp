@@ -1,0 +1,80 @@
+#include "genz/logic/mission.hpp"
+#include "logic/oracle.hpp"
+#include "support.hpp"
+
+namespace genz {
+namespace {
+
+const Alphabet names = exclusive_alphabet({"a", "b", "c", "f", "g", "green", "Goal", "café", "loading dock", "room-2", "next"});
+
+std::string reading(const std::string& formula, const Alphabet& alphabet = names) {
+  return Mission(formula, alphabet).reading();
+}
+
+std::string repeated(const std::string& text, int count) {
+  return join(std::vector(count, text), "");
+}
+
+TEST(Formula, ReadsAsItsCleanFormDoes) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"F a && F b", "F a & F b"}, {"a || b", "a | b"}, {"a => b", "a -> b"}, {"~a", "!a"},
+      {"[]<>a", "G F a"}, {"□◇a ∧ ◊b", "G F a & F b"}, {"¬a ∨ ○b", "!a | X b"}, {"a → b", "a -> b"},
+      {"a ⇒ b", "a -> b"}, {"⊤ U a", "true U a"}, {"a ∨ ⊥", "a"}, {"a <=> X b", "a <-> X b"},
+      {"not a until b", "!a U b"}, {"Always (a IMPLIES Eventually b)", "G(a -> F b)"},
+      {"a or NEXT b and c", "a | (X b & c)"}, {"F\ta\r\n&\u00A0F b", "F a & F b"},
+      {"F \"green\"", "F green"}, {"F “Green”", "F green"}, {"F GREEN", "F green"}, {"F A", "F a"}};
+  for (const auto& [typed, clean] : cases) EXPECT_EQ(reading(typed), reading(clean)) << typed;
+}
+
+TEST(Formula, ResolvesEachWordBeforeSpotSeesIt) {
+  EXPECT_EQ(reading("F f"), "F f");
+  EXPECT_EQ(reading("GFg"), "G F g");
+  EXPECT_EQ(reading("F Green"), "F green");
+  EXPECT_EQ(reading("FGreen"), "F green");
+  EXPECT_EQ(reading("F Goal"), "F Goal");
+  EXPECT_EQ(reading("FGoal"), "F Goal");
+  EXPECT_EQ(reading("F next"), "F next");
+  EXPECT_EQ(reading("F café"), "F café");
+  EXPECT_EQ(reading("room-2->F \"loading dock\""), "room-2 -> (F \"loading dock\")");
+}
+
+TEST(Formula, ShowsSpotsPrecedenceInBrackets) {
+  EXPECT_EQ(reading("a & b => c"), "(a & b) -> c");
+  EXPECT_EQ(reading("a => b & c"), "a -> (b & c)");
+  EXPECT_EQ(reading("a U b => c"), "(a U b) -> c");
+  EXPECT_EQ(reading("F a U !b"), "(F a) U !b");
+}
+
+TEST(Formula, PointsAtEachMistake) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"F gren", "did you mean 'green'?"}, {"F gren", "F gren\n    ^^^^"}, {"F a &", "ends too soon"},
+      {"F (a", "never closed"}, {"F a)", "never opened"}, {"a b", "an operator"}, {"& a", "a name"},
+      {"F \"a", "quote is never closed"}, {"{a;b}", "no meaning"}, {" ", "empty"},
+      {"F(a & b)", "`a & b` is true nowhere"}, {"F a & G !a", "`G !a` cannot be met together with"}};
+  for (const auto& [typed, message] : cases) EXPECT_THAT([&] { reading(typed); }, refuses_with(message)) << typed;
+}
+
+TEST(Formula, IsRefusedPastItsLimits) {
+  EXPECT_THAT([] { reading(repeated("(", 50'000) + "a"); }, refuses_with("nested"));
+  EXPECT_THAT([] { reading(repeated("X ", 5000) + "a"); }, refuses_with("nested"));
+  EXPECT_THAT([] { reading(repeated("a | ", 30'000) + "a"); }, refuses_with("bytes long"));
+  EXPECT_THAT([] { reading("G(a <-> " + repeated("X ", 40) + "b)"); }, refuses_with("too large"));
+}
+
+TEST(Formula, ScalesWithGoalsAndPropositions) {
+  std::vector<std::string> many;
+  std::vector<std::string> goals;
+  std::string chain = "true";
+  for (int index = 0; index < 64; ++index) {
+    many.push_back(std::format("p{}", index));
+    if (index < 12) goals.push_back("F " + many.back());
+    chain = std::format("F({} & {})", many.back(), chain);
+  }
+  const Alphabet alphabet = exclusive_alphabet(many);
+  // Each count includes `violated` and the state before position 0.
+  EXPECT_LE(Mission(join(goals, " & "), alphabet).monitor().states(), 4096 + 2);
+  EXPECT_LE(Mission(chain, alphabet).monitor().states(), 65 + 2);
+}
+
+}  // namespace
+}  // namespace genz

@@ -1,0 +1,180 @@
+#include <set>
+
+#include "genz/logic/tracker.hpp"
+#include "logic/oracle.hpp"
+#include "support.hpp"
+
+namespace genz {
+namespace {
+
+const Alphabet letters = exclusive_alphabet({"a", "b", "c", "d", "e", "f"});
+
+/// Follows a trace that is written with a character a position, and '.' for blank.
+Tracker follow(const Mission& mission, std::string_view trace) {
+  const auto label = [](char symbol) { return static_cast<Label>(symbol == '.' ? 0 : symbol - 'a' + 1); };
+  Tracker tracker(mission, label(trace[0]));
+  for (const char symbol : trace.substr(1)) tracker.step(label(symbol));
+  return tracker;
+}
+
+std::string_view outcome_of(const std::string& formula, std::string_view trace) {
+  const Mission mission(formula, letters);
+  return name_of(follow(mission, trace).outcome());
+}
+
+int visits_of(const std::string& formula, std::string_view trace) {
+  const Mission mission(formula, letters);
+  return follow(mission, trace).visits();
+}
+
+TEST(Monitor, GivesTheFourOutcomes) {
+  EXPECT_EQ(outcome_of("!b U a", "..a"), "satisfied");
+  EXPECT_EQ(outcome_of("!b U a", ".ba"), "violated");
+  EXPECT_EQ(outcome_of("!b U a", ".c."), "pending");
+  EXPECT_EQ(outcome_of("F a & G !b", ".a."), "holding");
+  EXPECT_EQ(outcome_of("FG a", ".a"), "holding");
+  EXPECT_EQ(outcome_of("FG a", ".a."), "pending");
+}
+
+TEST(Monitor, CountsPositionsFromTheStart) {
+  EXPECT_EQ(outcome_of("X X a", ".."), "pending");
+  EXPECT_EQ(outcome_of("X X a", "..a"), "satisfied");
+  EXPECT_EQ(outcome_of("X X a", ".a."), "violated");
+}
+
+TEST(Monitor, KnowsWhichLabelsCanOccur) {
+  EXPECT_EQ(outcome_of("G !(a & b)", "."), "satisfied");
+  EXPECT_EQ(outcome_of("G(c -> F(a & b))", ".c"), "violated");
+}
+
+TEST(Visits, AreWholeRoundsInOrder) {
+  EXPECT_EQ(visits_of("GF a & GF b", ".a.b.a.b"), 2);
+  EXPECT_EQ(visits_of("GF a & GF b", ".b.a.b.a"), 1);
+  EXPECT_EQ(visits_of("GF b & GF a", ".b.a.b.a"), 2);
+  EXPECT_EQ(visits_of("G(F c & F a & F b)", "cabcba"), 1);
+  EXPECT_EQ(visits_of("GF(a & (!b U c))", "ac.c.abc.a.c"), 2);
+}
+
+TEST(Visits, NeedTheLabelToChange) {
+  EXPECT_EQ(visits_of("GF a", ".aaa.a"), 2);
+  EXPECT_EQ(visits_of("GF(a | b) & GF(a | c)", "aaaa"), 0);
+}
+
+TEST(Visits, OfPersistenceAreTheLastStay) {
+  EXPECT_EQ(visits_of("FG a & G !b", ".aaaa.aa"), 2);
+  EXPECT_EQ(visits_of("FG a", ".aa."), 0);
+}
+
+TEST(Mission, IsRecurringOnlyWhenNoLabelCanHoldIt) {
+  EXPECT_TRUE(Mission("GF a & GF b", letters).is_recurring());
+  EXPECT_TRUE(Mission("GF(a & (!b U c))", letters).is_recurring());
+  EXPECT_FALSE(Mission("GF a & F b", letters).is_recurring());
+  EXPECT_FALSE(Mission("(GF a & GF b) | F c", letters).is_recurring());
+}
+
+/// Which verdicts the looping continuations of `prefix` reach, among those up to `length` long.
+std::set<bool> verdicts(const PlainFormula& formula, const std::vector<Label>& prefix, const Alphabet& alphabet, std::size_t length) {
+  std::set<bool> found;
+  std::vector<std::vector<Label>> traces{prefix};
+  for (std::size_t index = 0; index < traces.size() && found.size() < 2; ++index) {
+    const std::vector<Label> trace = traces[index];
+    for (std::size_t loop = prefix.size(); loop < trace.size(); ++loop) found.insert(formula.truth(trace, loop, alphabet)[0]);
+    for (int label = 0; label < alphabet.size() && trace.size() < prefix.size() + length; ++label) {
+      traces.emplace_back(trace).push_back(label);
+    }
+  }
+  return found;
+}
+
+void check_against_the_oracle(const Alphabet& alphabet, std::uint64_t seed) {
+  constexpr std::size_t continuation = 5;
+  Random random(seed);
+  std::map<Outcome, int> seen;
+  for (int trial = 0; trial < 300; ++trial) {
+    // Sizes grow, so the first failure is among the smallest.
+    const PlainFormula formula = PlainFormula::random(random, alphabet.propositions(), 2 + trial / 28);
+    SCOPED_TRACE(formula.text());
+    if (!verdicts(formula, {}, alphabet, continuation).contains(true)) {
+      ASSERT_THAT([&] { return Mission(formula.text(), alphabet).reading(); }, refuses_with("unsatisfiable"));
+      continue;
+    }
+    const Mission mission(formula.text(), alphabet);
+    for (int run = 0; run < 3; ++run) {
+      std::vector<Label> trace{static_cast<Label>(random.below(alphabet.size()))};
+      for (Tracker tracker(mission, trace[0]); trace.size() <= 5; tracker.step(trace.back())) {
+        const std::set<bool> possible = verdicts(formula, trace, alphabet, continuation);
+        Outcome expected = formula.truth(trace, trace.size() - 1, alphabet)[0] ? Outcome::holding : Outcome::pending;
+        if (possible.size() == 1) expected = possible.contains(true) ? Outcome::satisfied : Outcome::violated;
+        ASSERT_EQ(name_of(tracker.outcome()), name_of(expected)) << testing::PrintToString(trace);
+        ++seen[expected];
+        if (tracker.is_decided()) break;
+        trace.push_back(random.below(alphabet.size()));
+      }
+    }
+  }
+  for (const Outcome outcome : every_outcome) EXPECT_GT(seen[outcome], 50) << name_of(outcome);
+}
+
+TEST(MonitorProperty, AgreesWithTheOracleOnExclusiveLabels) {
+  check_against_the_oracle(exclusive_alphabet({"a", "b"}), 1);
+}
+
+TEST(MonitorProperty, AgreesWithTheOracleOnOverlappingLabels) {
+  Alphabet alphabet = exclusive_alphabet({"a", "c"});
+  alphabet.add({"a", "b"});
+  check_against_the_oracle(alphabet, 2);
+}
+
+// Following any course round and round must satisfy the formula, or the agent would work in vain.
+TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
+  const Alphabet alphabet = exclusive_alphabet({"a", "b", "c"});
+  Random random(3);
+  int loops = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    const auto part = [&] { return PlainFormula::random(random, alphabet.propositions(), 1 + random.below(5)); };
+    const PlainFormula formula{"&", {{"G", {{"F", {part()}}}}, {"&", {{"G", {{"F", {part()}}}}, part()}}}};
+    SCOPED_TRACE(formula.text());
+    std::optional<Mission> mission;
+    try {
+      mission.emplace(formula.text(), alphabet);
+    } catch (const InputError&) {
+      continue;
+    }
+    if (mission->can_hold(Monitor::initial)) continue;
+    const Course& course = mission->patrol()->course();
+    std::vector<Label> trace;
+    std::map<int, std::size_t> first_seen;
+    int state = 0;
+    while (first_seen.try_emplace(state, trace.size()).second) {
+      const std::vector<Subgoal> subgoals = course.subgoals(state);
+      ASSERT_FALSE(subgoals.empty());
+      trace.push_back(subgoals[random.below(subgoals.size())].reach);
+      state = course.follow(state, trace.back())->target;
+    }
+    EXPECT_TRUE(formula.truth(trace, first_seen[state], alphabet)[0]);
+    ++loops;
+  }
+  EXPECT_GT(loops, 40);
+}
+
+std::vector<std::string> subgoals_after(const Mission& mission, std::string_view trace) {
+  std::vector<std::string> described;
+  for (const auto& [reach, avoid] : mission.settling().subgoals(follow(mission, trace).state())) {
+    described.push_back(letters.describe(reach) + " / " + letters.describe(avoid));
+  }
+  return described;
+}
+
+TEST(Subgoals, AreThoseOfThePapersExample) {
+  const Mission mission("(!a U (b | c)) & G(b => F d)", letters);
+  EXPECT_THAT(subgoals_after(mission, "."), testing::ElementsAre("b / a", "c / a"));
+  EXPECT_THAT(subgoals_after(mission, ".b"), testing::ElementsAre("d / "));
+}
+
+TEST(Subgoals, AvoidSetbacksAndSkipStepsThatOnlyLoseOptions) {
+  EXPECT_THAT(subgoals_after(Mission("F(a & (!b U c))", letters), ".a"), testing::ElementsAre("c / b"));
+  EXPECT_THAT(subgoals_after(Mission("!a U (b & (!c U d))", letters), ".b"), testing::ElementsAre("d / c"));
+}
+
+}  // namespace
+}  // namespace genz

@@ -1,0 +1,136 @@
+#include "genz/methods/genz/training.hpp"
+
+#include "genz/methods/genz/pilot.hpp"
+#include "methods/scoring.hpp"
+
+namespace genz {
+namespace {
+
+Trial trained(const std::string& name, const std::vector<std::string>& overrides = {}) {
+  const auto world = load_world(name);
+  return {world, train(*world, Recipe::load("quick", world->kind(), overrides))};
+}
+
+TEST(Training, FromNothingSatisfiesUnseenFormulasOnAGrid) {
+  const Means means = trained("letter").run("!(k | l) U (c & (!g U e))", greedy);
+  EXPECT_GE(means.success, 0.98);
+  EXPECT_LE(means.violation, 0.005);
+}
+
+TEST(Training, FromNothingSatisfiesUnseenFormulasAmongZones) {
+  const Trial trial = trained("zones");
+  EXPECT_GE(trial.run("!blue U (magenta & (!green U yellow))", greedy).success, 0.98);
+  EXPECT_GE(trial.run("FG green & G !blue", greedy).success, 0.97);
+}
+
+TEST(Training, ThePaperRecipeLearns) {
+  const auto world = load_world("letter");
+  const Trial trial(world, train(*world, Recipe::load("paper", "grid", {"decisions=6e4", "epochs=4"})));
+  EXPECT_GE(trial.run("!a U b", greedy).success, 0.7);
+}
+
+TEST(Training, GivesTheSameBitsOnAnyNumberOfThreads) {
+  for (const std::string name : {"letter", "zones"}) {
+    const auto world = load_world(name);
+    const Recipe recipe = Recipe::load("default", world->kind(), {"decisions=1e5"});
+    const std::string alone = train(*world, recipe, {.threads = 1}).serialize();
+    EXPECT_TRUE(alone == train(*world, recipe, {.threads = 3}).serialize());
+    EXPECT_FALSE(alone == train(*world, recipe, {.seed = 2, .threads = 1}).serialize());
+  }
+}
+
+TEST(Training, TheKlLimitEndsTheEpochs) {
+  const auto uses_of_a_sample = [](const std::string& limit) {
+    const Recipe recipe = Recipe::load("quick", "grid", {"decisions=1", "epochs=5", "kl_limit=" + limit});
+    double uses = 0;
+    train(*load_world("letter"), recipe, {.report = [&](const Progress& progress) { uses = progress.tally.samples; }});
+    return uses / static_cast<double>(recipe.ppo.batch());
+  };
+  EXPECT_EQ(uses_of_a_sample("1000"), 5);
+  EXPECT_EQ(uses_of_a_sample("0"), 1);
+}
+
+TEST(Constraint, WithoutItViolationsRise) {
+  const std::string formula = "!(blue | green | yellow) U (magenta & (!(blue | green) U yellow))";
+  const auto violation = [&](const std::vector<std::string>& overrides) {
+    return trained("zones", overrides).run(formula, greedy, {.episodes = 4000}).violation;
+  };
+  EXPECT_GT(violation({"multiplier_least=0", "multiplier_most=0"}), 2 * violation({}));
+}
+
+TEST(Constraint, TheMultiplierIsLargerNearHazards) {
+  const Trial trial = trained("zones");
+  const Alphabet& alphabet = trial.world->alphabet;
+  const auto batch = trial.world->batch(1, trial.policy->sensors);
+  Pilot pilot(*trial.policy);
+  const Focus focus{alphabet.having("blue"), alphabet.having("green") | alphabet.having("yellow")};
+
+  std::array<double, 2> totals{};
+  std::array<int, 2> counts{};
+  const Columns action(2, 1);
+  for (int episode = 0; episode < 300; ++episode) {
+    batch->reset(0, Random(episode));
+    const auto zones = std::get<ZoneScene>(batch->scene(0)).zones;
+    for (int step = 0; step < 200 && batch->places[0] == nowhere; ++step) {
+      float clearance = INFINITY;
+      for (const auto& zone : zones) {
+        if (zone.name != "green" && zone.name != "yellow") continue;
+        clearance = std::min(clearance, std::hypot(zone.x - batch->state(0)[0], zone.y - batch->state(0)[1]) - zone.radius);
+      }
+      const float multiplier = pilot.appraise(*batch, 0, {&focus, 1})[0].multiplier;
+      if (clearance < 0.2F || clearance > 1) {
+        totals[clearance > 1 ? 1 : 0] += multiplier;
+        ++counts[clearance > 1 ? 1 : 0];
+      }
+      pilot.steer(*batch, std::array{0}, action);
+      batch->step(action, std::array<std::uint8_t, 1>{1});
+    }
+  }
+  ASSERT_THAT(counts, testing::Each(testing::Gt(200)));
+  EXPECT_GT(totals[0] / counts[0], 1.2 * totals[1] / counts[1]);
+}
+
+TEST(Gradient, TheMultipliersAscent) {
+  constexpr std::size_t count = 37;
+  const auto world = load_world("letter");
+  const Recipe recipe = Recipe::load("default", "grid", {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
+  const Policy policy = Policy::create(*world, recipe);
+  const int column = policy.column(Policy::multiplier);
+  on_every_target([&] {
+    Random random(1);
+    const Columns outputs(policy.network.outputs(), count);
+    const Columns gradient(policy.network.outputs(), count);
+    const Columns samples(GenzMethod::column_end, count);
+    std::vector<float> ratios(count);
+    for (std::size_t row = 0; row < count; ++row) {
+      outputs[column][row] = 2 * random.normal();
+      samples[GenzMethod::old_risk][row] = random.uniform();
+      samples[GenzMethod::risk_target][row] = random.uniform();
+      ratios[row] = random.uniform(0.8F, 1.2F);
+    }
+    GenzMethod(*world, recipe, policy).differentiate(outputs, samples, ratios.data(), count, 3, gradient);
+    for (std::size_t row = 0; row < count; ++row) {
+      double output = outputs[column][row];
+      const double risk = samples[GenzMethod::old_risk][row];
+      const double excess = risk + ratios[row] * (samples[GenzMethod::risk_target][row] - risk) - 0.5;
+      const auto loss = [&] {
+        const double multiplier = std::log1p(std::exp(output));
+        const double projected = excess > 0 ? std::min(multiplier, 2.0) : std::max(multiplier, 0.5);
+        return -3 * recipe.multiplier_weight * projected * excess;
+      };
+      EXPECT_NEAR(gradient[column][row], numerical_slope(output, loss), 1e-5);
+    }
+  });
+}
+
+TEST(Recipe, ReadsBackWhatItWrites) {
+  const Recipe recipe = Recipe::load("paper", "zones", {"activation=softplus", "trunk=[32, 16]"});
+  const std::filesystem::path path = testing::TempDir() + "genz-recipe.toml";
+  write_file(path, recipe.to_toml());
+  EXPECT_EQ(Recipe::load(path, "grid").to_toml(), recipe.to_toml());
+  EXPECT_THAT(recipe.to_toml(), testing::HasSubstr("trunk = [32, 16]\nactivation = \"softplus\"\n"));
+  std::filesystem::remove(path);
+}
+
+}  // namespace
+}  // namespace genz
