@@ -130,7 +130,7 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
   const Alphabet alphabet = exclusive_alphabet({"a", "b", "c"});
   Random random(3);
   int loops = 0;
-  for (int trial = 0; trial < 200; ++trial) {
+  for (int trial = 0; trial < 400; ++trial) {
     const auto part = [&] { return PlainFormula::random(random, alphabet.propositions(), 1 + random.below(5)); };
     const PlainFormula formula{"&", {{"G", {{"F", {part()}}}}, {"&", {{"G", {{"F", {part()}}}}, part()}}}};
     SCOPED_TRACE(formula.text());

@@ -1,28 +1,43 @@
 #include "genz/logic/course.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace genz {
 
-// One backward breadth-first search finds what the authors find by listing all simple paths.
-Course::Course(const Automaton& marked)
-    : automaton_(marked.pruned()), distance_(marked.states(), unreachable), component_(automaton_.components()) {
-  std::vector<std::vector<int>> sources(marked.states());
+namespace {
+
+/// Spreads the known `steps`, which must all be equal, over `neighbours` breadth first.
+template <class Neighbours>
+void spread(std::vector<int>& steps, const Neighbours& neighbours) {
   std::vector<int> queue;
+  for (int state = 0; state < std::ssize(steps); ++state) {
+    if (steps[state] != Course::unreachable) queue.push_back(state);
+  }
+  for (std::size_t index = 0; index < queue.size(); ++index) {
+    for (const int next : neighbours(queue[index])) {
+      if (steps[next] != Course::unreachable) continue;
+      steps[next] = steps[queue[index]] + 1;
+      queue.push_back(next);
+    }
+  }
+}
+
+}  // namespace
+
+// One backward search takes the place of the authors' listing of all simple paths.
+Course::Course(const Automaton& marked, int start)
+    : automaton_(marked.pruned()), distance_(marked.states(), unreachable), depth_(distance_) {
+  std::vector<std::vector<int>> sources(marked.states());
   for (int state = 0; state < marked.states(); ++state) {
     for (const Edge& edge : automaton_.next(state)) {
       if (edge.marks != 0) distance_[state] = 1;
       if (edge.target != state) sources[edge.target].push_back(state);
     }
-    if (distance_[state] == 1) queue.push_back(state);
   }
-  for (std::size_t index = 0; index < queue.size(); ++index) {
-    for (const int source : sources[queue[index]]) {
-      if (distance_[source] != unreachable) continue;
-      distance_[source] = distance_[queue[index]] + 1;
-      queue.push_back(source);
-    }
-  }
+  spread(distance_, [&](int state) -> const std::vector<int>& { return sources[state]; });
+  depth_[start] = 0;
+  spread(depth_, [&](int state) { return automaton_.next(state) | std::views::transform(&Edge::target); });
 }
 
 const Edge* Course::follow(int state, int label) const {
@@ -56,9 +71,9 @@ std::vector<Subgoal> Course::subgoals(int state) const {
     const Edge* edge = follow(state, label);
     avoid[label] = edge == nullptr || distance_after(*edge) > distance_[state];
     if (avoid[label]) continue;
-    // A step sideways counts if it opens a new way, and if there is none back to dither over.
+    // A step sideways counts if it opens a new way without undoing anything.
     const auto opens_way = [&] {
-      return component_[edge->target] != component_[state] && (advancing(edge->target) & ~direct).any();
+      return depth_[edge->target] > depth_[state] && (advancing(edge->target) & ~direct).any();
     };
     if (direct[label] || opens_way()) result.push_back({static_cast<Label>(label)});
   }

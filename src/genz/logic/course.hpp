@@ -20,7 +20,7 @@ class Course {
   static constexpr int unreachable = std::numeric_limits<int>::max() / 2;
 
   /// Edges that are lost causes are dropped from `marked`.
-  explicit Course(const Automaton& marked);
+  Course(const Automaton& marked, int start);
 
   [[nodiscard]] const Automaton& automaton() const { return automaton_; }
 
@@ -33,10 +33,10 @@ class Course {
   /// The labels that end the course.
   [[nodiscard]] LabelSet fatal(int state) const;
 
-  /// The first edges of the ways to a marked edge. Each avoids what is fatal or a setback.
+  /// The labels that are a step toward a marked edge. Each avoids what is fatal or a setback.
   [[nodiscard]] std::vector<Subgoal> subgoals(int state) const;
 
-  /// For when none of those can be reached: every label that leads on at all, setbacks too,
+  /// For when no subgoal can be reached: every label that leads on at all, setbacks too,
   /// avoiding only what is fatal.
   [[nodiscard]] std::vector<Subgoal> detours(int state) const;
 
@@ -47,7 +47,7 @@ class Course {
 
   Automaton automaton_;
   std::vector<int> distance_;
-  std::vector<int> component_;
+  std::vector<int> depth_;  ///< the fewest labels that lead to each state from the start
 };
 
 }  // namespace genz

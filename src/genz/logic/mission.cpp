@@ -48,7 +48,7 @@ Mission::Mission(std::string formula, const Translation& translation)
       has_repetition_(translation.has_repetition),
       accepts_(multiply(translation)),
       monitor_(accepts_, refutations(translation)),
-      settling_(mark_holding(monitor_, accepts_.labels())) {}
+      settling_(mark_holding(monitor_, accepts_.labels()), Monitor::initial) {}
 
 /// The product of the parts. The goals come last, so that the other parts' marks come first.
 Automaton Mission::multiply(const Translation& translation) {

@@ -35,7 +35,7 @@ Patrol::Patrol(const std::vector<Subsets>& goals, std::vector<int> order, const 
     : order_(std::move(order)),
       counter_(count_rounds(goals, order_, accepts.labels())),
       levels_(other_marks + 1),
-      course_(combine(accepts)) {}
+      course_(combine(accepts), 0) {}
 
 // The level is the next of the other marks to wait for. At the top it waits for a round to end.
 Automaton Patrol::combine(const Automaton& accepts) const {

@@ -87,9 +87,10 @@ void apply_adam(const AdamStep& step, std::span<const float> gradient, float* fi
   const Vector tiny = all(1e-30F);
   for_each_piece(gradient.size(), [=](auto piece) HWY_ATTR {
     const Vector slope = piece.load(gradient.data()) * all(step.gradient_scale);
-    const Vector first = slope + all(step.first_decay) * (piece.load(first_moment) - slope);
-    const Vector square = slope * slope;
-    const Vector second = square + all(step.second_decay) * (piece.load(second_moment) - square);
+    Vector first = piece.load(first_moment);
+    Vector second = piece.load(second_moment);
+    first += all(1 - step.first_decay) * (slope - first);
+    second += all(1 - step.second_decay) * (slope * slope - second);
     const Vector size = hn::Sqrt(second * all(step.second_correction)) + all(step.epsilon);
     piece.store(hn::IfThenZeroElse(hn::Abs(first) < tiny, first), first_moment);
     piece.store(hn::Max(second, tiny), second_moment);

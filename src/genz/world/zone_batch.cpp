@@ -73,6 +73,7 @@ void ZoneBatch::reset_to(int lane, const ZoneLayout& layout, const State& state)
   Lane& own = lanes_[lane];
   own.layout = layout;
   own.steps = 0;
+  own.station = {state[robot::x], state[robot::y]};
   known_contacts_[lane] = {-1, -1};
   own.sent.assign(zones_.delay + 1, {});
   for (int column = 0; column < robot::column_count; ++column) {

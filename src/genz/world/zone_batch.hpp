@@ -48,6 +48,7 @@ class ZoneBatch final : public Batch {
     std::vector<Circle> beacons;  ///< where they are now
     std::vector<Echo> echoes;
     Focus focus;
+    Circle station;  ///< where the robot was when it was last left without a goal
     std::array<float, 2> mirror{1, 1};  ///< of the last readings: −1 if back to front; if left for right
     std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
   };

@@ -8,7 +8,8 @@
 // The compact ones are 16 of the body and the nearest things, and three lidars. They measure to a
 // region's edge, so one policy serves any radius. The avoid lidar fades quickly, so far hazards
 // are no distraction, and it shows the walls. The third shows the hint or, when the job is to stay
-// in or to get out, the region that the robot is in. The robot drives as well backward as forward,
+// in or to get out, the region that the robot is in. With no job but to keep safe, it shows where
+// the robot stopped, so that it has something to hold on to. The robot drives as well backward as forward,
 // so the readings are mirrored to put the nearest goal ahead and to the left: one lesson then
 // serves for four.
 namespace genz {
@@ -21,6 +22,7 @@ enum LidarIndex : std::uint8_t { reach_lidar, avoid_lidar, context_lidar };
 constexpr int body_readings = 16;
 constexpr LidarResponse paper_response{0, 0.5F};
 constexpr LidarResponse hazard_response{1.0F, 2.5F};
+constexpr LidarResponse station_response{0, 0.5F};
 constexpr float goal_offset = 1.0F;
 constexpr float goal_falloff_across_arena = 3.3F;
 
@@ -60,8 +62,10 @@ ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
 }
 
 void ZoneBatch::attend(int lane, const Focus& focus) {
-  lanes_[lane].echoes.clear();
-  lanes_[lane].focus = focus;
+  Lane& own = lanes_[lane];
+  if (own.focus.has_goal() || own.focus.avoid[ground_]) own.station = {robots_[robot::x][lane], robots_[robot::y][lane]};
+  own.echoes.clear();
+  own.focus = focus;
 
   // The paper's readings have no way to say "stay", but reaching for the region comes close.
   const bool staying = sensors_ == Sensors::paper && !focus.has_goal() && focus.avoid[ground_];
@@ -157,6 +161,8 @@ void ZoneBatch::sight(int lane) {
   if (places[lane] != nowhere && (own.focus.reach[ground_] || own.focus.avoid[ground_])) {
     const auto [beacon, lidar, response] = echo_of(surroundings(lane), context_lidar);
     add(own.beacons[beacon], lidar, response);
+  } else if (!own.focus.has_goal()) {
+    add(own.station, context_lidar, station_response);
   }
   add({std::copysign(zones_.half_width, x), y}, avoid_lidar, hazard_response);
   add({x, std::copysign(zones_.half_height, y)}, avoid_lidar, hazard_response);
@@ -177,8 +183,7 @@ void ZoneBatch::read_compact(int lane, float* row) {
   if (nearest[reach_lidar] == nullptr) std::swap(nearest[reach_lidar], nearest[context_lidar]);
   const Bearing hazard = bearing_of(*nearest[avoid_lidar]);
   const Bearing goal = nearest[reach_lidar] != nullptr ? bearing_of(*nearest[reach_lidar]) : Bearing();
-  const Bearing& anchor = nearest[reach_lidar] != nullptr ? goal : hazard;
-  const auto [front, side] = own.mirror = {std::copysign(1.0F, anchor.ahead), std::copysign(1.0F, anchor.left)};
+  const auto [front, side] = own.mirror = {std::copysign(1.0F, goal.ahead), std::copysign(1.0F, goal.left)};
 
   const float east = 2 * (value(robot::x_speed) + jitter(lane));
   const float north = 2 * (value(robot::y_speed) + jitter(lane));

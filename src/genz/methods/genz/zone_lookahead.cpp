@@ -109,14 +109,13 @@ class ZoneLookahead final : public Planner {
     }
     const Arc* arc = strategy_.best(node);
     if (arc == nullptr || strategy_.is_end(node) || stop_of(arc->node) == stop_of(node)) return;
-    if (is_place(node) && !is_place(arc->node) && must_leave(node, *arc)) {
-      focus.reach = only(background());
-      focus.avoid.reset(background());
-      return;
-    }
     list_options(node);
     if (options_.empty()) return;
-
+    if (is_exit(options_[0])) {
+      if (place_ != nowhere) focus = {only(background()), focus.avoid.reset(background())};
+      return;
+    }
+    std::erase_if(options_, [&](const Option& option) { return is_exit(option); });
     now.batch.survey(now.lane, chart_);
     const Option& option = options_[best_option(now)];
     focus = focus_for(option, label);
@@ -125,18 +124,24 @@ class ZoneLookahead final : public Planner {
   }
 
   /// Whether getting out is a job in itself, rather than the start of a journey.
-  [[nodiscard]] bool must_leave(int node, const Arc& out) const {
-    const Arc* onward = strategy_.best(out.node);
-    const bool progress = out.marked && strategy_.aim() == Strategy::Aim::patrol;
-    return progress || strategy_.is_end(out.node) || !is_place(onward->node) || stop_of(onward->node) == stop_of(node) ||
-           strategy_.distance(state_of(out.node)) < strategy_.distance(state_of(node));
+  [[nodiscard]] bool is_exit(const Option& option) const {
+    return !is_place(option.arrival->node) || stop_of(option.arrival->node) == place_;
+  }
+
+  /// Whether an arc does something for the task. Merely stepping onto open ground may move the
+  /// automaton, but that counts only if it brings the end nearer.
+  [[nodiscard]] bool matters(int from, const Arc& arc) const {
+    if (strategy_.is_end(arc.node) || stop_of(strategy_.best(arc.node)->node) == stop_of(arc.node)) return true;
+    if (is_place(arc.node)) return strategy_.is_milestone(from, arc);
+    return (arc.marked && strategy_.aim() == Strategy::Aim::patrol) ||
+           strategy_.distance(state_of(arc.node)) < strategy_.distance(state_of(from));
   }
 
   void list_options(int node) {
     options_.clear();
     for (const Arc& arc : strategy_.graph().out(node)) {
       if (stop_of(arc.node) == stop_of(node)) continue;
-      if (is_place(arc.node)) {
+      if (is_place(arc.node) || matters(node, arc)) {
         consider(node, arc, 0);
         continue;
       }
@@ -150,21 +155,17 @@ class ZoneLookahead final : public Planner {
     options_.resize(std::min(options_.size(), options_appraised));
   }
 
-  /// Follows the best arcs through overlapping places to a milestone, if they lead to one.
+  /// Follows the best arcs from `first` to one that matters.
   void consider(int from, const Arc& first, int steps_before) {
     const int cost = steps_before + strategy_.cost(first);
     if (cost >= SearchGraph::never) return;
     const Arc* arc = &first;
-    while (!strategy_.is_milestone(from, *arc)) {
+    while (!matters(from, *arc)) {
       from = arc->node;
-      const Arc* next = strategy_.best(from);
-      if (stop_of(next->node) == stop_of(from)) break;
-      if (!is_place(next->node)) return;
-      arc = next;
+      arc = strategy_.best(from);
     }
-    if (stop_of(arc->node) == place_) return;
     const auto twin = std::ranges::find(options_, stop_of(arc->node), [&](const Option& other) { return stop_of(other.arrival->node); });
-    const Option option{is_place(strategy_.current()) && steps_before == 0 ? strategy_.current() : from, arc, cost};
+    const Option option{from, arc, cost};
     if (twin == options_.end()) {
       options_.push_back(option);
     } else if (cost < twin->cost) {
@@ -213,9 +214,12 @@ class ZoneLookahead final : public Planner {
       const bool confined = strategy_.aim() != Strategy::Aim::finish && hazards(node, strategy_.atlas().label(stop_of(node)))[background()];
       return confined ? stop_of(node) : nowhere;
     }
-    int next = strategy_.best(node)->node;
-    if (!is_place(next) && !strategy_.is_end(next)) next = strategy_.best(next)->node;
-    return is_place(next) ? stop_of(next) : nowhere;
+    const Arc* arc = strategy_.best(node);
+    while (!matters(node, *arc)) {
+      node = arc->node;
+      arc = strategy_.best(node);
+    }
+    return is_place(arc->node) ? stop_of(arc->node) : nowhere;
   }
 
   /// The labels that would set the task back from a node, other than the one `underfoot`. A place
