@@ -30,9 +30,12 @@ double training_flops(const World& world, const Recipe& recipe, double decisions
 void whole_training(State& state, const std::string& name, const std::string& preset, int goal) {
   const auto world = load_world(name);
   const Recipe recipe = Recipe::load(preset, world->kind());
-  const Finished run = time_command(state, {"train", "--world", name, "--preset", preset, "--out", scratch("run"), "--overwrite"});
-  const double flops = training_flops(*world, recipe, static_cast<double>(recipe.ppo.decisions), recipe.ppo.epochs);
-  state.SetLabel(std::format("goal {} s; {:.2f} s at matrix peak; {:.0f} MB, goal 300", goal, flops / matrix_peak(fastest_precision()), run.megabytes));
+  const Finished run = time_command(state, {"train", "--world", name, "--preset", preset, "--out",
+                                            scratch("run"), "--overwrite"});
+  const double flops =
+      training_flops(*world, recipe, static_cast<double>(recipe.ppo.decisions), recipe.ppo.epochs);
+  state.SetLabel(std::format("goal {} s; {:.2f} s at matrix peak; {:.0f} MB, goal 300", goal,
+                             flops / matrix_peak(fastest_precision()), run.megabytes));
 }
 
 /// Gives the share of the matrix peak, counting only the epochs that ran.
@@ -40,22 +43,33 @@ double time_training(State& state, const World& world, const Recipe& recipe) {
   double uses = 0;
   double seconds = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    seconds += seconds_of([&] { train(world, recipe, {.report = [&](const Progress& progress) { uses += progress.tally.samples; }}); });
+    seconds += seconds_of([&] {
+      train(world, recipe,
+            {.report = [&](const Progress& progress) { uses += progress.tally.samples; }});
+    });
   }
-  const auto decisions = static_cast<double>(recipe.ppo.iterations() * recipe.ppo.batch() * state.iterations());
+  const auto decisions =
+      static_cast<double>(recipe.ppo.iterations() * recipe.ppo.batch() * state.iterations());
   state.counters["decisions/s"] = decisions / seconds;
-  return training_flops(world, recipe, decisions, uses / decisions) / seconds / matrix_peak(fastest_precision());
+  return training_flops(world, recipe, decisions, uses / decisions) / seconds /
+         matrix_peak(fastest_precision());
 }
 
 void training_loop(State& state, const std::string& name) {
   const auto world = load_world(name);
-  const double share = time_training(state, *world, Recipe::load("default", world->kind(), {"decisions=5e6", "trunk=[128,128]", "checkpoints=1"}));
-  state.SetLabel(std::format("{:.0f}% of the matrix peak, {:.0f} GFLOP/s; goal 50%", 100 * share, matrix_peak(fastest_precision()) / 1e9));
+  const double share =
+      time_training(state, *world,
+                    Recipe::load("default", world->kind(),
+                                 {"decisions=5e6", "trunk=[128,128]", "checkpoints=1"}));
+  state.SetLabel(std::format("{:.0f}% of the matrix peak, {:.0f} GFLOP/s; goal 50%", 100 * share,
+                             matrix_peak(fastest_precision()) / 1e9));
 }
 
 void paper_network(State& state) {
-  const Recipe recipe = Recipe::load("paper", "zones", {"decisions=1e6", "epochs=10", "kl_limit=1e6", "checkpoints=1"});
-  state.SetLabel(std::format("goal 150k/s; {:.0f}% of the matrix peak", 100 * time_training(state, *load_world("zones"), recipe)));
+  const Recipe recipe = Recipe::load(
+      "paper", "zones", {"decisions=1e6", "epochs=10", "kl_limit=1e6", "checkpoints=1"});
+  state.SetLabel(std::format("goal 150k/s; {:.0f}% of the matrix peak",
+                             100 * time_training(state, *load_world("zones"), recipe)));
 }
 
 void zone_steps(State& state, Sensors sensors) {
@@ -86,37 +100,46 @@ void zone_steps(State& state, Sensors sensors) {
   }
   state.counters["steps"] = {lanes * steps, benchmark::Counter::kIsIterationInvariantRate};
   const double physics = seconds_of([&] {
-    for (int step = 0; step < 50 * steps; ++step) point_robot::step(robots.data, robots.stride, lanes);
+    for (int step = 0; step < 50 * steps; ++step)
+      point_robot::step(robots.data, robots.stride, lanes);
   });
-  state.SetLabel(std::format("one core; goal 5M/s; physics alone {:.0f}M/s", 50e-6 * lanes * steps / physics));
+  state.SetLabel(
+      std::format("one core; goal 5M/s; physics alone {:.0f}M/s", 50e-6 * lanes * steps / physics));
 }
 
 void whole_evaluation(State& state, const std::string& name, const std::string& planner) {
-  const Finished run = time_command(state, {"eval", "paper", "--world", name, "--planner", planner, "--episodes", "1000", "--json"});
+  const Finished run = time_command(state, {"eval", "paper", "--world", name, "--planner", planner,
+                                            "--episodes", "1000", "--json"});
   const Policy policy = bundled_policy(*load_world(name)).value();
   const auto results = nlohmann::json::parse(run.output);
   double steps = 0;
-  for (const auto& task : results["tasks"]) steps += 1000 * task[task["steps"].is_null() ? "horizon" : "steps"].get<double>();
+  for (const auto& task : results["tasks"])
+    steps += 1000 * task[task["steps"].is_null() ? "horizon" : "steps"].get<double>();
   const double flops = 2 * steps / policy.hold * static_cast<double>(policy.network.cost());
-  state.SetLabel(std::format("goal 5 s; {:.2f} s at the fp32 matrix peak", flops / matrix_peak(Precision::fp32)));
+  state.SetLabel(std::format("goal 5 s; {:.2f} s at the fp32 matrix peak",
+                             flops / matrix_peak(Precision::fp32)));
 }
 
-void whole_run(State& state, const std::string& formula, const std::string& world, const std::string& goal) {
+void whole_run(State& state, const std::string& formula, const std::string& world,
+               const std::string& goal) {
   time_command(state, {"run", formula, "--world", world});
-  state.SetLabel(std::format("goal {}; starting the process alone takes {:.1f} ms", goal, 1e3 * run_command({"--version"}).seconds));
+  state.SetLabel(std::format("goal {}; starting the process alone takes {:.1f} ms", goal,
+                             1e3 * run_command({"--version"}).seconds));
 }
 
 /// Notes how long each call of an agent takes.
 class TimedAgent final : public Agent {
  public:
-  TimedAgent(std::unique_ptr<Agent> agent, std::vector<double>& seconds) : agent_(std::move(agent)), seconds_(seconds) {}
+  TimedAgent(std::unique_ptr<Agent> agent, std::vector<double>& seconds)
+      : agent_(std::move(agent)), seconds_(seconds) {}
 
   [[nodiscard]] Sensors sensors() const override { return agent_->sensors(); }
   [[nodiscard]] std::optional<Label> goal(int lane) const override { return agent_->goal(lane); }
   void begin(Batch& batch, int lane, Tracker& tracker) override {
     seconds_.push_back(seconds_of([&] { agent_->begin(batch, lane, tracker); }));
   }
-  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active, ColumnView actions) override {
+  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+           ColumnView actions) override {
     seconds_.push_back(seconds_of([&] { agent_->act(batch, trackers, active, actions); }));
   }
 
@@ -128,11 +151,14 @@ class TimedAgent final : public Agent {
 /// Each episode is played twice and each call's lesser time kept, which drops the system's pauses.
 void slowest_replan(State& state, const std::string& name) {
   const auto world = load_world(name);
-  const AgentFactory agents = genz_agents(std::make_shared<Policy>(bundled_policy(*world).value()), {});
+  const AgentFactory agents =
+      genz_agents(std::make_shared<Policy>(bundled_policy(*world).value()), {});
   const auto slowest_in = [&](const Task& task, std::uint64_t seed) {
     std::array<std::vector<double>, 2> seconds;
     for (std::vector<double>& calls : seconds) {
-      const auto timed = [&](const Assignment& assignment) { return std::make_unique<TimedAgent>(agents(assignment), calls); };
+      const auto timed = [&](const Assignment& assignment) {
+        return std::make_unique<TimedAgent>(agents(assignment), calls);
+      };
       run_episodes(*world, *task.mission, timed, {.horizon = task.horizon, .seed = seed});
     }
     std::ranges::transform(seconds[0], seconds[1], seconds[0].begin(), std::ranges::min);
@@ -156,7 +182,8 @@ std::pair<std::string, std::string> wide_task() {
   std::vector<std::string> hazards;
   for (int index = 0; index < 64; ++index) {
     const auto [row, column] = std::div(index, 8);
-    text += std::format("{{name = 'p{}', at = [{}, {}], radius = 0.2}},\n", index, 0.7 * (column - 3.5), 0.7 * (row - 3.5));
+    text += std::format("{{name = 'p{}', at = [{}, {}], radius = 0.2}},\n", index,
+                        0.7 * (column - 3.5), 0.7 * (row - 3.5));
     if (index > 1) hazards.push_back(std::format("p{}", index));
   }
   write_file(scratch("wide.toml"), text + "]\n");
@@ -169,10 +196,14 @@ void register_all() {
   };
   for (const std::string world : {"letter", "zones"}) {
     add("train quick " + world, whole_training, world, "quick", 3)->UseManualTime()->Iterations(3);
-    add("train default " + world, whole_training, world, "default", 60)->UseManualTime()->Iterations(1);
+    add("train default " + world, whole_training, world, "default", 60)
+        ->UseManualTime()
+        ->Iterations(1);
     add("training loop " + world, training_loop, world)->UseRealTime()->Iterations(1);
     for (const std::string planner : {"greedy", "lookahead"}) {
-      add(std::format("eval paper {} {}", world, planner), whole_evaluation, world, planner)->UseManualTime()->Iterations(1);
+      add(std::format("eval paper {} {}", world, planner), whole_evaluation, world, planner)
+          ->UseManualTime()
+          ->Iterations(1);
     }
     add("slowest replan " + world, slowest_replan, world)->UseManualTime()->Iterations(1);
   }
@@ -181,17 +212,23 @@ void register_all() {
   add("zones steps, compact sensors", zone_steps, Sensors::compact);
   add("run zones", whole_run, "!yellow U (blue & F green)", "zones", "50 ms")->UseManualTime();
   add("run letter", whole_run, "!a U (b & F c)", "letter", "50 ms")->UseManualTime();
-  add("run twelve goals", whole_run, "Fa & Fb & Fc & Fd & Fe & Ff & Fg & Fh & Fi & Fj & Fk & Fl", "letter", "1 s")->UseManualTime();
+  add("run twelve goals", whole_run, "Fa & Fb & Fc & Fd & Fe & Ff & Fg & Fh & Fi & Fj & Fk & Fl",
+      "letter", "1 s")
+      ->UseManualTime();
   add("run 64 propositions", [](State& state) {
     const auto [formula, world] = wide_task();
     run_command({"run", formula, "--world", world});  // trains its policy
     whole_run(state, formula, world, "1 s");
   })->UseManualTime();
   for (const std::string example : {"office", "yard"}) {
-    add("new world " + example, [=](State& state) {
-      time_command(state, {"run", "true", "--world", std::format("{}/examples/{}.toml", GENZ_ROOT, example)});
-      state.SetLabel("goal 15 s, training included");
-    })->UseManualTime()->Iterations(1);
+    add("new world " + example,
+        [=](State& state) {
+          time_command(state, {"run", "true", "--world",
+                               std::format("{}/examples/{}.toml", GENZ_ROOT, example)});
+          state.SetLabel("goal 15 s, training included");
+        })
+        ->UseManualTime()
+        ->Iterations(1);
   }
 }
 

@@ -28,16 +28,19 @@ double matrix_peak(Precision precision) {
         const Matrix left(rows, side, precision);
         const Matrix right(side, side, precision);
         Matrix result(rows, side, precision);
-        for (int repeat = 0; repeat < repeats; ++repeat) product(left.row(), right.row(), result.row());
+        for (int repeat = 0; repeat < repeats; ++repeat)
+          product(left.row(), right.row(), result.row());
       });
     });
-    peaks[precision] = std::max(peaks[precision], 2.0 * rows * side * side * repeats * pool.size() / seconds);
+    peaks[precision] =
+        std::max(peaks[precision], 2.0 * rows * side * side * repeats * pool.size() / seconds);
   }
   return peaks[precision];
 }
 
 std::string scratch(const std::string& name) {
-  const auto folder = std::filesystem::temp_directory_path() / std::format("genz-bench-{}", getpid());
+  const auto folder =
+      std::filesystem::temp_directory_path() / std::format("genz-bench-{}", getpid());
   std::filesystem::create_directories(folder);
   return folder / name;
 }
@@ -50,14 +53,17 @@ Finished run_command(std::vector<std::string> arguments) {
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  for (const auto& [descriptor, name] : {std::pair{STDOUT_FILENO, "stdout"}, {STDERR_FILENO, "stderr"}}) {
-    posix_spawn_file_actions_addopen(&files, descriptor, scratch(name).c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  for (const auto& [descriptor, name] :
+       {std::pair{STDOUT_FILENO, "stdout"}, {STDERR_FILENO, "stderr"}}) {
+    posix_spawn_file_actions_addopen(&files, descriptor, scratch(name).c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
   }
   int status = -1;
   rusage usage{};
   const double seconds = seconds_of([&] {
     pid_t child = 0;
-    if (posix_spawn(&child, words[0], &files, nullptr, words.data(), environ) == 0) wait4(child, &status, 0, &usage);
+    if (posix_spawn(&child, words[0], &files, nullptr, words.data(), environ) == 0)
+      wait4(child, &status, 0, &usage);
   });
   posix_spawn_file_actions_destroy(&files);
   if (status != 0) throw std::runtime_error("genz failed: " + read_file(scratch("stderr")));

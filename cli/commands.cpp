@@ -20,7 +20,8 @@ void train(TrainArguments arguments) {
   std::cout << (arguments.options.folder / policy_file_name).string() << '\n';
 }
 
-void explain(const std::string& formula, const std::string& world_name, const std::string& picture) {
+void explain(const std::string& formula, const std::string& world_name,
+             const std::string& picture) {
   const auto world = load_world(world_name);
   const Mission mission(formula, world->alphabet);
   if (!picture.empty()) write_file(picture, automaton_picture(mission, world->alphabet));
@@ -29,9 +30,12 @@ void explain(const std::string& formula, const std::string& world_name, const st
 
 void import(const std::string& weights, const std::string& out, bool overwrite) {
   const Policy policy = import_weights(weights);
-  const fs::path file = fs::path(out).extension() == ".safetensors" ? fs::path(out) : fs::path(out) / policy_file_name;
+  const fs::path file = fs::path(out).extension() == ".safetensors"
+                            ? fs::path(out)
+                            : fs::path(out) / policy_file_name;
   const FolderLock lock(fs::absolute(file).parent_path(), FolderLock::IfBusy::refuse);
-  if (!overwrite && fs::exists(file)) throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
+  if (!overwrite && fs::exists(file))
+    throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
   write_file(file, policy.serialize());
   std::cerr << std::format("genz: imported a policy for --world {}\n", policy.world_name);
   std::cout << file.string() << '\n';

@@ -27,38 +27,75 @@ CLI::Validator whole_number(std::uint64_t low, std::uint64_t high) {
 }
 
 CLI::Option* add_world(CLI::App& command, std::string& world) {
-  return command.add_option("--world", world, "A world file, or one of " + join(bundled_names("worlds"), ", "))->type_name("W")->capture_default_str();
+  return command
+      .add_option("--world", world,
+                  "A world file, or one of " + join(bundled_names("worlds"), ", "))
+      ->type_name("W")
+      ->capture_default_str();
 }
 
 void add_seed_and_threads(CLI::App& command, std::uint64_t& seed, int& threads) {
-  command.add_option("--seed", seed, "The same seed gives the same result")->type_name("S")->transform(whole_number(0, UINT64_MAX))->capture_default_str();
-  command.add_option("--threads", threads, "Threads to use; every core by default")->type_name("T")->transform(whole_number(1, 1024));
+  command.add_option("--seed", seed, "The same seed gives the same result")
+      ->type_name("S")
+      ->transform(whole_number(0, UINT64_MAX))
+      ->capture_default_str();
+  command.add_option("--threads", threads, "Threads to use; every core by default")
+      ->type_name("T")
+      ->transform(whole_number(1, 1024));
 }
 
 void add_method(CLI::App& command) {
-  command.add_option("--method", "The learning method")->type_name("M")->check(CLI::IsMember({"genz"}));
+  command.add_option("--method", "The learning method")
+      ->type_name("M")
+      ->check(CLI::IsMember({"genz"}));
 }
 
 void add_follow_options(CLI::App& command, FollowArguments& arguments) {
   add_world(command, arguments.world);
   add_method(command);
-  command.add_option("--policy", arguments.policy, "A policy file or a run's folder; by default a bundled one, or one trained for the world")->type_name("P");
-  command.add_flag("--allow-misfit", arguments.allow_misfit, "Run the policy even if it was trained for a different world");
-  command.add_option("--planner", arguments.planner, "greedy is the paper's; lookahead weighs the whole task; optimal searches a grid's full map")
-      ->type_name("")->check(CLI::IsMember(planner_names))->capture_default_str();
-  command.add_flag("--written-order", arguments.written_order, "Take GF goals in the order written, not in the best one");
-  command.add_option("--episodes", arguments.episodes, "Episodes of each formula, each on a new layout")->type_name("N")->transform(whole_number(1, 1'000'000'000))->capture_default_str();
-  command.add_option("--horizon", arguments.horizon, "The most steps in an episode; by default the suite's or the world's")->type_name("H")->transform(whole_number(1, horizon_limit));
+  command
+      .add_option(
+          "--policy", arguments.policy,
+          "A policy file or a run's folder; by default a bundled one, or one trained for the world")
+      ->type_name("P");
+  command.add_flag("--allow-misfit", arguments.allow_misfit,
+                   "Run the policy even if it was trained for a different world");
+  command
+      .add_option("--planner", arguments.planner,
+                  "greedy is the paper's; lookahead weighs the whole task; optimal searches a "
+                  "grid's full map")
+      ->type_name("")
+      ->check(CLI::IsMember(planner_names))
+      ->capture_default_str();
+  command.add_flag("--written-order", arguments.written_order,
+                   "Take GF goals in the order written, not in the best one");
+  command
+      .add_option("--episodes", arguments.episodes,
+                  "Episodes of each formula, each on a new layout")
+      ->type_name("N")
+      ->transform(whole_number(1, 1'000'000'000))
+      ->capture_default_str();
+  command
+      .add_option("--horizon", arguments.horizon,
+                  "The most steps in an episode; by default the suite's or the world's")
+      ->type_name("H")
+      ->transform(whole_number(1, horizon_limit));
   add_seed_and_threads(command, arguments.seed, arguments.threads);
-  command.add_option("--trace", arguments.trace, "Write every episode, one to a line")->type_name("F.jsonl");
-  command.add_option("--picture", arguments.picture, "Draw the first episodes as an animated SVG")->type_name("F.svg");
+  command.add_option("--trace", arguments.trace, "Write every episode, one to a line")
+      ->type_name("F.jsonl");
+  command.add_option("--picture", arguments.picture, "Draw the first episodes as an animated SVG")
+      ->type_name("F.svg");
   command.add_flag("--json", arguments.json, "Print JSON");
 }
 
 void add_run(CLI::App& app) {
   const auto arguments = std::make_shared<FollowArguments>();
   CLI::App& command = *app.add_subcommand("run", "Follow a formula");
-  command.add_option("FORMULA", arguments->subject, "In Linear Temporal Logic; put it in single quotes")->type_name("")->required();
+  command
+      .add_option("FORMULA", arguments->subject,
+                  "In Linear Temporal Logic; put it in single quotes")
+      ->type_name("")
+      ->required();
   add_follow_options(command, *arguments);
   command.footer(
       "Operators: ! & | -> <-> xor, X (next), F (eventually), G (always), U (until), R, W, M.\n\n"
@@ -71,9 +108,16 @@ void add_run(CLI::App& app) {
 void add_eval(CLI::App& app) {
   const auto arguments = std::make_shared<FollowArguments>(FollowArguments{.episodes = 1000});
   CLI::App& command = *app.add_subcommand("eval", "Run a suite of formulas and print a table");
-  command.add_option("SUITE", arguments->subject, "A text file with a formula a line, or one of paper, kinds, patterns, random, overlap")->type_name("")->required();
+  command
+      .add_option(
+          "SUITE", arguments->subject,
+          "A text file with a formula a line, or one of paper, kinds, patterns, random, overlap")
+      ->type_name("")
+      ->required();
   add_follow_options(command, *arguments);
-  command.footer("Examples:\n  genz eval paper --world letter --planner greedy\n  genz eval missions.txt --policy runs/first --json");
+  command.footer(
+      "Examples:\n  genz eval paper --world letter --planner greedy\n  genz eval missions.txt "
+      "--policy runs/first --json");
   command.callback([=] { evaluate(*arguments); });
 }
 
@@ -84,13 +128,33 @@ void add_train(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("train", "Train a policy on random subgoals");
   add_world(command, arguments->world)->required();
   add_method(command);
-  command.add_option("--preset", arguments->preset, "quick (seconds), default (under a minute), paper (the authors' settings), or a file")->type_name("NAME")->capture_default_str();
-  command.add_option("--set", arguments->overrides, "Change one setting of the preset; may be repeated")->type_name("KEY=VALUE")->allow_extra_args(false);
+  command
+      .add_option(
+          "--preset", arguments->preset,
+          "quick (seconds), default (under a minute), paper (the authors' settings), or a file")
+      ->type_name("NAME")
+      ->capture_default_str();
+  command
+      .add_option("--set", arguments->overrides,
+                  "Change one setting of the preset; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
   add_seed_and_threads(command, options.seed, options.threads);
-  command.add_option("--out", options.folder, "Where policy.safetensors, metrics.csv and the checkpoint go")->type_name("DIR")->required();
-  command.add_flag_callback("--resume", [&options] { options.if_present = IfPresent::resume; }, "Go on from the checkpoint in DIR, if there is one")
-      ->excludes(command.add_flag_callback("--overwrite", [&options] { options.if_present = IfPresent::overwrite; }, "Replace the run in DIR"));
-  command.footer("Examples:\n  genz train --world zones --preset quick --out runs/first\n  genz train --world letter --set 'trunk=[64,64]' --set decisions=5e6 --out runs/small");
+  command
+      .add_option("--out", options.folder,
+                  "Where policy.safetensors, metrics.csv and the checkpoint go")
+      ->type_name("DIR")
+      ->required();
+  command
+      .add_flag_callback(
+          "--resume", [&options] { options.if_present = IfPresent::resume; },
+          "Go on from the checkpoint in DIR, if there is one")
+      ->excludes(command.add_flag_callback(
+          "--overwrite", [&options] { options.if_present = IfPresent::overwrite; },
+          "Replace the run in DIR"));
+  command.footer(
+      "Examples:\n  genz train --world zones --preset quick --out runs/first\n  genz train --world "
+      "letter --set 'trunk=[64,64]' --set decisions=5e6 --out runs/small");
   command.callback([=] { train(*arguments); });
 }
 
@@ -99,8 +163,11 @@ void add_explain(CLI::App& app) {
     std::string formula, world = "zones", picture;
   };
   const auto arguments = std::make_shared<Arguments>();
-  CLI::App& command = *app.add_subcommand("explain", "Show how a formula is read, its automaton and its subgoals");
-  command.add_option("FORMULA", arguments->formula, "In Linear Temporal Logic")->type_name("")->required();
+  CLI::App& command =
+      *app.add_subcommand("explain", "Show how a formula is read, its automaton and its subgoals");
+  command.add_option("FORMULA", arguments->formula, "In Linear Temporal Logic")
+      ->type_name("")
+      ->required();
   add_world(command, arguments->world);
   command.add_option("--picture", arguments->picture, "Draw the automaton")->type_name("F.svg");
   command.footer("Example:\n  genz explain '(!yellow U (green | blue)) & G(green => F magenta)'");
@@ -113,16 +180,24 @@ void add_import(CLI::App& app) {
     bool overwrite = false;
   };
   const auto arguments = std::make_shared<Arguments>();
-  CLI::App& command = *app.add_subcommand("import", "Turn the GenZ-LTL authors' weights into a policy");
-  command.add_option("WEIGHTS", arguments->weights, "A safetensors file under their PyTorch names")->type_name("")->required();
-  command.add_option("--out", arguments->out, "A .safetensors file, or a folder for policy.safetensors")->type_name("P")->required();
+  CLI::App& command =
+      *app.add_subcommand("import", "Turn the GenZ-LTL authors' weights into a policy");
+  command.add_option("WEIGHTS", arguments->weights, "A safetensors file under their PyTorch names")
+      ->type_name("")
+      ->required();
+  command
+      .add_option("--out", arguments->out,
+                  "A .safetensors file, or a folder for policy.safetensors")
+      ->type_name("P")
+      ->required();
   command.add_flag("--overwrite", arguments->overwrite, "Replace that file");
   command.footer("Example:\n  genz import zones_policy.safetensors --out runs/authors");
   command.callback([=] { import(arguments->weights, arguments->out, arguments->overwrite); });
 }
 
 int dispatch(int count, char** words) {
-  CLI::App app("Trains an agent once, then has it follow any Linear Temporal Logic instruction.", "genz");
+  CLI::App app("Trains an agent once, then has it follow any Linear Temporal Logic instruction.",
+               "genz");
   app.set_version_flag("--version", "genz " GENZ_VERSION);
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);

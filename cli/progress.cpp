@@ -28,7 +28,9 @@ std::function<void(const Progress&)> progress_display() {
     if (due == shown) return;
     shown = due;
     recent = {};
-    const std::string rates = std::format("success {:.3f}  violation {:.3f}  {:.1f} s", progress.success(), progress.violation(), progress.seconds);
+    const std::string rates =
+        std::format("success {:.3f}  violation {:.3f}  {:.1f} s", progress.success(),
+                    progress.violation(), progress.seconds);
     const auto percent = static_cast<std::size_t>(100 * progress.fraction);
     if (!terminal) {
       std::cerr << std::format("{:3}%  {}\n", percent, rates);

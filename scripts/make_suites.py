@@ -20,7 +20,9 @@ NOTE = "# Written by scripts/make_suites.py. Formulas that the world cannot sati
 
 
 def generate(tool: str, *options: str) -> list[str]:
-    output = subprocess.run([f".env/bin/{tool}", *options], check=True, capture_output=True, text=True)
+    output = subprocess.run(
+        [f".env/bin/{tool}", *options], check=True, capture_output=True, text=True
+    )
     return output.stdout.splitlines()
 
 
@@ -33,7 +35,12 @@ def lines_for(kind: str, prefix: str, formulas: list[str]) -> str:
             continue
         spaced = re.sub(r"([FGX])p", r"\1 p", formula)
         renamed = re.sub(r"p(\d+)", lambda match: names[int(match[1])], spaced)
-        check = subprocess.run(["build/genz", "explain", renamed, "--world", world], check=False, capture_output=True, text=True)
+        check = subprocess.run(
+            ["build/genz", "explain", renamed, "--world", world],
+            check=False,
+            capture_output=True,
+            text=True,
+        )
         if "unsatisfiable" not in check.stderr:
             check.check_returncode()
             lines.append(f"{prefix}{number}: {renamed}\n")
@@ -48,7 +55,14 @@ def main() -> None:
             text += f"\ngroup = {authors}\n{lines_for(kind, prefix, formulas)}"
         Path(f"suites/patterns-{kind}.txt").write_text(text)
 
-        formulas = generate("randltl", "4", "-n100", "--seed=1", "--tree-size=8..20", "--ltl-priorities=true=0,false=0")
+        formulas = generate(
+            "randltl",
+            "4",
+            "-n100",
+            "--seed=1",
+            "--tree-size=8..20",
+            "--ltl-priorities=true=0,false=0",
+        )
         text = f"# Random formulas from Spot's randltl, with seed 1.\n{NOTE}\n"
         Path(f"suites/random-{kind}.txt").write_text(text + lines_for(kind, "random", formulas))
 

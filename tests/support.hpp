@@ -18,7 +18,7 @@ inline const std::filesystem::path project_root = GENZ_ROOT;
 /// Data recorded from the authors' code. It is not part of the project, so it may be absent.
 inline const std::filesystem::path reference_folder = project_root / "../shared/reference";
 
-#define SKIP_WITHOUT_REFERENCE()                      \
+#define SKIP_WITHOUT_REFERENCE()                  \
   if (!std::filesystem::exists(reference_folder)) \
   GTEST_SKIP() << "the authors' reference data is not in " << reference_folder
 

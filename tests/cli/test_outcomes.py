@@ -56,7 +56,9 @@ def truth(formula, trace, loop):
 
 @pytest.mark.parametrize("planner", ["greedy", "lookahead"])
 @pytest.mark.parametrize("suite", ["kinds", "patterns", "random"])
-@pytest.mark.parametrize(("world", "names"), [("letter", "a b c d e f"), ("zones", "blue green magenta yellow")])
+@pytest.mark.parametrize(
+    ("world", "names"), [("letter", "a b c d e f"), ("zones", "blue green magenta yellow")]
+)
 def test_no_outcome_is_wrong(genz, world, names, suite, planner):
     generator = random.Random(1)
     labels = [[], *([name] for name in names.split())]
@@ -72,4 +74,6 @@ def test_no_outcome_is_wrong(genz, world, names, suite, planner):
         assert held == (outcome in ("satisfied", "holding")), episode["formula"]
         for _ in range(10 if outcome in ("satisfied", "violated") else 0):
             longer = trace + generator.choices(labels, k=6)
-            assert truth(formula, longer, len(trace) + generator.randrange(6))[0] == held, episode["formula"]
+            assert truth(formula, longer, len(trace) + generator.randrange(6))[0] == held, episode[
+                "formula"
+            ]

@@ -10,12 +10,21 @@ def test_training_writes_a_run_and_never_overwrites_it_unasked(genz, tmp_path):
     assert "success" in genz(*SHORT, "--out", "run").stderr
     rows = list(csv.DictReader((tmp_path / "run/metrics.csv").read_text().splitlines()))
     assert float(rows[-1]["success"]) > 0.95 > float(rows[0]["success"])
-    assert genz.json("run", "F a", "--world", "letter", "--policy", "run", "--episodes", 50)["success"] == 1
+    assert (
+        genz.json("run", "F a", "--world", "letter", "--policy", "run", "--episodes", 50)["success"]
+        == 1
+    )
 
     files = {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
-    assert sorted(path.name for path in files) == ["checkpoint.safetensors", "metrics.csv", "policy.safetensors"]
+    assert sorted(path.name for path in files) == [
+        "checkpoint.safetensors",
+        "metrics.csv",
+        "policy.safetensors",
+    ]
     assert "--overwrite" in genz.refusal(*SHORT, "--out", "run")
-    assert "another world, recipe or seed" in genz.refusal(*SHORT, "--out", "run", "--resume", "--seed", 2)
+    assert "another world, recipe or seed" in genz.refusal(
+        *SHORT, "--out", "run", "--resume", "--seed", 2
+    )
     genz(*SHORT, "--out", "run", "--resume")
     assert {path: path.read_bytes() for path in files} == files
 
@@ -32,7 +41,9 @@ def test_a_killed_run_resumes_to_the_same_bits(genz, tmp_path):
     process.kill()
     process.communicate()
     genz(*command, "--out", "broken", "--resume", "--threads", 1)
-    whole, broken = ((tmp_path / run / "policy.safetensors").read_bytes() for run in ["whole", "broken"])
+    whole, broken = (
+        (tmp_path / run / "policy.safetensors").read_bytes() for run in ["whole", "broken"]
+    )
     assert whole == broken
 
 
@@ -52,9 +63,18 @@ def test_a_damaged_policy_is_refused(genz, root, tmp_path, damage, cause):
 
 
 def test_a_policy_is_never_silently_used_where_it_does_not_fit(genz, root, tmp_path):
-    assert "for grid worlds" in genz.refusal("run", "F blue", "--policy", root / "policies/letter.safetensors")
+    assert "for grid worlds" in genz.refusal(
+        "run", "F blue", "--policy", root / "policies/letter.safetensors"
+    )
     (tmp_path / "late.toml").write_text("kind = 'zones'\ndelay = 3\nregions = [{name = 'a'}]")
-    command = ["run", "F a", "--world", "late.toml", "--policy", root / "policies/zones.safetensors"]
+    command = [
+        "run",
+        "F a",
+        "--world",
+        "late.toml",
+        "--policy",
+        root / "policies/zones.safetensors",
+    ]
     assert "delay 0 where the world has 3" in genz.refusal(*command)
     assert "does not fit" in genz(*command, "--allow-misfit").stderr
 
@@ -62,12 +82,16 @@ def test_a_policy_is_never_silently_used_where_it_does_not_fit(genz, root, tmp_p
 def test_a_new_world_is_trained_once_and_cached_by_content(genz, root, tmp_path):
     text = (root / "examples/corridor.toml").read_text()
     (tmp_path / "first.toml").write_text(text)
-    (tmp_path / "second.toml").write_bytes(("\ufeff# a copy\n" + text).replace("\n", "\r\n").encode())
+    (tmp_path / "second.toml").write_bytes(
+        ("\ufeff# a copy\n" + text).replace("\n", "\r\n").encode()
+    )
     command = ["run", "F(key & F door)", "--episodes", 1000, "--world"]
     assert "no bundled policy fits" in genz(*command, "first.toml").stderr
     assert genz(*command, "second.toml").stderr == ""
     assert genz.json(*command, "first.toml", "--planner", "lookahead")["success"] == 1
-    assert genz.json(*command, "first.toml", "--planner", "greedy")["success"] == pytest.approx(0.5, abs=0.05)
+    assert genz.json(*command, "first.toml", "--planner", "greedy")["success"] == pytest.approx(
+        0.5, abs=0.05
+    )
 
 
 def test_import_gives_a_policy_that_runs(genz, root):
@@ -83,8 +107,14 @@ def test_import_gives_a_policy_that_runs(genz, root):
 def test_files_of_format_version_1_still_open(genz, root, tmp_path):
     fixtures = root / "tests/fixtures/version1"
     world = ["--world", fixtures / "world.toml"]
-    assert genz.json("run", "F goal", *world, "--policy", fixtures, "--episodes", 50)["success"] == 1
+    assert (
+        genz.json("run", "F goal", *world, "--policy", fixtures, "--episodes", 50)["success"] == 1
+    )
     (tmp_path / "run").mkdir()
-    (tmp_path / "run/checkpoint.safetensors").write_bytes((fixtures / "checkpoint.safetensors").read_bytes())
+    (tmp_path / "run/checkpoint.safetensors").write_bytes(
+        (fixtures / "checkpoint.safetensors").read_bytes()
+    )
     genz("train", *world, "--preset", fixtures / "recipe.toml", "--out", "run", "--resume")
-    assert (tmp_path / "run/policy.safetensors").read_bytes() == (fixtures / "policy.safetensors").read_bytes()
+    assert (tmp_path / "run/policy.safetensors").read_bytes() == (
+        fixtures / "policy.safetensors"
+    ).read_bytes()

@@ -51,20 +51,32 @@ def test_a_zone_trace_is_consistent(genz):
         assert all(abs(control) <= 1 for action in episode["actions"] for control in action)
         for state, label in zip(episode["states"], episode["labels"], strict=True):
             zones = episode["layout"]["zones"]
-            assert label == [zone["name"] for zone in zones if math.dist(state[:2], (zone["x"], zone["y"])) <= zone["radius"]]
+            assert label == [
+                zone["name"]
+                for zone in zones
+                if math.dist(state[:2], (zone["x"], zone["y"])) <= zone["radius"]
+            ]
 
 
 def test_eval_shows_the_paper_beside_our_figures(genz):
     table = genz("eval", "paper", "--world", "letter", "--episodes", 20).stdout
-    assert any(line.startswith("phi1–4") and line.endswith("steps 7.22") for line in table.splitlines())
+    assert any(
+        line.startswith("phi1–4") and line.endswith("steps 7.22") for line in table.splitlines()
+    )
     tasks = genz.json("eval", "paper", "--episodes", 4)["tasks"]
-    assert [task["name"] for task in tasks] == [f"phi{n}" for n in range(9, 17)] + ["psi4", "psi5", "psi6"]
+    assert [task["name"] for task in tasks] == [f"phi{n}" for n in range(9, 17)] + [
+        "psi4",
+        "psi5",
+        "psi6",
+    ]
     assert tasks[-1]["horizon"] == 10_000
 
 
 def test_a_suite_reads_the_same_as_windows_saves_it(genz, tmp_path):
     (tmp_path / "clean.txt").write_text("first: F blue\ngreen => F yellow\n")
-    (tmp_path / "saved.txt").write_bytes("\ufeff# mine\r\n\r\n first : F blue # near\r\n\u00a0\r\ngreen => F yellow".encode())
+    (tmp_path / "saved.txt").write_bytes(
+        "\ufeff# mine\r\n\r\n first : F blue # near\r\n\u00a0\r\ngreen => F yellow".encode()
+    )
     clean = genz.json("eval", "clean.txt", "--episodes", 20)
     assert [task["name"] for task in clean["tasks"]] == ["first", "2"]
     assert genz.json("eval", "saved.txt", "--episodes", 20) == clean
@@ -100,7 +112,10 @@ def test_explain_lists_the_subgoals(genz):
         (["run", "F blue", "--policy", "missing"], "cannot read missing"),
         (["run", "F blue", "--trace", "no/such/folder"], "cannot write"),
         (["eval", "missing.txt"], "neither a file nor a built-in suite"),
-        (["train", "--world", "zones", "--out", "run", "--set", "epoch=3"], "did you mean 'epochs'?"),
+        (
+            ["train", "--world", "zones", "--out", "run", "--set", "epoch=3"],
+            "did you mean 'epochs'?",
+        ),
         (["train", "--world", "zones", "--out", "run", "--set", "worlds=6"], "a multiple of"),
         (["walk"], "walk"),
     ],

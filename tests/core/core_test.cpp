@@ -31,7 +31,13 @@ TEST(Random, NormalDrawsHaveUnitVariance) {
 
 TEST(ThreadPool, RunsEveryIndexOnceAndOutlivesAFailure) {
   ThreadPool pool(3, 8);
-  EXPECT_THAT([&] { pool.run(5, [](int index) { if (index == 4) throw InputError("fourth"); }); }, refuses_with("fourth"));
+  EXPECT_THAT(
+      [&] {
+        pool.run(5, [](int index) {
+          if (index == 4) throw InputError("fourth");
+        });
+      },
+      refuses_with("fourth"));
   std::vector<int> calls(10);
   for (int round = 0; round < 100; ++round) pool.run(10, [&](int index) { ++calls[index]; });
   EXPECT_THAT(calls, testing::Each(100));
@@ -52,13 +58,15 @@ TEST(AtomicFile, LeavesTheOldFileUntilCommitted) {
 
 TEST(RunBounded, GivesTheBytesOrStopsTheJob) {
   const auto after = [](auto wait) { return std::chrono::steady_clock::now() + wait; };
-  EXPECT_EQ(run_bounded([] { return std::string(200'000, 'x'); }, after(60s), 1 << 30), std::string(200'000, 'x'));
+  EXPECT_EQ(run_bounded([] { return std::string(200'000, 'x'); }, after(60s), 1 << 30),
+            std::string(200'000, 'x'));
   const auto sleeper = [] {
     std::this_thread::sleep_for(1h);
     return std::string();
   };
   EXPECT_EQ(run_bounded(sleeper, after(50ms), 1 << 30), std::nullopt);
-  EXPECT_EQ(run_bounded([] { return std::string(200 << 20, 'x'); }, after(60s), 20 << 20), std::nullopt);
+  EXPECT_EQ(run_bounded([] { return std::string(200 << 20, 'x'); }, after(60s), 20 << 20),
+            std::nullopt);
 }
 
 TEST(Text, UnderlinesByCharacterOnTheRightLine) {

@@ -32,32 +32,39 @@ struct PlainDistribution {
     for (const double logit : outputs) total += std::exp(logit);
     return std::exp(outputs[choice]) / total;
   }
-  [[nodiscard]] double mean(int control) const { return shape.kind == Kind::gaussian ? outputs[control] : std::tanh(outputs[control]); }
+  [[nodiscard]] double mean(int control) const {
+    return shape.kind == Kind::gaussian ? outputs[control] : std::tanh(outputs[control]);
+  }
   [[nodiscard]] double deviation(int control) const {
     const double output = outputs[shape.size + control];
-    return shape.kind == Kind::gaussian ? std::exp(4 * sigmoid(output + 1) - 3.3) : softplus(std::tanh(output)) + 0.001;
+    return shape.kind == Kind::gaussian ? std::exp(4 * sigmoid(output + 1) - 3.3)
+                                        : softplus(std::tanh(output)) + 0.001;
   }
   [[nodiscard]] double log_probability(ColumnView action) const {
     if (shape.kind == Kind::categorical) return std::log(chance(static_cast<int>(action[0][0])));
     double total = 0;
     for (int control = 0; control < shape.size; ++control) {
       const double score = (action[control][0] - mean(control)) / deviation(control);
-      total += std::log(std::exp(-score * score / 2) / deviation(control) / std::sqrt(2 * std::numbers::pi));
+      total += std::log(std::exp(-score * score / 2) / deviation(control) /
+                        std::sqrt(2 * std::numbers::pi));
     }
     return total;
   }
   [[nodiscard]] double entropy() const {
     double total = 0;
     for (int index = 0; index < shape.size; ++index) {
-      total += shape.kind == Kind::categorical
-                   ? -chance(index) * std::log(chance(index))
-                   : std::log(deviation(index) * std::sqrt(2 * std::numbers::pi * std::numbers::e)) / shape.size;
+      total +=
+          shape.kind == Kind::categorical
+              ? -chance(index) * std::log(chance(index))
+              : std::log(deviation(index) * std::sqrt(2 * std::numbers::pi * std::numbers::e)) /
+                    shape.size;
     }
     return total;
   }
 };
 
-const ActionDistribution distributions[] = {{Kind::categorical, 4}, {Kind::gaussian, 2}, {Kind::bounded_gaussian, 2}};
+const ActionDistribution distributions[] = {
+    {Kind::categorical, 4}, {Kind::gaussian, 2}, {Kind::bounded_gaussian, 2}};
 
 TEST(Gradient, ActionDistributions) {
   on_every_target([] {
@@ -71,14 +78,19 @@ TEST(Gradient, ActionDistributions) {
       std::vector<float> logarithms(count);
       distribution.sample(outputs, count, random, actions);
       distribution.log_probability(outputs, actions, count, logarithms.data());
-      const float entropies = distribution.differentiate(outputs, actions, count, slopes.data(), 0.3F, gradient);
+      const float entropies =
+          distribution.differentiate(outputs, actions, count, slopes.data(), 0.3F, gradient);
 
       double expected_entropies = 0;
       for (std::size_t row = 0; row < count; ++row) {
-        PlainDistribution twin{distribution, {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
-        const auto loss = [&] { return slopes[row] * twin.log_probability(actions.from_row(row)) - 0.3 * twin.entropy(); };
+        PlainDistribution twin{
+            distribution, {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
+        const auto loss = [&] {
+          return slopes[row] * twin.log_probability(actions.from_row(row)) - 0.3 * twin.entropy();
+        };
         EXPECT_NEAR(logarithms[row], twin.log_probability(actions.from_row(row)), 1e-4);
-        for (int output = 0; output < 4; ++output) EXPECT_NEAR(gradient[output][row], numerical_slope(twin.outputs[output], loss), 5e-4);
+        for (int output = 0; output < 4; ++output)
+          EXPECT_NEAR(gradient[output][row], numerical_slope(twin.outputs[output], loss), 5e-4);
         expected_entropies += twin.entropy();
       }
       EXPECT_NEAR(entropies, expected_entropies, 1e-3);
@@ -93,15 +105,18 @@ TEST(ActionDistribution, SamplesAroundItsMode) {
       const PlainDistribution twin{distribution, {0.5, -1, 1.5, 0}};
       const Columns outputs(4, many);
       const Columns actions(2, many);
-      for (int output = 0; output < 4; ++output) std::fill_n(outputs[output], many, twin.outputs[output]);
+      for (int output = 0; output < 4; ++output)
+        std::fill_n(outputs[output], many, twin.outputs[output]);
       Random random(2);
       distribution.sample(outputs, many, random, actions);
       const std::span<const float> drawn(actions[0], many);
       const bool discrete = distribution.kind == Kind::categorical;
       if (discrete) {
-        for (int choice = 0; choice < 4; ++choice) EXPECT_NEAR(1.0 * std::ranges::count(drawn, choice) / many, twin.chance(choice), 0.01);
+        for (int choice = 0; choice < 4; ++choice)
+          EXPECT_NEAR(1.0 * std::ranges::count(drawn, choice) / many, twin.chance(choice), 0.01);
       } else {
-        const auto below = std::ranges::count_if(drawn, [&](float action) { return action < twin.mean(0) + twin.deviation(0); });
+        const auto below = std::ranges::count_if(
+            drawn, [&](float action) { return action < twin.mean(0) + twin.deviation(0); });
         EXPECT_NEAR(1.0 * below / many, 0.8413, 0.01);
       }
       distribution.mode(outputs, many, actions);
@@ -119,14 +134,18 @@ TEST(Gradient, ClippedSurrogate) {
     const auto penalty = normal_values(count, random);
     std::vector<float> ratios(count);
     std::vector<float> slopes(count);
-    const SurrogateSums sums = differentiate_surrogate({fresh.data(), old.data(), advantage.data(), penalty.data(), count}, 0.2F, 0.5F, ratios.data(), slopes.data());
+    const SurrogateSums sums =
+        differentiate_surrogate({fresh.data(), old.data(), advantage.data(), penalty.data(), count},
+                                0.2F, 0.5F, ratios.data(), slopes.data());
     double divergence = 0;
     int clipped = 0;
     for (std::size_t row = 0; row < count; ++row) {
       double logarithm = fresh[row];
       const auto ratio = [&] { return std::exp(logarithm - old[row]); };
       const auto loss = [&] {
-        return 0.5 * (ratio() * penalty[row] - std::min(ratio() * advantage[row], std::clamp(ratio(), 0.8, 1.2) * advantage[row]));
+        return 0.5 *
+               (ratio() * penalty[row] -
+                std::min(ratio() * advantage[row], std::clamp(ratio(), 0.8, 1.2) * advantage[row]));
       };
       EXPECT_NEAR(ratios[row], ratio(), 1e-5);
       EXPECT_NEAR(slopes[row], numerical_slope(logarithm, loss), 1e-5);
@@ -150,13 +169,19 @@ TEST(Gradient, Critics) {
       std::vector<float> gradient(count);
       std::vector<float> estimates(count);
       apply_link(link, outputs.data(), count, estimates.data());
-      differentiate_critic(link, {outputs.data(), old.data(), targets.data(), count}, 0.2F, 0.7F, gradient.data());
+      differentiate_critic(link, {outputs.data(), old.data(), targets.data(), count}, 0.2F, 0.7F,
+                           gradient.data());
       for (std::size_t row = 0; row < count; ++row) {
         double output = outputs[row];
         const double target = targets[row];
-        const auto estimate = [&] { return link == Link::identity ? output : link == Link::softplus ? softplus(output) : sigmoid(output); };
+        const auto estimate = [&] {
+          return link == Link::identity   ? output
+                 : link == Link::softplus ? softplus(output)
+                                          : sigmoid(output);
+        };
         const auto loss = [&] {
-          if (link == Link::sigmoid) return -0.7 * (target * std::log(estimate()) + (1 - target) * std::log(1 - estimate()));
+          if (link == Link::sigmoid)
+            return -0.7 * (target * std::log(estimate()) + (1 - target) * std::log(1 - estimate()));
           const double held = std::clamp(estimate(), old[row] - 0.2, old[row] + 0.2);
           return 0.7 * std::max(std::pow(estimate() - target, 2), std::pow(held - target, 2));
         };

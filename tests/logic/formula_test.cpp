@@ -5,7 +5,8 @@
 namespace genz {
 namespace {
 
-const Alphabet names = exclusive_alphabet({"a", "b", "c", "f", "g", "green", "Goal", "café", "loading dock", "room-2", "next"});
+const Alphabet names = exclusive_alphabet(
+    {"a", "b", "c", "f", "g", "green", "Goal", "café", "loading dock", "room-2", "next"});
 
 std::string reading(const std::string& formula, const Alphabet& alphabet = names) {
   return Mission(formula, alphabet).reading();
@@ -17,12 +18,26 @@ std::string repeated(const std::string& text, int count) {
 
 TEST(Formula, ReadsAsItsCleanFormDoes) {
   const std::pair<const char*, const char*> cases[] = {
-      {"F a && F b", "F a & F b"}, {"a || b", "a | b"}, {"a => b", "a -> b"}, {"~a", "!a"},
-      {"[]<>a", "G F a"}, {"□◇a ∧ ◊b", "G F a & F b"}, {"¬a ∨ ○b", "!a | X b"}, {"a → b", "a -> b"},
-      {"a ⇒ b", "a -> b"}, {"⊤ U a", "true U a"}, {"a ∨ ⊥", "a"}, {"a <=> X b", "a <-> X b"},
-      {"not a until b", "!a U b"}, {"Always (a IMPLIES Eventually b)", "G(a -> F b)"},
-      {"a or NEXT b and c", "a | (X b & c)"}, {"F\ta\r\n&\u00A0F b", "F a & F b"},
-      {"F \"green\"", "F green"}, {"F “Green”", "F green"}, {"F GREEN", "F green"}, {"F A", "F a"}};
+      {"F a && F b", "F a & F b"},
+      {"a || b", "a | b"},
+      {"a => b", "a -> b"},
+      {"~a", "!a"},
+      {"[]<>a", "G F a"},
+      {"□◇a ∧ ◊b", "G F a & F b"},
+      {"¬a ∨ ○b", "!a | X b"},
+      {"a → b", "a -> b"},
+      {"a ⇒ b", "a -> b"},
+      {"⊤ U a", "true U a"},
+      {"a ∨ ⊥", "a"},
+      {"a <=> X b", "a <-> X b"},
+      {"not a until b", "!a U b"},
+      {"Always (a IMPLIES Eventually b)", "G(a -> F b)"},
+      {"a or NEXT b and c", "a | (X b & c)"},
+      {"F\ta\r\n&\u00A0F b", "F a & F b"},
+      {"F \"green\"", "F green"},
+      {"F “Green”", "F green"},
+      {"F GREEN", "F green"},
+      {"F A", "F a"}};
   for (const auto& [typed, clean] : cases) EXPECT_EQ(reading(typed), reading(clean)) << typed;
 }
 
@@ -47,11 +62,20 @@ TEST(Formula, ShowsSpotsPrecedenceInBrackets) {
 
 TEST(Formula, PointsAtEachMistake) {
   const std::pair<const char*, const char*> cases[] = {
-      {"F gren", "did you mean 'green'?"}, {"F gren", "F gren\n    ^^^^"}, {"F a &", "ends too soon"},
-      {"F (a", "never closed"}, {"F a)", "never opened"}, {"a b", "an operator"}, {"& a", "a name"},
-      {"F \"a", "quote is never closed"}, {"{a;b}", "no meaning"}, {" ", "empty"},
-      {"F(a & b)", "`a & b` is true nowhere"}, {"F a & G !a", "`G !a` cannot be met together with"}};
-  for (const auto& [typed, message] : cases) EXPECT_THAT([&] { reading(typed); }, refuses_with(message)) << typed;
+      {"F gren", "did you mean 'green'?"},
+      {"F gren", "F gren\n    ^^^^"},
+      {"F a &", "ends too soon"},
+      {"F (a", "never closed"},
+      {"F a)", "never opened"},
+      {"a b", "an operator"},
+      {"& a", "a name"},
+      {"F \"a", "quote is never closed"},
+      {"{a;b}", "no meaning"},
+      {" ", "empty"},
+      {"F(a & b)", "`a & b` is true nowhere"},
+      {"F a & G !a", "`G !a` cannot be met together with"}};
+  for (const auto& [typed, message] : cases)
+    EXPECT_THAT([&] { reading(typed); }, refuses_with(message)) << typed;
 }
 
 TEST(Formula, IsRefusedPastItsLimits) {

@@ -11,7 +11,9 @@ const Alphabet letters = exclusive_alphabet({"a", "b", "c", "d", "e", "f"});
 
 /// Follows a trace that is written with a character a position, and '.' for blank.
 Tracker follow(const Mission& mission, std::string_view trace) {
-  const auto label = [](char symbol) { return static_cast<Label>(symbol == '.' ? 0 : symbol - 'a' + 1); };
+  const auto label = [](char symbol) {
+    return static_cast<Label>(symbol == '.' ? 0 : symbol - 'a' + 1);
+  };
   Tracker tracker(mission, label(trace[0]));
   for (const char symbol : trace.substr(1)) tracker.step(label(symbol));
   return tracker;
@@ -73,12 +75,14 @@ TEST(Mission, IsRecurringOnlyWhenNoLabelCanHoldIt) {
 }
 
 /// Which verdicts the looping continuations of `prefix` reach, among those up to `length` long.
-std::set<bool> verdicts(const PlainFormula& formula, const std::vector<Label>& prefix, const Alphabet& alphabet, std::size_t length) {
+std::set<bool> verdicts(const PlainFormula& formula, const std::vector<Label>& prefix,
+                        const Alphabet& alphabet, std::size_t length) {
   std::set<bool> found;
   std::vector<std::vector<Label>> traces{prefix};
   for (std::size_t index = 0; index < traces.size() && found.size() < 2; ++index) {
     const std::vector<Label> trace = traces[index];
-    for (std::size_t loop = prefix.size(); loop < trace.size(); ++loop) found.insert(formula.truth(trace, loop, alphabet)[0]);
+    for (std::size_t loop = prefix.size(); loop < trace.size(); ++loop)
+      found.insert(formula.truth(trace, loop, alphabet)[0]);
     for (int label = 0; label < alphabet.size() && trace.size() < prefix.size() + length; ++label) {
       traces.emplace_back(trace).push_back(label);
     }
@@ -92,10 +96,12 @@ void check_against_the_oracle(const Alphabet& alphabet, std::uint64_t seed) {
   std::map<Outcome, int> seen;
   for (int trial = 0; trial < 300; ++trial) {
     // Sizes grow, so the first failure is among the smallest.
-    const PlainFormula formula = PlainFormula::random(random, alphabet.propositions(), 2 + trial / 28);
+    const PlainFormula formula =
+        PlainFormula::random(random, alphabet.propositions(), 2 + trial / 28);
     SCOPED_TRACE(formula.text());
     if (!verdicts(formula, {}, alphabet, continuation).contains(true)) {
-      ASSERT_THAT([&] { return Mission(formula.text(), alphabet).reading(); }, refuses_with("unsatisfiable"));
+      ASSERT_THAT([&] { return Mission(formula.text(), alphabet).reading(); },
+                  refuses_with("unsatisfiable"));
       continue;
     }
     const Mission mission(formula.text(), alphabet);
@@ -103,8 +109,10 @@ void check_against_the_oracle(const Alphabet& alphabet, std::uint64_t seed) {
       std::vector<Label> trace{static_cast<Label>(random.below(alphabet.size()))};
       for (Tracker tracker(mission, trace[0]); trace.size() <= 5; tracker.step(trace.back())) {
         const std::set<bool> possible = verdicts(formula, trace, alphabet, continuation);
-        Outcome expected = formula.truth(trace, trace.size() - 1, alphabet)[0] ? Outcome::holding : Outcome::pending;
-        if (possible.size() == 1) expected = possible.contains(true) ? Outcome::satisfied : Outcome::violated;
+        Outcome expected = formula.truth(trace, trace.size() - 1, alphabet)[0] ? Outcome::holding
+                                                                               : Outcome::pending;
+        if (possible.size() == 1)
+          expected = possible.contains(true) ? Outcome::satisfied : Outcome::violated;
         ASSERT_EQ(name_of(tracker.outcome()), name_of(expected)) << testing::PrintToString(trace);
         ++seen[expected];
         if (tracker.is_decided()) break;
@@ -131,8 +139,11 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
   Random random(3);
   int loops = 0;
   for (int trial = 0; trial < 400; ++trial) {
-    const auto part = [&] { return PlainFormula::random(random, alphabet.propositions(), 1 + random.below(5)); };
-    const PlainFormula formula{"&", {{"G", {{"F", {part()}}}}, {"&", {{"G", {{"F", {part()}}}}, part()}}}};
+    const auto part = [&] {
+      return PlainFormula::random(random, alphabet.propositions(), 1 + random.below(5));
+    };
+    const PlainFormula formula{
+        "&", {{"G", {{"F", {part()}}}}, {"&", {{"G", {{"F", {part()}}}}, part()}}}};
     SCOPED_TRACE(formula.text());
     std::optional<Mission> mission;
     try {
@@ -172,8 +183,10 @@ TEST(Subgoals, AreThoseOfThePapersExample) {
 }
 
 TEST(Subgoals, AvoidSetbacksAndSkipStepsThatOnlyLoseOptions) {
-  EXPECT_THAT(subgoals_after(Mission("F(a & (!b U c))", letters), ".a"), testing::ElementsAre("c / b"));
-  EXPECT_THAT(subgoals_after(Mission("!a U (b & (!c U d))", letters), ".b"), testing::ElementsAre("d / c"));
+  EXPECT_THAT(subgoals_after(Mission("F(a & (!b U c))", letters), ".a"),
+              testing::ElementsAre("c / b"));
+  EXPECT_THAT(subgoals_after(Mission("!a U (b & (!c U d))", letters), ".b"),
+              testing::ElementsAre("d / c"));
 }
 
 }  // namespace

@@ -18,11 +18,15 @@ struct PlainFormula {
 
   static PlainFormula random(Random& random, const std::vector<std::string>& names, int size) {
     static const std::vector<std::string> unary{"!", "X", "F", "G", "F", "G"};
-    static const std::vector<std::string> binary{"&", "&", "|", "U", "U", "R", "W", "M", "->", "<->", "xor"};
+    static const std::vector<std::string> binary{"&", "&", "|",  "U",   "U",  "R",
+                                                 "W", "M", "->", "<->", "xor"};
     if (size <= 1) return {names[random.below(names.size())]};
-    if (size == 2 || random.chance(0.4F)) return {unary[random.below(unary.size())], {PlainFormula::random(random, names, size - 1)}};
+    if (size == 2 || random.chance(0.4F))
+      return {unary[random.below(unary.size())], {PlainFormula::random(random, names, size - 1)}};
     const int left = 1 + random.below(size - 2);
-    return {binary[random.below(binary.size())], {PlainFormula::random(random, names, left), PlainFormula::random(random, names, size - 1 - left)}};
+    return {binary[random.below(binary.size())],
+            {PlainFormula::random(random, names, left),
+             PlainFormula::random(random, names, size - 1 - left)}};
   }
 
   [[nodiscard]] std::string text() const {
@@ -32,9 +36,11 @@ struct PlainFormula {
   }
 
   /// Its truth at each position of a trace whose last position is followed by position `loop`.
-  [[nodiscard]] std::vector<bool> truth(const std::vector<Label>& trace, std::size_t loop, const Alphabet& alphabet) const {
+  [[nodiscard]] std::vector<bool> truth(const std::vector<Label>& trace, std::size_t loop,
+                                        const Alphabet& alphabet) const {
     const std::size_t length = trace.size();
-    const auto left = operands.empty() ? std::vector<bool>(length) : operands.front().truth(trace, loop, alphabet);
+    const auto left = operands.empty() ? std::vector<bool>(length)
+                                       : operands.front().truth(trace, loop, alphabet);
     const auto right = operands.size() < 2 ? left : operands.back().truth(trace, loop, alphabet);
 
     // A temporal operator is a fixed point: the greatest for G, R and W, and else the least. Two

@@ -13,7 +13,8 @@ using nlohmann::json;
 
 /// Through a policy file, as a user's would go.
 Policy imported(const std::string& world) {
-  return Policy::parse(import_weights(reference_folder / (world + "_policy.safetensors")).serialize(), world);
+  return Policy::parse(
+      import_weights(reference_folder / (world + "_policy.safetensors")).serialize(), world);
 }
 
 void expect_close(double value, const json& recorded) {
@@ -31,7 +32,9 @@ TEST(Import, ReproducesTheRecordedOutputs) {
       const json record = json::parse(line);
       const std::vector<float> input = record["input"];
       pass.forward(reinterpret_cast<const std::byte*>(input.data()), outputs);
-      for (const auto& [critic, key] : {std::pair{Policy::value, "value"}, {Policy::risk, "risk"}, {Policy::multiplier, "multiplier"}}) {
+      for (const auto& [critic, key] : {std::pair{Policy::value, "value"},
+                                        {Policy::risk, "risk"},
+                                        {Policy::multiplier, "multiplier"}}) {
         float estimate = 0;
         apply_link(policy.link(critic), outputs[policy.column(critic)], 1, &estimate);
         expect_close(estimate, record[key]);
@@ -42,18 +45,22 @@ TEST(Import, ReproducesTheRecordedOutputs) {
           continue;
         }
         expect_close(std::tanh(outputs[index][0]), record["mean"][index]);
-        expect_close(std::log1p(std::exp(std::tanh(outputs[2 + index][0]))) + 0.001, record["std"][index]);
+        expect_close(std::log1p(std::exp(std::tanh(outputs[2 + index][0]))) + 0.001,
+                     record["std"][index]);
       }
     }
   }
 }
 
 /// The authors' code gave these figures over `recorded` episodes of each of four formulas.
-void expect_scores(const std::string& world, int group, double recorded, double success, double violation, double steps) {
+void expect_scores(const std::string& world, int group, double recorded, double success,
+                   double violation, double steps) {
   constexpr long episodes = 1000;
   const Trial trial(load_world(world), imported(world));
   const Means ours = trial.run(load_suite("paper", *trial.world)[group], greedy, episodes);
-  const auto three_errors = [&](double share) { return 3 * std::sqrt(share * (1 - share) * (1 / recorded + 1.0 / episodes) / 4); };
+  const auto three_errors = [&](double share) {
+    return 3 * std::sqrt(share * (1 - share) * (1 / recorded + 1.0 / episodes) / 4);
+  };
   EXPECT_GE(ours.success, success - three_errors(success));
   EXPECT_NEAR(ours.violation, violation, three_errors(std::max(violation, 0.001)));
   EXPECT_LE(ours.steps, 1.05 * steps);

@@ -5,7 +5,8 @@
 namespace genz {
 namespace {
 
-std::vector<Episode> episodes_of(const Trial& trial, const Mission& mission, Planning planning, EpisodeOptions options) {
+std::vector<Episode> episodes_of(const Trial& trial, const Mission& mission, Planning planning,
+                                 EpisodeOptions options) {
   std::vector<Episode> episodes;
   options.recorded = options.episodes;
   options.on_episode = [&](Episode episode) { episodes.push_back(std::move(episode)); };
@@ -29,8 +30,10 @@ struct Exhaustive {
   void search(int row, int column, const Tracker& tracker) {
     if (tracker.is_decided() || tracker.steps() == horizon) {
       can_succeed = can_succeed || succeeded(tracker.outcome());
-      if (tracker.outcome() == Outcome::satisfied) fewest_steps = std::min(fewest_steps, tracker.steps());
-      if (tracker.outcome() != Outcome::violated) most_visits = std::max(most_visits, tracker.visits());
+      if (tracker.outcome() == Outcome::satisfied)
+        fewest_steps = std::min(fewest_steps, tracker.steps());
+      if (tracker.outcome() != Outcome::violated)
+        most_visits = std::max(most_visits, tracker.visits());
       return;
     }
     const int side = static_cast<int>(scene.rows.size());
@@ -45,7 +48,8 @@ struct Exhaustive {
   }
 };
 
-Exhaustive exhaust(const Episode& episode, const Mission& mission, const World& world, int horizon) {
+Exhaustive exhaust(const Episode& episode, const Mission& mission, const World& world,
+                   int horizon) {
   Exhaustive best{std::get<GridScene>(episode.scene), *world.alphabet.background(), horizon};
   best.search(0, 0, Tracker(mission, episode.labels[0], mission.patrol(episode.order)));
   return best;
@@ -57,7 +61,8 @@ TEST(OptimalProperty, MatchesExhaustiveSearch) {
   Random random(1);
   int compared = 0;
   for (int attempt = 0; attempt < 150; ++attempt) {
-    const std::string formula = PlainFormula::random(random, {"a", "b", "c"}, 3 + random.below(8)).text();
+    const std::string formula =
+        PlainFormula::random(random, {"a", "b", "c"}, 3 + random.below(8)).text();
     SCOPED_TRACE(formula);
     std::optional<Mission> mission;
     try {
@@ -65,10 +70,12 @@ TEST(OptimalProperty, MatchesExhaustiveSearch) {
     } catch (const InputError&) {
       continue;
     }
-    for (const Episode& episode : episodes_of(trial, *mission, optimal, {4, horizon, random.bits()})) {
+    for (const Episode& episode :
+         episodes_of(trial, *mission, optimal, {4, horizon, random.bits()})) {
       const Exhaustive best = exhaust(episode, *mission, *trial.world, horizon);
       EXPECT_EQ(succeeded(episode.outcome), best.can_succeed);
-      EXPECT_EQ(episode.outcome == Outcome::satisfied ? episode.steps() : INT_MAX, best.fewest_steps);
+      EXPECT_EQ(episode.outcome == Outcome::satisfied ? episode.steps() : INT_MAX,
+                best.fewest_steps);
       ++compared;
     }
   }
@@ -103,7 +110,9 @@ TEST(Lookahead, WinsWhatCanBeWonOnAGrid) {
       for (const Task& task : group.tasks) {
         const auto best = episodes_of(trial, *task.mission, optimal, {100});
         const auto ours = episodes_of(trial, *task.mission, lookahead, {100});
-        const auto wins = [](const std::vector<Episode>& episodes) { return std::ranges::count_if(episodes, succeeded, &Episode::outcome); };
+        const auto wins = [](const std::vector<Episode>& episodes) {
+          return std::ranges::count_if(episodes, succeeded, &Episode::outcome);
+        };
         EXPECT_GE(wins(ours), 0.99 * static_cast<double>(wins(best))) << task.mission->formula();
       }
     }
@@ -116,13 +125,15 @@ TEST(Lookahead, MeetsEveryKindOfFormulaAmongZones) {
     for (const Group& group : load_suite(suite, *trial.world)) {
       const Means means = trial.run(group, lookahead, 200);
       EXPECT_LE(means.violation, 0.02) << group.name;
-      EXPECT_TRUE(group.name == "recurring" ? means.visits >= 3 : means.success >= 0.97) << group.name;
+      EXPECT_TRUE(group.name == "recurring" ? means.visits >= 3 : means.success >= 0.97)
+          << group.name;
     }
   }
 }
 
 TEST(Lookahead, IsQuickerThanGreedy) {
-  for (const auto& [world, formula] : {std::pair{"letter", "F(h & F(k & F l)) & F j"}, {"zones", "F(magenta & F(blue & F yellow))"}}) {
+  for (const auto& [world, formula] : {std::pair{"letter", "F(h & F(k & F l)) & F j"},
+                                       {"zones", "F(magenta & F(blue & F yellow))"}}) {
     const Trial trial(world);
     EXPECT_LT(trial.run(formula, lookahead).steps, 0.95 * trial.run(formula, greedy).steps);
   }
@@ -134,7 +145,9 @@ TEST(Lookahead, NeverFinishesAGoalThatForcesAViolation) {
 }
 
 TEST(Lookahead, ExploresBeyondItsView) {
-  const auto world = world_from("kind = 'grid'\nsize = 12\nview = 5\nhorizon = 400\nwalls = 20\nregions = [{name = 'key'}, {name = 'door'}, {name = 'lava', count = 3}]");
+  const auto world = world_from(
+      "kind = 'grid'\nsize = 12\nview = 5\nhorizon = 400\nwalls = 20\nregions = [{name = 'key'}, "
+      "{name = 'door'}, {name = 'lava', count = 3}]");
   const Trial trial(world, train(*world, Recipe::load("quick", "grid")));
   const std::string formula = "!lava U (key & (!lava U door))";
   const Means ours = trial.run(formula, lookahead);
@@ -154,11 +167,14 @@ TEST(Greedy, SwitchesWhenASubgoalIsOutOfReach) {
   // With critics that cannot tell subgoals apart, the first is tried first.
   Policy blind = *trial.policy;
   const Layer& head = blind.network.layers().back();
-  blind.network.update(head.weights, static_cast<std::size_t>(head.depth) * head.width, [&](std::span<float> weights) {
-    for (std::size_t index = 0; index < weights.size(); ++index) weights[index] *= index % head.width < 4 ? 1 : 0;
-  });
+  blind.network.update(head.weights, static_cast<std::size_t>(head.depth) * head.width,
+                       [&](std::span<float> weights) {
+                         for (std::size_t index = 0; index < weights.size(); ++index)
+                           weights[index] *= index % head.width < 4 ? 1 : 0;
+                       });
   trial.policy = std::make_shared<Policy>(blind);
-  const Episode episode = episodes_of(trial, Mission("!x U (a | b)", world->alphabet), greedy, {1})[0];
+  const Episode episode =
+      episodes_of(trial, Mission("!x U (a | b)", world->alphabet), greedy, {1})[0];
   EXPECT_EQ(world->alphabet.describe(*episode.goals.front()), "a");
   EXPECT_EQ(world->alphabet.describe(*episode.goals.back()), "b");
   EXPECT_EQ(episode.outcome, Outcome::satisfied);
@@ -168,25 +184,29 @@ TEST(BundledPolicy, ServesMoreColoursUntouched) {
   for (const char* world : {"zones6", "zones8", "zones10"}) {
     const Trial trial(world);
     EXPECT_EQ(trial.policy->world_name, "zones");
-    EXPECT_GE(trial.run("!(blue | red) U (cyan & (!green U yellow))", greedy).success, 0.98) << world;
+    EXPECT_GE(trial.run("!(blue | red) U (cyan & (!green U yellow))", greedy).success, 0.98)
+        << world;
   }
 }
 
 TEST(Episodes, DependOnlyOnTheSeedAndTheirNumber) {
-  for (const auto& [world, formula] : {std::pair{"letter", "F(a & F b) & F c"}, {"zones", "F(blue & F green) & F yellow"}}) {
+  for (const auto& [world, formula] :
+       {std::pair{"letter", "F(a & F b) & F c"}, {"zones", "F(blue & F green) & F yellow"}}) {
     const Trial trial(world);
     const Mission mission(formula, trial.world->alphabet);
     for (const Planning planning : {greedy, lookahead}) {
       const auto few = episodes_of(trial, mission, planning, {.episodes = 150, .threads = 1});
       const auto many = episodes_of(trial, mission, planning, {.episodes = 400, .threads = 3});
-      for (std::size_t index = 0; index < few.size(); ++index) ASSERT_TRUE(few[index].states == many[index].states) << index;
+      for (std::size_t index = 0; index < few.size(); ++index)
+        ASSERT_TRUE(few[index].states == many[index].states) << index;
     }
   }
 }
 
 TEST(Score, HasWilsonIntervals) {
   Score score;
-  for (int episode = 0; episode < 100; ++episode) score.add(episode < 90 ? Outcome::satisfied : Outcome::violated, episode, 0);
+  for (int episode = 0; episode < 100; ++episode)
+    score.add(episode < 90 ? Outcome::satisfied : Outcome::violated, episode, 0);
   EXPECT_NEAR(score.share(90).low, 0.8256, 1e-4);
   EXPECT_NEAR(score.share(90).high, 0.9448, 1e-4);
   EXPECT_EQ(score.steps.estimate()->mean, 44.5);

@@ -17,24 +17,36 @@ struct Means {
   double success, violation, steps, visits;
 
   explicit Means(const Figures& figures)
-      : success(mean(figures.success)), violation(mean(figures.violation)), steps(mean(figures.steps)), visits(mean(figures.visits)) {}
+      : success(mean(figures.success)),
+        violation(mean(figures.violation)),
+        steps(mean(figures.steps)),
+        visits(mean(figures.visits)) {}
 
-  static double mean(const std::optional<Estimate>& estimate) { return estimate ? estimate->mean : -1; }
+  static double mean(const std::optional<Estimate>& estimate) {
+    return estimate ? estimate->mean : -1;
+  }
 };
 
 /// A world and a policy, ready to be given formulas.
 struct Trial {
-  explicit Trial(const std::string& world_name) : Trial(load_world(world_name), *bundled_policy(*load_world(world_name))) {}
-  Trial(std::shared_ptr<const World> where, Policy trained) : world(std::move(where)), policy(std::make_shared<Policy>(std::move(trained))) {}
+  explicit Trial(const std::string& world_name)
+      : Trial(load_world(world_name), *bundled_policy(*load_world(world_name))) {}
+  Trial(std::shared_ptr<const World> where, Policy trained)
+      : world(std::move(where)), policy(std::make_shared<Policy>(std::move(trained))) {}
 
-  [[nodiscard]] Means run(const std::string& formula, Planning planning, const EpisodeOptions& options = {.episodes = 500}) const {
-    return Means(run_episodes(*world, Mission(formula, world->alphabet), genz_agents(policy, planning), options).figures);
+  [[nodiscard]] Means run(const std::string& formula, Planning planning,
+                          const EpisodeOptions& options = {.episodes = 500}) const {
+    return Means(run_episodes(*world, Mission(formula, world->alphabet),
+                              genz_agents(policy, planning), options)
+                     .figures);
   }
 
   [[nodiscard]] Means run(const Group& group, Planning planning, long episodes) const {
     std::vector<Figures> figures;
     for (const Task& task : group.tasks) {
-      figures.push_back(run_episodes(*world, *task.mission, genz_agents(policy, planning), {episodes, task.horizon}).figures);
+      figures.push_back(run_episodes(*world, *task.mission, genz_agents(policy, planning),
+                                     {episodes, task.horizon})
+                            .figures);
     }
     return Means(average(figures));
   }

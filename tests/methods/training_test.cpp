@@ -25,7 +25,8 @@ TEST(Training, FromNothingSatisfiesUnseenFormulasAmongZones) {
 
 TEST(Training, ThePaperRecipeLearns) {
   const auto world = load_world("letter");
-  const Trial trial(world, train(*world, Recipe::load("paper", "grid", {"decisions=6e4", "epochs=4"})));
+  const Trial trial(world,
+                    train(*world, Recipe::load("paper", "grid", {"decisions=6e4", "epochs=4"})));
   EXPECT_GE(trial.run("!a U b", greedy).success, 0.7);
 }
 
@@ -41,21 +42,32 @@ TEST(Training, GivesTheSameBitsOnAnyNumberOfThreads) {
 
 TEST(Training, TheKlLimitEndsTheEpochs) {
   const auto uses_of_a_sample = [](const std::string& limit) {
-    const Recipe recipe = Recipe::load("quick", "grid", {"decisions=1", "epochs=5", "kl_limit=" + limit});
+    const Recipe recipe =
+        Recipe::load("quick", "grid", {"decisions=1", "epochs=5", "kl_limit=" + limit});
     double uses = 0;
-    train(*load_world("letter"), recipe, {.report = [&](const Progress& progress) { uses = progress.tally.samples; }});
+    train(*load_world("letter"), recipe,
+          {.report = [&](const Progress& progress) { uses = progress.tally.samples; }});
     return uses / static_cast<double>(recipe.ppo.batch());
   };
   EXPECT_EQ(uses_of_a_sample("1000"), 5);
   EXPECT_EQ(uses_of_a_sample("0"), 1);
 }
 
+// Losing the reward deters a violation too, in the end. The constraint teaches it much sooner.
 TEST(Constraint, WithoutItViolationsRise) {
-  const std::string formula = "!(blue | green | yellow) U (magenta & (!(blue | green) U yellow))";
-  const auto violation = [&](const std::vector<std::string>& overrides) {
-    return trained("zones", overrides).run(formula, greedy, {.episodes = 4000}).violation;
+  const auto world = load_world("zones");
+  const auto violation = [&](std::vector<std::string> overrides) {
+    overrides.emplace_back("decisions=5e5");
+    double total = 0;
+    for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+      const Trial trial(world,
+                        train(*world, Recipe::load("quick", "zones", overrides), {.seed = seed}));
+      total +=
+          trial.run("!(blue | green | yellow) U magenta", greedy, {.episodes = 4000}).violation;
+    }
+    return total;
   };
-  EXPECT_GT(violation({"multiplier_least=0", "multiplier_most=0"}), 2 * violation({}));
+  EXPECT_GT(violation({"multiplier_least=0", "multiplier_most=0"}), 1.5 * violation({}));
 }
 
 TEST(Constraint, TheMultiplierIsLargerNearHazards) {
@@ -68,14 +80,16 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
   std::array<double, 2> totals{};
   std::array<int, 2> counts{};
   const Columns action(2, 1);
-  for (int episode = 0; episode < 300; ++episode) {
+  for (int episode = 0; episode < 1000; ++episode) {
     batch->reset(0, Random(episode));
     const auto zones = std::get<ZoneScene>(batch->scene(0)).zones;
     for (int step = 0; step < 200 && batch->places[0] == nowhere; ++step) {
       float clearance = INFINITY;
       for (const auto& zone : zones) {
         if (zone.name != "green" && zone.name != "yellow") continue;
-        clearance = std::min(clearance, std::hypot(zone.x - batch->state(0)[0], zone.y - batch->state(0)[1]) - zone.radius);
+        clearance = std::min(
+            clearance,
+            std::hypot(zone.x - batch->state(0)[0], zone.y - batch->state(0)[1]) - zone.radius);
       }
       const float multiplier = pilot.appraise(*batch, 0, {&focus, 1})[0].multiplier;
       if (clearance < 0.2F || clearance > 1) {
@@ -93,7 +107,8 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
 TEST(Gradient, TheMultipliersAscent) {
   constexpr std::size_t count = 37;
   const auto world = load_world("letter");
-  const Recipe recipe = Recipe::load("default", "grid", {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
+  const Recipe recipe = Recipe::load(
+      "default", "grid", {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
   const Policy policy = Policy::create(*world, recipe);
   const int column = policy.column(Policy::multiplier);
   on_every_target([&] {
@@ -108,11 +123,13 @@ TEST(Gradient, TheMultipliersAscent) {
       samples[GenzMethod::risk_target][row] = random.uniform();
       ratios[row] = random.uniform(0.8F, 1.2F);
     }
-    GenzMethod(*world, recipe, policy).differentiate(outputs, samples, ratios.data(), count, 3, gradient);
+    GenzMethod(*world, recipe, policy)
+        .differentiate(outputs, samples, ratios.data(), count, 3, gradient);
     for (std::size_t row = 0; row < count; ++row) {
       double output = outputs[column][row];
       const double risk = samples[GenzMethod::old_risk][row];
-      const double excess = risk + ratios[row] * (samples[GenzMethod::risk_target][row] - risk) - 0.5;
+      const double excess =
+          risk + ratios[row] * (samples[GenzMethod::risk_target][row] - risk) - 0.5;
       const auto loss = [&] {
         const double multiplier = std::log1p(std::exp(output));
         const double projected = excess > 0 ? std::min(multiplier, 2.0) : std::max(multiplier, 0.5);
@@ -128,7 +145,8 @@ TEST(Recipe, ReadsBackWhatItWrites) {
   const std::filesystem::path path = testing::TempDir() + "genz-recipe.toml";
   write_file(path, recipe.to_toml());
   EXPECT_EQ(Recipe::load(path, "grid").to_toml(), recipe.to_toml());
-  EXPECT_THAT(recipe.to_toml(), testing::HasSubstr("trunk = [32, 16]\nactivation = \"softplus\"\n"));
+  EXPECT_THAT(recipe.to_toml(),
+              testing::HasSubstr("trunk = [32, 16]\nactivation = \"softplus\"\n"));
   std::filesystem::remove(path);
 }
 

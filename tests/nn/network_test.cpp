@@ -18,11 +18,13 @@ double activate(Activation activation, double sum) {
 }
 
 /// The network's twin in double precision, for one sample.
-std::vector<double> plain_forward(const Network& network, const std::vector<double>& parameters, std::span<const float> input) {
+std::vector<double> plain_forward(const Network& network, const std::vector<double>& parameters,
+                                  std::span<const float> input) {
   std::vector<std::vector<double>> results;
   std::vector<double> outputs;
   for (const Layer& layer : network.layers()) {
-    const auto below = layer.source < 0 ? std::vector<double>(input.begin(), input.end()) : results[layer.source];
+    const auto below =
+        layer.source < 0 ? std::vector<double>(input.begin(), input.end()) : results[layer.source];
     std::vector<double>& result = results.emplace_back();
     for (int index = 0; index < layer.output.size(); ++index) {
       const auto [patch, unit] = std::div(index, layer.width);
@@ -35,7 +37,8 @@ std::vector<double> plain_forward(const Network& network, const std::vector<doub
           const int column = patch % layer.output.width + pixel % layer.kernel;
           position = (row * layer.input.width + column) * layer.input.channels + channel;
         }
-        sum += below[position] * parameters[layer.weights + static_cast<std::size_t>(term) * layer.width + unit];
+        sum += below[position] *
+               parameters[layer.weights + static_cast<std::size_t>(term) * layer.width + unit];
       }
       result.push_back(activate(layer.activation, sum));
     }
@@ -53,19 +56,24 @@ void check_gradient(const Architecture& architecture, Precision precision, doubl
   std::vector<double> parameters(network.parameters().begin(), network.parameters().end());
   const std::size_t size = architecture.input.size();
   const std::vector<float> input = normal_values(samples * size, random);
-  std::vector<float> slopes = normal_values(static_cast<std::size_t>(samples) * network.outputs(), random);
+  std::vector<float> slopes =
+      normal_values(static_cast<std::size_t>(samples) * network.outputs(), random);
 
-  const auto twin = [&](int sample) { return plain_forward(network, parameters, std::span(input).subspan(sample * size, size)); };
+  const auto twin = [&](int sample) {
+    return plain_forward(network, parameters, std::span(input).subspan(sample * size, size));
+  };
   const auto loss = [&] {
     double total = 0;
     for (int sample = 0; sample < samples; ++sample) {
-      for (int output = 0; const double value : twin(sample)) total += value * slopes[output++ * samples + sample];
+      for (int output = 0; const double value : twin(sample))
+        total += value * slopes[output++ * samples + sample];
     }
     return total;
   };
   std::vector<double> expected;
   double largest = 0;
-  for (double& parameter : parameters) largest = std::max(largest, std::abs(expected.emplace_back(numerical_slope(parameter, loss))));
+  for (double& parameter : parameters)
+    largest = std::max(largest, std::abs(expected.emplace_back(numerical_slope(parameter, loss))));
   ASSERT_GT(largest, 0.1);
 
   on_every_target([&] {
@@ -79,15 +87,18 @@ void check_gradient(const Architecture& architecture, Precision precision, doubl
       pass.backward({slopes.data(), samples}, gradient);
     }
     for (int sample = 0; sample < samples; ++sample) {
-      for (int output = 0; const double value : twin(sample)) EXPECT_NEAR(outputs[output++][sample], value, tolerance * (1 + std::abs(value)));
+      for (int output = 0; const double value : twin(sample))
+        EXPECT_NEAR(outputs[output++][sample], value, tolerance * (1 + std::abs(value)));
     }
-    for (std::size_t index = 0; index < gradient.size(); ++index) ASSERT_NEAR(gradient[index], expected[index], tolerance * largest) << index;
+    for (std::size_t index = 0; index < gradient.size(); ++index)
+      ASSERT_NEAR(gradient[index], expected[index], tolerance * largest) << index;
   });
 }
 
 TEST(Gradient, DenseLayersOfEveryActivation) {
   for (const Activation activation : {none, relu, tanh, softplus}) {
-    check_gradient({{1, 1, 7}, {{19, activation}, {33, activation}}, {{{3}}}}, Precision::fp32, 2e-5);
+    check_gradient({{1, 1, 7}, {{19, activation}, {33, activation}}, {{{3}}}}, Precision::fp32,
+                   2e-5);
   }
 }
 
@@ -96,12 +107,15 @@ TEST(Gradient, Convolutions) {
 }
 
 TEST(Gradient, HeadsThatShareATrunk) {
-  check_gradient({{1, 1, 4}, {{17, tanh}}, {{{6, relu}, {4}}, {{5, softplus}, {1}}, {{1}}}}, Precision::fp32, 2e-5);
+  check_gradient({{1, 1, 4}, {{17, tanh}}, {{{6, relu}, {4}}, {{5, softplus}, {1}}, {{1}}}},
+                 Precision::fp32, 2e-5);
 }
 
 TEST(Gradient, InBf16) {
   if (fastest_precision() != Precision::bf16) GTEST_SKIP() << "this CPU has no bf16";
-  check_gradient({{4, 4, 1}, {{3, tanh, 2}, {5, tanh, 2}, {21, softplus}}, {{{6, tanh}, {3}}, {{1}}}}, Precision::bf16, 2e-2);
+  check_gradient(
+      {{4, 4, 1}, {{3, tanh, 2}, {5, tanh, 2}, {21, softplus}}, {{{6, tanh}, {3}}, {{1}}}},
+      Precision::bf16, 2e-2);
 }
 
 TEST(Adam, FollowsThePlainRuleOnTheShortenedSum) {
@@ -119,12 +133,14 @@ TEST(Adam, FollowsThePlainRuleOnTheShortenedSum) {
       const auto other = normal_values(count, random);
       adam.step(network, std::array{one.data(), other.data()}, 0.01F, pool);
       double squares = 0;
-      for (std::size_t index = 0; index < count; ++index) squares += std::pow(one[index] + other[index], 2);
+      for (std::size_t index = 0; index < count; ++index)
+        squares += std::pow(one[index] + other[index], 2);
       for (std::size_t index = 0; index < count; ++index) {
         const double slope = (one[index] + other[index]) * 0.5 / std::sqrt(squares);
         first[index] = 0.9 * first[index] + 0.1 * slope;
         second[index] = 0.999 * second[index] + 0.001 * slope * slope;
-        expected[index] -= 0.01 * first[index] / (1 - std::pow(0.9, step)) / (std::sqrt(second[index] / (1 - std::pow(0.999, step))) + 1e-8);
+        expected[index] -= 0.01 * first[index] / (1 - std::pow(0.9, step)) /
+                           (std::sqrt(second[index] / (1 - std::pow(0.999, step))) + 1e-8);
         ASSERT_NEAR(network.parameters()[index], expected[index], 1e-6);
       }
     }
@@ -136,7 +152,8 @@ TEST(TensorFile, KeepsItsContentAndNoticesEveryCut) {
   const std::string bytes = file.serialize();
   EXPECT_EQ(TensorFile::parse(bytes).metadata, file.metadata);
   EXPECT_THAT(TensorFile::parse(bytes).values("weights", {2, 2}), testing::ElementsAre(1, 2, 3, 4));
-  for (std::size_t length = 0; length < bytes.size(); ++length) EXPECT_THROW(TensorFile::parse(bytes.substr(0, length)), InputError);
+  for (std::size_t length = 0; length < bytes.size(); ++length)
+    EXPECT_THROW(TensorFile::parse(bytes.substr(0, length)), InputError);
 
   std::string flipped = bytes;
   flipped.back() ^= 1;

@@ -20,7 +20,8 @@ std::set<std::string> names_at(const Scene& scene, const State& state, const Alp
   std::set<std::string> names;
   if (const auto* grid = std::get_if<GridScene>(&scene)) {
     const auto region = grid->legend.find(grid->rows[std::lround(state[0])][std::lround(state[1])]);
-    if (region != grid->legend.end()) names.insert(alphabet.names(region->second).begin(), alphabet.names(region->second).end());
+    if (region != grid->legend.end())
+      names.insert(alphabet.names(region->second).begin(), alphabet.names(region->second).end());
     return names;
   }
   for (const auto& zone : std::get<ZoneScene>(scene).zones) {
@@ -45,15 +46,21 @@ TEST(EveryWorld, KeepsTheContractUnderRandomPlay) {
       }
       const State start = batch->state(1);
       for (int step = 0; step < 200; ++step) {
-        for (int control = 0; control < actions.columns() && (step % 20 == 0 || world->actions.choices > 0); ++control) {
-          std::fill_n(actions[control], 3, world->actions.choices > 0 ? static_cast<float>(random.below(4)) : random.uniform(-0.5F, 0.8F));
+        for (int control = 0;
+             control < actions.columns() && (step % 20 == 0 || world->actions.choices > 0);
+             ++control) {
+          std::fill_n(actions[control], 3,
+                      world->actions.choices > 0 ? static_cast<float>(random.below(4))
+                                                 : random.uniform(-0.5F, 0.8F));
         }
         batch->step(actions, std::array<std::uint8_t, 3>{1, 0, 1});
         std::vector<float> rows(2 * size);
         batch->observe(std::array{0, 2}, rows.data());
         ASSERT_TRUE(std::ranges::equal(std::span(rows).first(size), std::span(rows).last(size)));
         ASSERT_TRUE(std::ranges::all_of(rows, [](float value) { return std::isfinite(value); }));
-        ASSERT_THAT(world->alphabet.names(batch->labels[0]), testing::UnorderedElementsAreArray(names_at(batch->scene(0), batch->state(0), world->alphabet)));
+        ASSERT_THAT(world->alphabet.names(batch->labels[0]),
+                    testing::UnorderedElementsAreArray(
+                        names_at(batch->scene(0), batch->state(0), world->alphabet)));
       }
       EXPECT_EQ(batch->state(1), start);
       batch->restart(0);
@@ -85,7 +92,9 @@ TEST(Grid, TheLetterWorldWraps) {
 }
 
 TEST(Grid, ShowsThePapersViewCentredOnTheAgent) {
-  const auto world = world_from("kind = 'grid'\nwrap = true\nmap = ['@a.', '...', 'b.c']\nlegend = {a = 'a', b = 'b', c = 'c'}");
+  const auto world = world_from(
+      "kind = 'grid'\nwrap = true\nmap = ['@a.', '...', 'b.c']\nlegend = {a = 'a', b = 'b', c = "
+      "'c'}");
   const auto batch = world->batch(1, Sensors::paper);
   batch->reset(0, Random(0));
   batch->attend(0, {world->alphabet.having("a"), world->alphabet.having("b")});
@@ -107,14 +116,17 @@ TEST(Grid, AChartHoldsOnlyWhatWasInView) {
 
 TEST(WorldFile, MeansTheSameHoweverItIsLaidOut) {
   const auto plain = world_from("kind = \"zones\"\nregions = [{name = \"a\", count = 2}]\n");
-  const auto loose = world_from("# mine\r\n\r\nkind='zones'\r\n[[regions]]\r\ncount = 2 # two\r\nname = 'a'\r\n");
+  const auto loose =
+      world_from("# mine\r\n\r\nkind='zones'\r\n[[regions]]\r\ncount = 2 # two\r\nname = 'a'\r\n");
   EXPECT_EQ(plain->content, loose->content);
-  EXPECT_NE(plain->content, world_from("kind = 'zones'\nregions = [{name = 'a', count = 3}]")->content);
+  EXPECT_NE(plain->content,
+            world_from("kind = 'zones'\nregions = [{name = 'a', count = 3}]")->content);
 }
 
 TEST(WorldFile, NamesEachMistake) {
   const std::pair<const char*, const char*> cases[] = {
-      {"kind = 'zones'\n[[regions]]\nname = 'a'\nradus = 1", "world.toml:4: unknown key 'radus'; did you mean 'radius'?"},
+      {"kind = 'zones'\n[[regions]]\nname = 'a'\nradus = 1",
+       "world.toml:4: unknown key 'radus'; did you mean 'radius'?"},
       {"kind = 'zones'\nnoise = 'much'", "noise = 'much'\n          ^^^^^^"},
       {"kind = 'zone'", "did you mean 'zones'?"},
       {"size = 3", "needs kind"},
@@ -124,11 +136,15 @@ TEST(WorldFile, NamesEachMistake) {
       {"kind = 'grid'\nsize = 100000", "from 1 to 256"},
       {"kind = 'grid'\nmap = '''\n...\n.x.\n'''", "world.toml:4: 'x' is not in the legend"},
       {"kind = 'grid'\nmap = '''\n...\n..\n'''", "row 2 of the map has 2 cells"},
-      {"kind = 'grid'\nsize = 3\nregions = [{name = 'a', count = 5}, {name = 'b', count = 4}]", "cannot be placed"},
+      {"kind = 'grid'\nsize = 3\nregions = [{name = 'a', count = 5}, {name = 'b', count = 4}]",
+       "cannot be placed"},
       {"kind = 'zones'\nregions = [{name = 'a', count = 200}]", "cannot be placed"},
       {"kind = 'zones'\nregions = [{name = 'a', at = [9, 0]}]", "from -3.29 to 3.29"},
-      {"kind = 'zones'\nregions = [{name = 'a', at = [0, 0]}, {name = 'b', at = [1, 0], speed = 0.01}]", "may not touch"}};
-  for (const auto& [text, message] : cases) EXPECT_THAT([&] { world_from(text); }, refuses_with(message)) << text;
+      {"kind = 'zones'\nregions = [{name = 'a', at = [0, 0]}, {name = 'b', at = [1, 0], speed = "
+       "0.01}]",
+       "may not touch"}};
+  for (const auto& [text, message] : cases)
+    EXPECT_THAT([&] { world_from(text); }, refuses_with(message)) << text;
 }
 
 }  // namespace

@@ -19,7 +19,9 @@ std::vector<json> recorded_steps() {
 }
 
 double state_error(int column, double value, double expected) {
-  return std::abs(column == point_robot::heading ? std::remainder(value - expected, 2 * std::numbers::pi) : value - expected);
+  return std::abs(column == point_robot::heading
+                      ? std::remainder(value - expected, 2 * std::numbers::pi)
+                      : value - expected);
 }
 
 TEST(PointRobot, InDoublesMatchesMuJoCo) {
@@ -28,7 +30,9 @@ TEST(PointRobot, InDoublesMatchesMuJoCo) {
   on_every_target([&] {
     const std::size_t count = steps.size();
     std::vector<double> table(point_robot::column_count * count);
-    const auto at = [&](int column, std::size_t row) -> double& { return table[column * count + row]; };
+    const auto at = [&](int column, std::size_t row) -> double& {
+      return table[column * count + row];
+    };
     for (std::size_t row = 0; row < count; ++row) {
       for (int column = 0; column < 6; ++column) at(column, row) = steps[row]["before"][column];
       at(point_robot::thrust, row) = steps[row]["action"][0];
@@ -37,7 +41,8 @@ TEST(PointRobot, InDoublesMatchesMuJoCo) {
     }
     point_robot::step(table.data(), count, count);
     for (std::size_t row = 0; row < count; ++row) {
-      for (int column = 0; column < 6; ++column) EXPECT_LT(state_error(column, at(column, row), steps[row]["after"][column]), 1e-9);
+      for (int column = 0; column < 6; ++column)
+        EXPECT_LT(state_error(column, at(column, row), steps[row]["after"][column]), 1e-9);
       EXPECT_NEAR(at(point_robot::forward_acceleration, row), steps[row]["body"][0], 1e-9);
       EXPECT_NEAR(at(point_robot::side_acceleration, row), steps[row]["body"][1], 1e-9);
     }
@@ -54,14 +59,16 @@ TEST(Zones, TheFastPathMatchesTheAuthorsWorld) {
     for (const json& step : steps) {
       ZoneLayout layout{.phases = std::vector<float>(8)};
       for (const std::string& colour : world->alphabet.propositions()) {
-        for (const json& centre : step["zones"][colour]) layout.clusters.push_back({centre[0], centre[1]});
+        for (const json& centre : step["zones"][colour])
+          layout.clusters.push_back({centre[0], centre[1]});
       }
       batch.reset_to(0, layout, step["before"]);
       std::array<float, 2> action = step["action"];
       batch.step({action.data(), 1}, std::array<std::uint8_t, 1>{1});
 
       for (int column = 0; column < 6; ++column) {
-        EXPECT_LT(state_error(column, batch.state(0)[column], step["after"][column]), column == point_robot::turn_speed ? 1e-3 : 2e-5);
+        EXPECT_LT(state_error(column, batch.state(0)[column], step["after"][column]),
+                  column == point_robot::turn_speed ? 1e-3 : 2e-5);
       }
       EXPECT_EQ(json(world->alphabet.names(batch.labels[0])), step["label"]);
       EXPECT_EQ(batch.escaped[0] != 0, step["out_of_bounds"]);
@@ -70,10 +77,14 @@ TEST(Zones, TheFastPathMatchesTheAuthorsWorld) {
         batch.attend(0, {world->alphabet.having(colour), world->alphabet.all()});
         batch.observe(std::array{0}, readings.data());
         for (int index = 0; index < 16; ++index) {
-          EXPECT_NEAR(readings[index], step["body"][index], index < 2 ? 2e-2 : index == 8 ? 1e-3 : 2e-5);
+          EXPECT_NEAR(readings[index], step["body"][index],
+                      index < 2    ? 2e-2
+                      : index == 8 ? 1e-3
+                                   : 2e-5);
           EXPECT_NEAR(readings[16 + index], step["lidar"][colour][index], 2e-5);
           double merged = 0;
-          for (const json& lidar : step["lidar"]) merged = std::max(merged, lidar[index].get<double>());
+          for (const json& lidar : step["lidar"])
+            merged = std::max(merged, lidar[index].get<double>());
           EXPECT_NEAR(readings[32 + index], merged, 2e-5);
         }
       }
@@ -93,7 +104,8 @@ TEST(Zones, LayoutsKeepTheirDistances) {
     for (const auto& zone : zones) {
       EXPECT_LE(std::max(std::abs(zone.x), std::abs(zone.y)), 1.9501);
       EXPECT_GE(std::hypot(zone.x - start[0], zone.y - start[1]), 0.9499);
-      for (const auto& other : zones) EXPECT_TRUE(&other == &zone || std::hypot(zone.x - other.x, zone.y - other.y) >= 1.0999);
+      for (const auto& other : zones)
+        EXPECT_TRUE(&other == &zone || std::hypot(zone.x - other.x, zone.y - other.y) >= 1.0999);
     }
   }
 }
@@ -105,7 +117,8 @@ std::vector<std::string> labels_along(const World& world, int steps) {
   std::vector<std::string> labels{world.alphabet.describe(batch->labels[0])};
   for (std::array<float, 2> ahead{1, 0}; steps > 0; --steps) {
     batch->step({ahead.data(), 1}, std::array<std::uint8_t, 1>{1});
-    const std::string label = batch->escaped[0] != 0 ? "escaped" : world.alphabet.describe(batch->labels[0]);
+    const std::string label =
+        batch->escaped[0] != 0 ? "escaped" : world.alphabet.describe(batch->labels[0]);
     if (label != labels.back()) labels.push_back(label);
   }
   return labels;
@@ -116,13 +129,16 @@ TEST(Zones, OverlapsMakeTheirOwnLabels) {
     start = [-2, 0, 0]
     regions = [{name = "a", at = [0, 0], radius = 0.5}, {name = "b", at = [0.9, 0], radius = 0.8},
                {name = "c", at = [1.2, 0], radius = 0.2}])");
-  EXPECT_THAT(labels_along(*world, 300), testing::ElementsAre("blank", "a", "a+b", "b", "b+c", "b", "blank", "escaped"));
+  EXPECT_THAT(labels_along(*world, 300),
+              testing::ElementsAre("blank", "a", "a+b", "b", "b+c", "b", "blank", "escaped"));
   EXPECT_EQ(world->alphabet.size(), 5);  // c is never met alone
 }
 
 TEST(Zones, ADelayPutsOffEveryAction) {
   const auto reached = [](int delay, int steps) {
-    const auto world = world_from(std::format("kind = 'zones'\ndelay = {}\nstart = [0, 0]\nregions = [{{name = 'a', at = [1, 0]}}]", delay));
+    const auto world = world_from(std::format(
+        "kind = 'zones'\ndelay = {}\nstart = [0, 0]\nregions = [{{name = 'a', at = [1, 0]}}]",
+        delay));
     return labels_along(*world, steps).size() > 1;
   };
   int steps = 1;

@@ -26,7 +26,8 @@ Label Alphabet::add(const std::vector<std::string>& names) {
 
 LabelSet Alphabet::having(const std::string& proposition) const {
   LabelSet result;
-  for (int label = 0; label < size(); ++label) result[label] = contains(labels_[label], proposition);
+  for (int label = 0; label < size(); ++label)
+    result[label] = contains(labels_[label], proposition);
   return result;
 }
 

@@ -31,7 +31,8 @@ class Alphabet {
   Alphabet() = default;
 
   /// Starts with these propositions, in this order, and no label.
-  explicit Alphabet(std::vector<std::string> propositions) : propositions_(std::move(propositions)) {}
+  explicit Alphabet(std::vector<std::string> propositions)
+      : propositions_(std::move(propositions)) {}
 
   /// Declares the label made of `names`, and any of them that is new. Repeats are harmless.
   Label add(const std::vector<std::string>& names);

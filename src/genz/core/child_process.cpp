@@ -49,7 +49,8 @@ std::optional<std::string> run_bounded(const std::function<std::string()>& job,
   std::string bytes;
   std::array<char, 1 << 16> block{};
   ssize_t count = -1;
-  while (count != 0 && std::chrono::steady_clock::now() < deadline && resident_bytes(child) < ceiling) {
+  while (count != 0 && std::chrono::steady_clock::now() < deadline &&
+         resident_bytes(child) < ceiling) {
     pollfd readable{ends[0], POLLIN, 0};
     count = poll(&readable, 1, 20) > 0 ? read(ends[0], block.data(), block.size()) : -1;
     if (count > 0) bytes.append(block.data(), count);

@@ -49,7 +49,8 @@ Source read_source(std::string_view kind, const std::string& name) {
   const std::string folder = std::string(kind) + "s";
   for (const BundledFile& file : bundled_files()) {
     const fs::path path(file.path);
-    if (path.parent_path() == folder && path.stem() == name) return {name, std::string(file.content)};
+    if (path.parent_path() == folder && path.stem() == name)
+      return {name, std::string(file.content)};
   }
   if (std::error_code ignored; !fs::exists(name, ignored)) {
     throw InputError("'{}' is neither a file nor a built-in {}; {}", name, kind,

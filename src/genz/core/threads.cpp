@@ -26,7 +26,8 @@ int core_count() {
 
 ThreadPool::ThreadPool(int threads, int useful)
     : size_(std::clamp(threads > 0 ? threads : core_count(), 1, useful)), errors_(size_) {
-  for (int thread = 1; thread < size_; ++thread) workers_.emplace_back([=, this] { serve(thread); });
+  for (int thread = 1; thread < size_; ++thread)
+    workers_.emplace_back([=, this] { serve(thread); });
 }
 
 ThreadPool::~ThreadPool() {

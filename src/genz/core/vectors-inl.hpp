@@ -73,7 +73,15 @@ HWY_INLINE float sum_of(Vector value) {
 }
 
 HWY_INLINE Vector exponential(Vector x) {
-  return hn::Exp(Floats(), hn::Clamp(x, all(-60), all(60)));
+  // exp(x) = 2ⁿ·exp(r) with |r| ≤ ln 2 / 2. The clamp spares us the library's special cases.
+  const hn::RebindToSigned<Floats> integers;
+  x = hn::Clamp(x, all(-60), all(60));
+  const auto n = hn::NearestInt(x * all(1.44269504F));
+  const Vector r = x - hn::ConvertTo(Floats(), n) * all(0.693147181F);
+  const Vector square = r * r;
+  const Vector tail = (all(1.0F / 24) + r * all(1.0F / 120)) + square * all(1.0F / 720);
+  const Vector series = (all(1) + r) + square * ((all(0.5F) + r * all(1.0F / 6)) + square * tail);
+  return hn::BitCast(Floats(), hn::BitCast(integers, series) + hn::ShiftLeft<23>(n));
 }
 
 HWY_INLINE Vector sigmoid(Vector x) {
@@ -81,7 +89,19 @@ HWY_INLINE Vector sigmoid(Vector x) {
 }
 
 HWY_INLINE Vector softplus(Vector x) {
-  return hn::Max(x, all(0)) + hn::Log1p(Floats(), exponential(hn::Neg(hn::Abs(x))));
+  // log(1 + t) = 2·atanh(z) with z = t / (2 + t), which is at most 1/3 here.
+  const Vector t = exponential(hn::Neg(hn::Abs(x)));
+  const Vector z = t / (all(2) + t);
+  const Vector square = z * z;
+  const Vector fourth = square * square;
+  const Vector tail =
+      (all(2.0F / 5) + square * all(2.0F / 7)) + fourth * (all(2.0F / 9) + square * all(2.0F / 11));
+  const Vector series = (all(2) + square * all(2.0F / 3)) + fourth * tail;
+  return hn::Max(x, all(0)) + z * series;
+}
+
+HWY_INLINE Vector tanh(Vector x) {
+  return all(1) - all(2) / (all(1) + exponential(x + x));
 }
 
 }  // namespace genz::HWY_NAMESPACE

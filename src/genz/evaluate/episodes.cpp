@@ -62,7 +62,8 @@ class Worker {
  private:
   [[nodiscard]] bool is_over(int lane) const {
     const Tracker& tracker = trackers_[lane];
-    return tracker.is_decided() || batch_->escaped[lane] != 0 || tracker.steps() >= assignment_.horizon;
+    return tracker.is_decided() || batch_->escaped[lane] != 0 ||
+           tracker.steps() >= assignment_.horizon;
   }
 
   /// Says whether there was an episode left. Some are decided at position 0, and end at once.
@@ -73,7 +74,8 @@ class Worker {
       trackers_[lane] = Tracker(assignment_.mission, batch_->labels[lane]);
       records_[lane] = queue.records.empty() ? nullptr : &queue.records[number - queue.first];
       if (records_[lane] != nullptr) {
-        *records_[lane] = {number, batch_->scene(lane), {batch_->state(lane)}, {batch_->labels[lane]}};
+        *records_[lane] = {
+            number, batch_->scene(lane), {batch_->state(lane)}, {batch_->labels[lane]}};
       }
       if (!is_over(lane)) {
         agent_->begin(*batch_, lane, trackers_[lane]);
@@ -87,7 +89,8 @@ class Worker {
 
   void record_step(int lane) {
     Episode& record = *records_[lane];
-    for (int control = 0; control < actions_.columns(); ++control) record.actions.push_back(actions_[control][lane]);
+    for (int control = 0; control < actions_.columns(); ++control)
+      record.actions.push_back(actions_[control][lane]);
     record.goals.push_back(agent_->goal(lane));
     record.states.push_back(batch_->state(lane));
     record.labels.push_back(batch_->labels[lane]);
@@ -137,7 +140,8 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
 
   std::vector<std::unique_ptr<Worker>> workers(pool.size());
   pool.run(pool.size(), [&](int thread) {
-    workers[thread] = std::make_unique<Worker>(Assignment{world, mission, horizon, static_cast<int>(lanes)}, agents, options.seed);
+    workers[thread] = std::make_unique<Worker>(
+        Assignment{world, mission, horizon, static_cast<int>(lanes)}, agents, options.seed);
   });
 
   const long recorded = std::min(options.recorded, options.episodes);

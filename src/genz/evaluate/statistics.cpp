@@ -14,7 +14,8 @@ constexpr double z95 = 1.959964;
 Figures average(std::span<const Figures> tasks) {
   Figures result;
   for (const auto& [name, field] : figure_fields) {
-    if (!std::ranges::all_of(tasks, [&](const Figures& task) { return (task.*field).has_value(); })) continue;
+    if (!std::ranges::all_of(tasks, [&](const Figures& task) { return (task.*field).has_value(); }))
+      continue;
     Estimate& mean = (result.*field).emplace();
     for (const auto part : {&Estimate::mean, &Estimate::low, &Estimate::high}) {
       for (const Figures& task : tasks) mean.*part += (task.*field).value().*part;

@@ -23,8 +23,9 @@ struct Figures {
   std::optional<Estimate> visits;
 };
 
-inline constexpr std::array figure_fields{std::pair{"success", &Figures::success}, std::pair{"violation", &Figures::violation},
-                                          std::pair{"steps", &Figures::steps}, std::pair{"visits", &Figures::visits}};
+inline constexpr std::array figure_fields{
+    std::pair{"success", &Figures::success}, std::pair{"violation", &Figures::violation},
+    std::pair{"steps", &Figures::steps}, std::pair{"visits", &Figures::visits}};
 
 /// The mean of several tasks' figures. Tasks share their layouts, so the interval is the mean of
 /// theirs, which holds however alike their results are.

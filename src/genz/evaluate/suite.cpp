@@ -6,6 +6,7 @@
 #include "genz/core/error.hpp"
 #include "genz/core/files.hpp"
 #include "genz/core/text.hpp"
+#include "genz/logic/words.hpp"
 
 namespace genz {
 namespace {
@@ -27,7 +28,7 @@ class SuiteReader {
   void read_line(std::string_view whole) {
     line_ = whole;
     const std::string_view line = trim(without_comment(whole));
-    if (line.empty()) return;
+    if (is_blank(line)) return;
     // A key or a name ends at the first mark that no formula could have there.
     const std::size_t mark = line.find_first_of(":=\"<");
     const std::string_view before = trim(line.substr(0, mark));
@@ -64,9 +65,11 @@ class SuiteReader {
     } else if (lower_case(key) == "horizon") {
       horizon_ = number(value, 1, horizon_limit);
     } else if (lower_case(key) == "published") {
-      for (const auto part : std::views::split(value, ',')) publish(trim({part.begin(), part.end()}));
+      for (const auto part : std::views::split(value, ','))
+        publish(trim({part.begin(), part.end()}));
     } else {
-      fail(key, std::format("unknown key '{}'; {}", key, suggestion(key, {"group", "horizon", "published"})));
+      fail(key, std::format("unknown key '{}'; {}", key,
+                            suggestion(key, {"group", "horizon", "published"})));
     }
   }
 
@@ -82,7 +85,9 @@ class SuiteReader {
 
   void add(std::string_view name, std::string_view formula) {
     ++tasks_;
-    groups.back().tasks.push_back({std::string(name), std::make_shared<Mission>(std::string(formula), world_.alphabet), horizon_});
+    groups.back().tasks.push_back({std::string(name),
+                                   std::make_shared<Mission>(std::string(formula), world_.alphabet),
+                                   horizon_});
   }
 
   const World& world_;

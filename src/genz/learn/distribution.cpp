@@ -19,9 +19,11 @@ constexpr float half_log_two_pi = 0.9189385332F;
 template <class Piece>
 HWY_INLINE Vector log_partition(Piece piece, ColumnView logits, int choices) {
   Vector largest = piece.load(logits[0]);
-  for (int choice = 1; choice < choices; ++choice) largest = hn::Max(largest, piece.load(logits[choice]));
+  for (int choice = 1; choice < choices; ++choice)
+    largest = hn::Max(largest, piece.load(logits[choice]));
   Vector total = all(0);
-  for (int choice = 0; choice < choices; ++choice) total += exponential(piece.load(logits[choice]) - largest);
+  for (int choice = 0; choice < choices; ++choice)
+    total += exponential(piece.load(logits[choice]) - largest);
   return largest + hn::Log(Floats(), total);
 }
 
@@ -31,7 +33,8 @@ struct Gaussian {
 };
 
 template <class Piece>
-HWY_INLINE Gaussian gaussian(Piece piece, ActionDistribution self, ColumnView outputs, int control) {
+HWY_INLINE Gaussian gaussian(Piece piece, ActionDistribution self, ColumnView outputs,
+                             int control) {
   const Vector centre = piece.load(outputs[control]);
   const Vector spread = piece.load(outputs[self.size + control]);
   if (self.kind == Kind::gaussian) {
@@ -40,8 +43,8 @@ HWY_INLINE Gaussian gaussian(Piece piece, ActionDistribution self, ColumnView ou
     const Vector logarithm = all(4) * share - all(3.3F);
     return {centre, exponential(logarithm), logarithm, all(1), all(4) * share * (all(1) - share)};
   }
-  const Vector mean = hn::Tanh(Floats(), centre);
-  const Vector squashed = hn::Tanh(Floats(), spread);
+  const Vector mean = tanh(centre);
+  const Vector squashed = tanh(spread);
   const Vector deviation = softplus(squashed) + all(0.001F);
   return {mean, deviation, hn::Log(Floats(), deviation), all(1) - mean * mean,
           sigmoid(squashed) * (all(1) - squashed * squashed) / deviation};
@@ -137,7 +140,8 @@ float differentiate(ActionDistribution self, ColumnView outputs, ColumnView acti
         const Vector logarithm = piece.load(outputs[choice]) - partition;
         const auto taken = piece.load(actions[0]) == all(static_cast<float>(choice));
         const Vector pull = all(entropy_weight) * (logarithm + entropy) - weight;
-        piece.store(hn::IfThenElseZero(taken, weight) + exponential(logarithm) * pull, gradient[choice]);
+        piece.store(hn::IfThenElseZero(taken, weight) + exponential(logarithm) * pull,
+                    gradient[choice]);
       }
     } else {
       const Vector share = all(1 / static_cast<float>(self.size));

@@ -16,8 +16,8 @@ SurrogateSums differentiate_surrogate(const SurrogateBatch& batch, float clip, f
   Vector divergence = all(0);
   Vector clipped = all(0);
   for_each_piece(batch.count, [&](auto piece) HWY_ATTR {
-    const Vector change = hn::Min(
-        piece.load(batch.log_probability) - piece.load(batch.old_log_probability), all(4));
+    const Vector change =
+        hn::Min(piece.load(batch.log_probability) - piece.load(batch.old_log_probability), all(4));
     const Vector factor = exponential(change);
     const Vector excess = factor - all(1);
     const Vector advantage = piece.load(batch.advantage);
@@ -38,7 +38,8 @@ HWY_INLINE Vector linked(Link link, Vector output) {
 }
 
 void apply_link(Link link, const float* output, std::size_t count, float* estimate) {
-  for_each_piece(count, [=](auto piece) HWY_ATTR { piece.store(linked(link, piece.load(output)), estimate); });
+  for_each_piece(
+      count, [=](auto piece) HWY_ATTR { piece.store(linked(link, piece.load(output)), estimate); });
 }
 
 // The cross-entropy of a sigmoid has the slope estimate − target in the output. The squared error

@@ -28,9 +28,10 @@ struct Tally {
   double entropy = 0;
 
   Tally& operator+=(const Tally& other) {
-    for (const auto field : {&Tally::world_steps, &Tally::tasks, &Tally::successes, &Tally::violations,
-                             &Tally::success_steps, &Tally::rollouts, &Tally::explained_variance,
-                             &Tally::multiplier, &Tally::samples, &Tally::divergence, &Tally::clipped, &Tally::entropy}) {
+    for (const auto field :
+         {&Tally::world_steps, &Tally::tasks, &Tally::successes, &Tally::violations,
+          &Tally::success_steps, &Tally::rollouts, &Tally::explained_variance, &Tally::multiplier,
+          &Tally::samples, &Tally::divergence, &Tally::clipped, &Tally::entropy}) {
       this->*field += other.*field;
     }
     return *this;

@@ -1,6 +1,7 @@
 #include "genz/learn/ppo.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -19,12 +20,28 @@ void PpoSettings::check() const {
     throw InputError("minibatch ({}) must be a multiple of worlds ({})", minibatch, worlds);
   }
   if (batch() % minibatch != 0) {
-    throw InputError("worlds × rollout ({}) must be a multiple of minibatch ({})", batch(), minibatch);
+    throw InputError("worlds × rollout ({}) must be a multiple of minibatch ({})", batch(),
+                     minibatch);
   }
   if (constexpr long limit = 1 << 22; batch() > limit) {
     throw InputError("worlds × rollout ({}) can be at most {}", batch(), limit);
   }
 }
+
+namespace {
+
+/// A shard's part of a minibatch goes through the network in equal pieces of whole steps, small
+/// enough for their activations to stay in a core's cache.
+int piece_rows(const PpoSettings& settings) {
+  constexpr int most_rows = 256;
+  const int lanes = settings.worlds / settings.shards;
+  const int steps = settings.minibatch / settings.worlds;
+  int piece = std::clamp(most_rows / lanes, 1, steps);
+  while (steps % piece != 0) --piece;
+  return piece * lanes;
+}
+
+}  // namespace
 
 /// One share of the worlds, with everything that a thread needs to work on it.
 class Ppo::Shard {
@@ -35,8 +52,9 @@ class Ppo::Shard {
         settings_(settings),
         distribution_(method.distribution()),
         precision_(network.precision()),
+        separate_heads_(network.architecture().heads.size() > 1),
         lanes_(settings.worlds / settings.shards),
-        rows_(settings.minibatch / settings.shards),
+        rows_(piece_rows(settings)),
         readings_(network.architecture().input.size()),
         action_column_(SampleColumns::own + method.own_columns()),
         rollout_(settings.rollout, lanes_, readings_, network.outputs(),
@@ -50,7 +68,8 @@ class Ppo::Shard {
         samples_(rollout_.samples.columns(), rows_),
         outputs_(network.outputs(), rows_),
         output_gradient_(network.outputs(), rows_),
-        scratch_(3, rows_) {}
+        scratch_(3, rows_),
+        piece_gradient_(parameter_gradient.size()) {}
 
   void start(Random random) {
     tasks_ = method_.tasks(lanes_, random.fork(0));
@@ -62,41 +81,33 @@ class Ppo::Shard {
     for (int step = 0; step < rollout_.steps; ++step) {
       const std::size_t row = static_cast<std::size_t>(step) * lanes_;
       const ColumnView actions = rollout_.samples.from_column(action_column_).from_row(row);
-      look(row);
+      look(row, Pass::Heads::first);
       distribution_.sample(rollout_.outputs.from_row(row), lanes_, random_, actions);
       tasks_->step(actions, rollout_, step, sensed_.data(), tally);
       keep_last_observations(row);
     }
-    look(rollout_.size());
+    look(rollout_.size(), Pass::Heads::all);
+    // Acting needs only the first head. Any others are cheaper to run now, on more rows at once.
+    for (std::size_t row = 0; separate_heads_ && row < rollout_.size(); row += rows_) {
+      learning_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row));
+    }
     distribution_.log_probability(rollout_.outputs, rollout_.samples.from_column(action_column_),
-                                  rollout_.size(), rollout_.samples[SampleColumns::log_probability]);
+                                  rollout_.size(),
+                                  rollout_.samples[SampleColumns::log_probability]);
     bootstrap();
     method_.estimate(rollout_, tally);
   }
 
   void differentiate(int minibatch) {
-    gather(minibatch);
-    const float weight = 1 / static_cast<float>(settings_.minibatch);
-    const ColumnView actions = samples_.from_column(action_column_);
-    float* log_probability = scratch_[0];
-    float* ratio = scratch_[1];
-    float* slope = scratch_[2];
-
-    learning_.forward(observations_.row(), outputs_);
-    distribution_.log_probability(outputs_, actions, rows_, log_probability);
-    const SurrogateSums sums = differentiate_surrogate(
-        {log_probability, samples_[SampleColumns::log_probability],
-         samples_[SampleColumns::advantage], samples_[SampleColumns::penalty], static_cast<std::size_t>(rows_)},
-        settings_.clip, weight, ratio, slope);
-    tally.entropy += distribution_.differentiate(outputs_, actions, rows_, slope,
-                                                 weight * settings_.entropy, output_gradient_);
-    method_.differentiate(outputs_, samples_, ratio, rows_, weight, output_gradient_);
-    learning_.backward(output_gradient_, parameter_gradient);
-
-    tally.samples += rows_;
-    tally.divergence += sums.divergence;
-    tally.clipped += sums.clipped;
-    epoch_divergence = (minibatch == 0 ? 0 : epoch_divergence) + sums.divergence;
+    if (minibatch == 0) epoch_divergence = 0;
+    const int pieces = settings_.minibatch / settings_.shards / rows_;
+    for (int piece = 0; piece < pieces; ++piece) {
+      gather(minibatch * pieces + piece);
+      differentiate_piece(piece == 0 ? parameter_gradient : piece_gradient_);
+      if (piece == 0) continue;
+      const std::array<const float*, 2> parts{parameter_gradient.data(), piece_gradient_.data()};
+      sum_parts(parts, 0, parameter_gradient.size(), parameter_gradient.data());
+    }
   }
 
   AlignedVector<float> parameter_gradient;
@@ -105,10 +116,10 @@ class Ppo::Shard {
 
  private:
   /// Observes every lane into the rollout from `row` on, and runs the network on that.
-  void look(std::size_t row) {
+  void look(std::size_t row, Pass::Heads heads) {
     tasks_->observe(sensed_.data());
     convert(sensed_, precision_, rollout_.observations.row(row));
-    acting_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row));
+    acting_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row), heads);
   }
 
   void keep_last_observations(std::size_t first_row) {
@@ -124,7 +135,8 @@ class Ppo::Shard {
   /// which was left, not the new task's first.
   void bootstrap() {
     for (int output = 0; output < outputs_.columns(); ++output) {
-      std::copy_n(rollout_.outputs[output] + lanes_, rollout_.size(), rollout_.next_outputs[output]);
+      std::copy_n(rollout_.outputs[output] + lanes_, rollout_.size(),
+                  rollout_.next_outputs[output]);
     }
     for (std::size_t index = 0; index < truncated_rows_.size(); ++index) {
       if (index % lanes_ == 0) acting_.forward(last_observations_.row(index), outputs_);
@@ -136,25 +148,52 @@ class Ppo::Shard {
 
   /// A minibatch is a few whole steps, drawn at random. Lanes are independent, so that mixes as
   /// well as drawing single samples, and it copies in long runs.
-  void gather(int minibatch) {
-    if (minibatch == 0) std::iota(order_.begin(), order_.end(), 0);
+  void gather(int piece) {
+    if (piece == 0) std::iota(order_.begin(), order_.end(), 0);
     const int steps = rows_ / lanes_;
     for (int index = 0; index < steps; ++index) {
-      const std::size_t from = random_.draw(order_, minibatch * steps + index) * lanes_;
+      const std::size_t from = random_.draw(order_, piece * steps + index) * lanes_;
       const std::size_t to = static_cast<std::size_t>(index) * lanes_;
-      std::copy_n(rollout_.observations.row(from), lanes_ * observations_.row_size(), observations_.row(to));
+      std::copy_n(rollout_.observations.row(from), lanes_ * observations_.row_size(),
+                  observations_.row(to));
       for (int column = 0; column < samples_.columns(); ++column) {
         std::copy_n(rollout_.samples[column] + from, lanes_, samples_[column] + to);
       }
     }
   }
 
+  void differentiate_piece(std::span<float> gradient) {
+    const float weight = 1 / static_cast<float>(settings_.minibatch);
+    const ColumnView actions = samples_.from_column(action_column_);
+    float* log_probability = scratch_[0];
+    float* ratio = scratch_[1];
+    float* slope = scratch_[2];
+
+    learning_.forward(observations_.row(), outputs_);
+    distribution_.log_probability(outputs_, actions, rows_, log_probability);
+    const SurrogateSums sums =
+        differentiate_surrogate({log_probability, samples_[SampleColumns::log_probability],
+                                 samples_[SampleColumns::advantage],
+                                 samples_[SampleColumns::penalty], static_cast<std::size_t>(rows_)},
+                                settings_.clip, weight, ratio, slope);
+    tally.entropy += distribution_.differentiate(outputs_, actions, rows_, slope,
+                                                 weight * settings_.entropy, output_gradient_);
+    method_.differentiate(outputs_, samples_, ratio, rows_, weight, output_gradient_);
+    learning_.backward(output_gradient_, gradient);
+
+    tally.samples += rows_;
+    tally.divergence += sums.divergence;
+    tally.clipped += sums.clipped;
+    epoch_divergence += sums.divergence;
+  }
+
   const Method& method_;
   const PpoSettings& settings_;
   ActionDistribution distribution_;
   Precision precision_;
+  bool separate_heads_;
   int lanes_;
-  int rows_;  ///< of a minibatch
+  int rows_;  ///< of a piece of a minibatch
   int readings_;
   int action_column_;
   Random random_;
@@ -167,7 +206,7 @@ class Ppo::Shard {
   Matrix last_observations_;
   std::vector<std::size_t> truncated_rows_;
 
-  // For one minibatch.
+  // For one piece of a minibatch.
   Pass learning_;
   std::vector<std::size_t> order_;
   Matrix observations_;
@@ -175,6 +214,7 @@ class Ppo::Shard {
   Columns outputs_;
   Columns output_gradient_;
   Columns scratch_;
+  AlignedVector<float> piece_gradient_;
 };
 
 Ppo::Ppo(Network& trained, const Method& method, const PpoSettings& chosen, int threads)
@@ -183,7 +223,9 @@ Ppo::Ppo(Network& trained, const Method& method, const PpoSettings& chosen, int 
       adam(chosen.adam, trained.parameters().size()),
       pool_(threads, chosen.shards),
       shards_(chosen.shards) {
-  pool_.run(settings.shards, [&](int shard) { shards_[shard] = std::make_unique<Shard>(network, method, settings); });
+  pool_.run(settings.shards, [&](int shard) {
+    shards_[shard] = std::make_unique<Shard>(network, method, settings);
+  });
   for (const auto& shard : shards_) gradients_.push_back(shard->parameter_gradient.data());
 }
 

@@ -53,7 +53,8 @@ void Rollout::lambda_returns(const float* signal, const float* next_estimate, fl
 void standardize(float* values, std::size_t count) {
   const auto [mean, variance] = moments(count, [=](std::size_t index) { return values[index]; });
   const float scale = 1 / (std::sqrt(variance) + 1e-6F);
-  for (std::size_t index = 0; index < count; ++index) values[index] = (values[index] - mean) * scale;
+  for (std::size_t index = 0; index < count; ++index)
+    values[index] = (values[index] - mean) * scale;
 }
 
 float explained_variance(const float* estimates, const float* targets, std::size_t count) {

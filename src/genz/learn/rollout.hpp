@@ -38,9 +38,9 @@ struct Rollout {
   int lanes;
 
   // Filled while acting.
-  Matrix observations;          ///< with one more step, from which the last is bootstrapped
-  Columns outputs;              ///< the network's, for those observations
-  Columns next_outputs;         ///< for the state that each decision led to, before any reset
+  Matrix observations;   ///< with one more step, from which the last is bootstrapped
+  Columns outputs;       ///< the network's, for those observations
+  Columns next_outputs;  ///< for the state that each decision led to, before any reset
   std::vector<float> reward;
   std::vector<float> cost;      ///< 1 for a violation
   std::vector<float> discount;  ///< for as long as the action was held

@@ -41,8 +41,10 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
   if (options_.if_present == resume && started) {
     load();
   } else if (options_.if_present != overwrite && (finished || started)) {
-    throw InputError("{} holds {} already; {}", folder.string(), finished ? "a finished run" : "an unfinished run",
-                     finished ? "choose another folder, or pass --overwrite" : "pass --resume or --overwrite");
+    throw InputError(
+        "{} holds {} already; {}", folder.string(),
+        finished ? "a finished run" : "an unfinished run",
+        finished ? "choose another folder, or pass --overwrite" : "pass --resume or --overwrite");
   }
 }
 
@@ -76,11 +78,12 @@ void Run::report(double seconds) {
            ppo_.take_tally()};
   const Tally& tally = last_.tally;
   metrics_ += std::format(
-      "{},{:.3f},{:.5f},{:.5f},{:.2f},{:.4f},{:.4f},{:.5f},{:.4f},{:.4f},{:.0f},{:.0f}\n", decisions,
-      seconds, last_.success(), last_.violation(), tally.success_steps / std::max(tally.successes, 1.0),
+      "{},{:.3f},{:.5f},{:.5f},{:.2f},{:.4f},{:.4f},{:.5f},{:.4f},{:.4f},{:.0f},{:.0f}\n",
+      decisions, seconds, last_.success(), last_.violation(),
+      tally.success_steps / std::max(tally.successes, 1.0),
       tally.explained_variance / tally.rollouts, tally.multiplier / tally.rollouts,
-      tally.divergence / tally.samples, tally.clipped / tally.samples, tally.entropy / tally.samples,
-      last_.decisions_per_second, tally.world_steps / interval);
+      tally.divergence / tally.samples, tally.clipped / tally.samples,
+      tally.entropy / tally.samples, last_.decisions_per_second, tally.world_steps / interval);
   if (options_.report) options_.report(last_);
 }
 
@@ -89,10 +92,10 @@ void Run::save() const {
   file.set_format("checkpoint", checkpoint_version);
   file.metadata["identity"] = identity_;
   file.metadata["metrics"] = metrics_;
-  file.metadata["progress"] = nlohmann::json{{"iteration", iteration_},
-                                             {"optimiser_steps", ppo_.adam.steps},
-                                             {"seconds", last_.seconds}}
-                                  .dump();
+  file.metadata["progress"] = nlohmann::json{
+      {"iteration", iteration_},
+      {"optimiser_steps", ppo_.adam.steps},
+      {"seconds", last_.seconds}}.dump();
   file.put(ppo_.network, "", ppo_.network.parameters());
   file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
   file.put(ppo_.network, "second_moment.", ppo_.adam.second_moment);

@@ -17,8 +17,10 @@ void Automaton::end_cell() {
   std::sort(first, edges_.end());
   edges_.erase(std::unique(first, edges_.end()), edges_.end());
   starts_.push_back(static_cast<std::uint32_t>(edges_.size()));
-  if (starts_.size() > static_cast<std::size_t>(state_limit) * labels_ || std::max(edges_.size(), starts_.size()) > edge_limit) {
-    throw InputError("the formula's automaton is past the limit of {} states or {} edges", state_limit, edge_limit);
+  if (starts_.size() > static_cast<std::size_t>(state_limit) * labels_ ||
+      std::max(edges_.size(), starts_.size()) > edge_limit) {
+    throw InputError("the formula's automaton is past the limit of {} states or {} edges",
+                     state_limit, edge_limit);
   }
 }
 
@@ -75,7 +77,8 @@ std::vector<bool> Automaton::live(int label) const {
     const int own = component[state];
     for (const Edge& edge : label < 0 ? next(state) : next(state, label)) {
       const int other = component[edge.target];
-      if (other == own ? (seen[own] |= edge.marks) == every_mark : live_component[other]) live_component[own] = true;
+      if (other == own ? (seen[own] |= edge.marks) == every_mark : live_component[other])
+        live_component[own] = true;
     }
   }
   std::vector<bool> result(states());
@@ -102,7 +105,8 @@ Automaton Automaton::doubled() const {
   for (int state = 0; state < states(); ++state) {
     for (int label = 0; label < labels_; ++label) {
       for (const Edge& first : next(state, label)) {
-        for (const Edge& second : next(first.target, label)) result.add({second.target, first.marks | second.marks});
+        for (const Edge& second : next(first.target, label))
+          result.add({second.target, first.marks | second.marks});
       }
       result.end_cell();
     }

@@ -37,7 +37,8 @@ Course::Course(const Automaton& marked, int start)
   }
   spread(distance_, [&](int state) -> const std::vector<int>& { return sources[state]; });
   depth_[start] = 0;
-  spread(depth_, [&](int state) { return automaton_.next(state) | std::views::transform(&Edge::target); });
+  spread(depth_,
+         [&](int state) { return automaton_.next(state) | std::views::transform(&Edge::target); });
 }
 
 const Edge* Course::follow(int state, int label) const {
@@ -50,7 +51,8 @@ const Edge* Course::follow(int state, int label) const {
 
 LabelSet Course::fatal(int state) const {
   LabelSet labels;
-  for (int label = 0; label < automaton_.labels(); ++label) labels[label] = automaton_.next(state, label).empty();
+  for (int label = 0; label < automaton_.labels(); ++label)
+    labels[label] = automaton_.next(state, label).empty();
   return labels;
 }
 
@@ -86,7 +88,8 @@ std::vector<Subgoal> Course::detours(int state) const {
   const LabelSet avoid = fatal(state);
   for (int label = 0; label < automaton_.labels(); ++label) {
     const Edge* edge = follow(state, label);
-    if (edge != nullptr && (edge->marks != 0 || edge->target != state)) result.push_back({static_cast<Label>(label), avoid});
+    if (edge != nullptr && (edge->marks != 0 || edge->target != state))
+      result.push_back({static_cast<Label>(label), avoid});
   }
   return result;
 }

@@ -43,7 +43,9 @@ class Course {
  private:
   /// The labels that bring a marked edge nearer.
   [[nodiscard]] LabelSet advancing(int state) const;
-  [[nodiscard]] int distance_after(const Edge& edge) const { return edge.marks != 0 ? 0 : distance_[edge.target]; }
+  [[nodiscard]] int distance_after(const Edge& edge) const {
+    return edge.marks != 0 ? 0 : distance_[edge.target];
+  }
 
   Automaton automaton_;
   std::vector<int> distance_;

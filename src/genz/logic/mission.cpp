@@ -33,7 +33,8 @@ Automaton mark_holding(const Monitor& monitor, int labels) {
   if (!translation.impossible_condition.empty()) {
     reason += std::format("; `{}` is true nowhere", translation.impossible_condition);
   }
-  throw InputError("the formula is unsatisfiable in this world: {}\n  it was read as {}", reason, translation.reading);
+  throw InputError("the formula is unsatisfiable in this world: {}\n  it was read as {}", reason,
+                   translation.reading);
 }
 
 }  // namespace

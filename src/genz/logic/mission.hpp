@@ -34,7 +34,9 @@ class Mission {
   [[nodiscard]] bool is_recurring() const { return has_repetition_ && !can_hold(Monitor::initial); }
 
   /// Whether some continuation from a state of the monitor is satisfied or holding.
-  [[nodiscard]] bool can_hold(int state) const { return settling_.distance(state) != Course::unreachable; }
+  [[nodiscard]] bool can_hold(int state) const {
+    return settling_.distance(state) != Course::unreachable;
+  }
 
   /// The way to `satisfied` or `holding`. It has the monitor's states, and marks the labels that
   /// could be repeated forever.

@@ -56,7 +56,8 @@ Monitor::Monitor(const Automaton& accepts, const std::vector<const Automaton*>& 
     : subsets_(accepts) {
   std::vector<Subsets> doubts;
   std::vector<std::vector<bool>> can_settle;
-  for (const Automaton* refutes : refutations) can_settle.push_back(can_empty(doubts.emplace_back(*refutes)));
+  for (const Automaton* refutes : refutations)
+    can_settle.push_back(can_empty(doubts.emplace_back(*refutes)));
 
   // A key is the subset of `accepts`, and then that of each refutation. Once one of those can
   // never be ruled out, `satisfied` is out of reach and they are all dropped.
@@ -88,7 +89,8 @@ Monitor::Monitor(const Automaton& accepts, const std::vector<const Automaton*>& 
 
 LabelSet Monitor::violating(int state) const {
   LabelSet labels;
-  for (int label = 0; label < subsets_.labels; ++label) labels[label] = next(state, label) == violated;
+  for (int label = 0; label < subsets_.labels; ++label)
+    labels[label] = next(state, label) == violated;
   return labels;
 }
 

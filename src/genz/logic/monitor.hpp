@@ -15,7 +15,8 @@ enum class Outcome : std::uint8_t {
   pending,
 };
 
-inline constexpr std::array every_outcome{Outcome::satisfied, Outcome::violated, Outcome::holding, Outcome::pending};
+inline constexpr std::array every_outcome{Outcome::satisfied, Outcome::violated, Outcome::holding,
+                                          Outcome::pending};
 
 std::string_view name_of(Outcome outcome);
 
@@ -45,7 +46,9 @@ class Monitor {
   Monitor(const Automaton& accepts, const std::vector<const Automaton*>& refutations);
 
   [[nodiscard]] int states() const { return static_cast<int>(subset_of_.size()); }
-  [[nodiscard]] int next(int state, int label) const { return table_[state * subsets_.labels + label]; }
+  [[nodiscard]] int next(int state, int label) const {
+    return table_[state * subsets_.labels + label];
+  }
 
   /// The labels that would satisfy the formula if repeated forever from this state.
   [[nodiscard]] const LabelSet& holding(int state) const { return holding_[state]; }
@@ -54,7 +57,9 @@ class Monitor {
   [[nodiscard]] LabelSet violating(int state) const;
 
   /// The states of `accepts` that the trace may be in.
-  [[nodiscard]] const std::vector<int>& runs(int state) const { return subsets_.members[subset_of_[state]]; }
+  [[nodiscard]] const std::vector<int>& runs(int state) const {
+    return subsets_.members[subset_of_[state]];
+  }
 
   [[nodiscard]] Outcome outcome(int state, Label last) const {
     if (state == violated) return Outcome::violated;

@@ -17,7 +17,8 @@ class Numbering {
     const auto [entry, added] = numbers_.try_emplace(key, size());
     if (!added) return entry->second;
     keys_.push_back(&entry->first);
-    if ((stored_ += key.size()) > stored_limit) throw InputError("the formula's automaton is too large to build");
+    if ((stored_ += key.size()) > stored_limit)
+      throw InputError("the formula's automaton is too large to build");
     return entry->second;
   }
 
@@ -31,7 +32,8 @@ class Numbering {
 
   struct Hash {
     std::size_t operator()(const Key& key) const {
-      return std::hash<std::string_view>()({reinterpret_cast<const char*>(key.data()), key.size() * sizeof(int)});
+      return std::hash<std::string_view>()(
+          {reinterpret_cast<const char*>(key.data()), key.size() * sizeof(int)});
     }
   };
 

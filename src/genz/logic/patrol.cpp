@@ -7,7 +7,8 @@ namespace {
 
 /// A state is the goal being watched, how far it has come, and the label that completed the last
 /// one for as long as that still holds. With no goals, every step is a round.
-Automaton count_rounds(const std::vector<Subsets>& goals, const std::vector<int>& order, int labels) {
+Automaton count_rounds(const std::vector<Subsets>& goals, const std::vector<int>& order,
+                       int labels) {
   constexpr int none = -1;
   Automaton counter(labels, 1);
   Numbering number;
@@ -17,7 +18,8 @@ Automaton count_rounds(const std::vector<Subsets>& goals, const std::vector<int>
     for (int label = 0; label < labels; ++label) {
       if (order.empty() || label == key[2]) {
         counter.add({state, order.empty() ? 1U : 0U});
-      } else if (const int progress = goals[order[key[0]]].next(key[1], label); progress != Subsets::empty) {
+      } else if (const int progress = goals[order[key[0]]].next(key[1], label);
+                 progress != Subsets::empty) {
         counter.add({number({key[0], progress, none}), 0});
       } else {
         const int following = (key[0] + 1) % static_cast<int>(order.size());
@@ -31,7 +33,8 @@ Automaton count_rounds(const std::vector<Subsets>& goals, const std::vector<int>
 
 }  // namespace
 
-Patrol::Patrol(const std::vector<Subsets>& goals, std::vector<int> order, const Automaton& accepts, int other_marks)
+Patrol::Patrol(const std::vector<Subsets>& goals, std::vector<int> order, const Automaton& accepts,
+               int other_marks)
     : order_(std::move(order)),
       counter_(count_rounds(goals, order_, accepts.labels())),
       levels_(other_marks + 1),

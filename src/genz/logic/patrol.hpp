@@ -12,19 +12,24 @@ class Patrol {
  public:
   /// `goals` end in the empty set when they are completed. The first `other_marks` marks of
   /// `accepts` are those that the goals do not stand for.
-  Patrol(const std::vector<Subsets>& goals, std::vector<int> order, const Automaton& accepts, int other_marks);
+  Patrol(const std::vector<Subsets>& goals, std::vector<int> order, const Automaton& accepts,
+         int other_marks);
 
   /// Indices among the formula's goals.
   [[nodiscard]] const std::vector<int>& order() const { return order_; }
 
   /// One step of the count of visits, which starts in state 0. A mark ends a round.
-  [[nodiscard]] const Edge& count(int state, int label) const { return counter_.next(state, label)[0]; }
+  [[nodiscard]] const Edge& count(int state, int label) const {
+    return counter_.next(state, label)[0];
+  }
 
   /// Marks the end of each round in which the rest of the formula has also made progress.
   [[nodiscard]] const Course& course() const { return course_; }
 
   /// The course's state for a run of `accepts` and a state of the count.
-  [[nodiscard]] int entry(int run, int counted) const { return (run * counter_.states() + counted) * levels_; }
+  [[nodiscard]] int entry(int run, int counted) const {
+    return (run * counter_.states() + counted) * levels_;
+  }
 
  private:
   [[nodiscard]] Automaton combine(const Automaton& accepts) const;

@@ -34,7 +34,8 @@ void check_shape(std::string_view text, const std::vector<Token>& tokens) {
     const bool operand = spelling[0] == '"' || spelling == "0" || spelling == "1";
     const bool prefix = contains(std::string_view("!FGX("), spelling[0]);
     if (needs_operand != (operand || prefix)) {
-      fail(token, needs_operand ? "a name or a bracket should come before this" : "an operator such as & or U should come before this");
+      fail(token, needs_operand ? "a name or a bracket should come before this"
+                                : "an operator such as & or U should come before this");
     }
     needs_operand = !operand && spelling != ")";
     if (spelling == "(") open.push_back({&token, depth});
@@ -69,15 +70,16 @@ spot::formula parse_formula(std::string_view text, const Alphabet& alphabet) {
 
 std::string bracketed(const spot::formula& formula, const Alphabet& alphabet) {
   static const std::map<op, std::string> symbols{
-      {op::tt, "true"},    {op::ff, "false"},  {op::Not, "!"},       {op::X, "X "}, {op::F, "F "},
-      {op::G, "G "},       {op::And, " & "},   {op::Or, " | "},      {op::U, " U "}, {op::R, " R "},
-      {op::W, " W "},      {op::M, " M "},     {op::Xor, " xor "},   {op::Implies, " -> "},
-      {op::Equiv, " <-> "}};
+      {op::tt, "true"},   {op::ff, "false"},     {op::Not, "!"},      {op::X, "X "},
+      {op::F, "F "},      {op::G, "G "},         {op::And, " & "},    {op::Or, " | "},
+      {op::U, " U "},     {op::R, " R "},        {op::W, " W "},      {op::M, " M "},
+      {op::Xor, " xor "}, {op::Implies, " -> "}, {op::Equiv, " <-> "}};
   if (formula.is(op::ap)) return spell(proposition(formula, alphabet));
   std::vector<std::string> operands;
   for (const spot::formula& operand : formula) {
     // `(F a) U b` needs no brackets to parse, but a reader should not have to know that.
-    const bool bare = operand.size() == 0 || operand.is(op::Not) || (operand.size() == 1 && formula.size() == 1);
+    const bool bare =
+        operand.size() == 0 || operand.is(op::Not) || (operand.size() == 1 && formula.size() == 1);
     const std::string text = bracketed(operand, alphabet);
     operands.push_back(bare ? text : "(" + text + ")");
   }

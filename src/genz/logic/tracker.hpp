@@ -9,7 +9,8 @@ class Tracker {
  public:
   /// Reads position 0. Visits are counted in the order of `patrol`, or else as written.
   Tracker(const Mission& mission, Label first, std::shared_ptr<const Patrol> patrol = nullptr)
-      : mission_(&mission), patrol_(patrol || mission.goals().empty() ? std::move(patrol) : mission.patrol()) {
+      : mission_(&mission),
+        patrol_(patrol || mission.goals().empty() ? std::move(patrol) : mission.patrol()) {
     step(first);
     steps_ = stay_ = 0;
   }
@@ -37,13 +38,16 @@ class Tracker {
   /// Whole rounds of the `GF` goals, or else the steps of the last unbroken stay for `FG`.
   [[nodiscard]] int visits() const { return rounds_ + stay_; }
 
-  [[nodiscard]] std::shared_ptr<const Patrol> patrol() const { return patrol_ ? patrol_ : mission_->patrol(); }
+  [[nodiscard]] std::shared_ptr<const Patrol> patrol() const {
+    return patrol_ ? patrol_ : mission_->patrol();
+  }
 
   /// The states of the patrol's course in which the trace may be.
   [[nodiscard]] std::vector<int> patrol_states() const {
     const auto current = patrol();
     std::vector<int> states;
-    for (const int run : mission_->monitor().runs(state_)) states.push_back(current->entry(run, counted_));
+    for (const int run : mission_->monitor().runs(state_))
+      states.push_back(current->entry(run, counted_));
     return states;
   }
 

@@ -57,7 +57,8 @@ class Encoding {
  public:
   Encoding(const formula& original, const Alphabet& alphabet) : code_of_(alphabet.size()) {
     formula(original).traverse([&](const formula& node) {
-      if (node.is_boolean() && !conditions_.contains(node)) refine(conditions_[node] = labels_satisfying(node, alphabet));
+      if (node.is_boolean() && !conditions_.contains(node))
+        refine(conditions_[node] = labels_satisfying(node, alphabet));
       return node.is_boolean();
     });
     encoded = encode(original);
@@ -81,14 +82,16 @@ class Encoding {
   void refine(const LabelSet& condition) {
     std::map<std::pair<int, bool>, int> codes;
     for (std::size_t label = 0; label < code_of_.size(); ++label) {
-      code_of_[label] = codes.try_emplace({code_of_[label], condition[label]}, codes.size()).first->second;
+      code_of_[label] =
+          codes.try_emplace({code_of_[label], condition[label]}, codes.size()).first->second;
     }
     codes_ = static_cast<int>(codes.size());
   }
 
   /// Spare numbers must behave like a real one, so conditions list the numbers that differ from 0.
   [[nodiscard]] formula encode(const formula& node) const {
-    if (!node.is_boolean()) return formula(node).map([&](const formula& operand) { return encode(operand); });
+    if (!node.is_boolean())
+      return formula(node).map([&](const formula& operand) { return encode(operand); });
     const LabelSet& condition = conditions_.at(node);
     std::map<int, formula> terms;
     for (std::size_t label = 0; label < code_of_.size(); ++label) {
@@ -126,7 +129,9 @@ std::string translate_to_words(const formula& part, const Alphabet& alphabet) {
   std::vector<bdd> cubes(alphabet.size());
   for (int label = 0; label < alphabet.size(); ++label) cubes[label] = encoding.cube(label, *graph);
   const unsigned initial = graph->get_init_state_number();
-  const auto swapped = [&](unsigned state) { return state == initial ? 0 : state == 0 ? initial : state; };
+  const auto swapped = [&](unsigned state) {
+    return state == initial ? 0 : state == 0 ? initial : state;
+  };
 
   std::vector<std::uint64_t> words{graph->num_sets()};
   for (unsigned state = 0; state < graph->num_states(); ++state) {
@@ -149,8 +154,9 @@ Automaton automaton_of(const formula& part, const Alphabet& alphabet, Clock::tim
   const auto job = [&] { return translate_to_words(part, alphabet); };
   const auto bytes = is_large(part) ? run_bounded(job, deadline, memory_limit) : job();
   if (!bytes || Clock::now() > deadline) {
-    throw InputError("the formula's automaton is too large: translating it is past the limit of {} s or {} MiB",
-                     time_limit.count(), memory_limit >> 20);
+    throw InputError(
+        "the formula's automaton is too large: translating it is past the limit of {} s or {} MiB",
+        time_limit.count(), memory_limit >> 20);
   }
   std::vector<std::uint64_t> words(bytes->size() / sizeof(std::uint64_t));
   std::memcpy(words.data(), bytes->data(), bytes->size());
@@ -172,7 +178,8 @@ std::string find_impossible_condition(const formula& whole, const Alphabet& alph
       if (node.is(op::And) && operand.is_boolean()) conditions.push_back(operand);
     }
     const formula condition = node.is_boolean() ? node : formula::And(conditions);
-    if (found.empty() && labels_satisfying(condition, alphabet).none()) found = bracketed(condition, alphabet);
+    if (found.empty() && labels_satisfying(condition, alphabet).none())
+      found = bracketed(condition, alphabet);
     return node.is_boolean();
   });
   return found;
@@ -193,15 +200,17 @@ Translation translate(std::string_view text, const Alphabet& alphabet) {
   std::vector<formula> parts;
   split(whole, false, parts);
   for (const formula& part : parts) {
-    Part& result = translation.parts.emplace_back(bracketed(part, alphabet), automaton_of(part, alphabet, deadline),
-                                                  automaton_of(formula::Not(part), alphabet, deadline));
+    Part& result = translation.parts.emplace_back(
+        bracketed(part, alphabet), automaton_of(part, alphabet, deadline),
+        automaton_of(formula::Not(part), alphabet, deadline));
     if (const formula goal = part.get_child_of({op::G, op::F})) {
       translation.has_repetition = true;
       if (!goal.is_syntactic_guarantee()) continue;
       result.misses_goal = automaton_of(formula::Not(part[0]), alphabet, deadline);
       result.goal_text = bracketed(goal, alphabet);
     } else if (const formula stay = part.get_child_of({op::F, op::G}); stay && stay.is_boolean()) {
-      translation.persistence = translation.persistence.value_or(alphabet.all()) & labels_satisfying(stay, alphabet);
+      translation.persistence =
+          translation.persistence.value_or(alphabet.all()) & labels_satisfying(stay, alphabet);
     }
   }
   return translation;

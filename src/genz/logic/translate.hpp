@@ -22,8 +22,8 @@ struct Part {
 
 /// What Spot makes of a formula, as plain tables that need no lock.
 struct Translation {
-  std::string reading;      ///< the formula with its brackets shown
-  std::vector<Part> parts;  ///< in the order written
+  std::string reading;          ///< the formula with its brackets shown
+  std::vector<Part> parts;      ///< in the order written
   bool has_repetition = false;  ///< some part is `GF` something
 
   /// If some parts are `FG condition`: the labels that meet all those conditions.

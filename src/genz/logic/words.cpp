@@ -49,10 +49,13 @@ std::size_t word_length(std::string_view text) {
   const auto letter_at = [&](std::size_t index) {
     if (index >= text.size() || starting(text.substr(index), symbols) != nullptr) return false;
     const auto byte = static_cast<unsigned char>(text[index]);
-    return byte >= 0x80 ? starting(text.substr(index), quotes) == nullptr : std::isalnum(byte) != 0 || byte == '_';
+    return byte >= 0x80 ? starting(text.substr(index), quotes) == nullptr
+                        : std::isalnum(byte) != 0 || byte == '_';
   };
   std::size_t length = 0;
-  while (letter_at(length) || (length > 0 && letter_at(length + 1) && (text[length] == '-' || text[length] == '.'))) ++length;
+  while (letter_at(length) ||
+         (length > 0 && letter_at(length + 1) && (text[length] == '-' || text[length] == '.')))
+    ++length;
   return length;
 }
 
@@ -83,7 +86,8 @@ class Tokenizer {
   }
 
   [[noreturn]] void fail_unknown(std::string_view name, std::size_t length) const {
-    fail(length, std::format("unknown name '{}'; {}", name.substr(0, 80), suggestion(name.substr(0, 80), propositions_)));
+    fail(length, std::format("unknown name '{}'; {}", name.substr(0, 80),
+                             suggestion(name.substr(0, 80), propositions_)));
   }
 
   void take(std::string_view spelling, std::size_t length) {
@@ -92,7 +96,8 @@ class Tokenizer {
   }
 
   void take_name(const std::string& name, std::size_t length) {
-    take(std::format("\"{}\"", std::ranges::find(propositions_, name) - propositions_.begin()), length);
+    take(std::format("\"{}\"", std::ranges::find(propositions_, name) - propositions_.begin()),
+         length);
   }
 
   /// The declared name that `word` is, in its exact case or else in any.
@@ -102,7 +107,8 @@ class Tokenizer {
     std::ranges::copy_if(propositions_, std::back_inserter(matches), [&](const std::string& name) {
       return name.size() == word.size() && lower_case(name) == lower_case(word);
     });
-    if (matches.size() > 1) fail(word.size(), std::format("'{}' could mean {}", word, join(matches, " or ")));
+    if (matches.size() > 1)
+      fail(word.size(), std::format("'{}' could mean {}", word, join(matches, " or ")));
     return matches.empty() ? std::nullopt : std::optional(matches[0]);
   }
 
@@ -150,9 +156,18 @@ class Tokenizer {
 
 std::vector<Token> tokenize(std::string_view text, const std::vector<std::string>& propositions) {
   if (text.size() > formula_length_limit) {
-    throw InputError("the formula is {} bytes long, and the limit is {}", text.size(), formula_length_limit);
+    throw InputError("the formula is {} bytes long, and the limit is {}", text.size(),
+                     formula_length_limit);
   }
   return Tokenizer(text, propositions).run();
+}
+
+bool is_blank(std::string_view text) {
+  while (const Spelling* symbol = starting(text, symbols)) {
+    if (!symbol->meaning.empty()) break;
+    text.remove_prefix(symbol->typed.size());
+  }
+  return text.empty();
 }
 
 std::string spell(const std::string& proposition) {

@@ -20,6 +20,9 @@ struct Token {
 /// against the world's propositions. Throws InputError at the first that makes no sense.
 std::vector<Token> tokenize(std::string_view text, const std::vector<std::string>& propositions);
 
+/// Whether there is nothing but white space, of any kind that a formula may have.
+bool is_blank(std::string_view text);
+
 /// A proposition as a formula must write it: quoted, unless it is a plain word.
 std::string spell(const std::string& proposition);
 

@@ -13,8 +13,9 @@ class OptimalAgent final : public Agent {
   OptimalAgent(const Assignment& assignment, bool written_order)
       : automata_(assignment.mission),
         charts_(assignment.lanes),
-        strategies_(assignment.lanes, Strategy(automata_, {true, written_order, assignment.horizon,
-                                                           assignment.world.alphabet.background()})) {}
+        strategies_(assignment.lanes,
+                    Strategy(automata_, {true, written_order, assignment.horizon,
+                                         assignment.world.alphabet.background()})) {}
 
   [[nodiscard]] Sensors sensors() const override { return Sensors::compact; }
 
@@ -30,7 +31,8 @@ class OptimalAgent final : public Agent {
       if (active[lane] == 0) continue;
       Strategy& strategy = strategies_[lane];
       const int place = batch.places[lane];
-      if (trackers[lane].steps() > 0 && !strategy.advance(place)) strategy.plan(charts_[lane], place, trackers[lane]);
+      if (trackers[lane].steps() > 0 && !strategy.advance(place))
+        strategy.plan(charts_[lane], place, trackers[lane]);
 
       const SearchGraph::Arc* arc = strategy.best(strategy.current());
       const std::span<const int> exits = charts_[lane].exits_of(place);
@@ -39,7 +41,9 @@ class OptimalAgent final : public Agent {
     }
   }
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override { return strategies_[lane].goal(); }
+  [[nodiscard]] std::optional<Label> goal(int lane) const override {
+    return strategies_[lane].goal();
+  }
 
  private:
   Automata automata_;
@@ -51,7 +55,8 @@ class OptimalAgent final : public Agent {
 
 std::unique_ptr<Agent> make_optimal_agent(const Assignment& assignment, bool written_order) {
   if (assignment.world.kind() != "grid") {
-    throw InputError("the optimal planner searches grids, and {} is a {} world", assignment.world.name, assignment.world.kind());
+    throw InputError("the optimal planner searches grids, and {} is a {} world",
+                     assignment.world.name, assignment.world.kind());
   }
   return std::make_unique<OptimalAgent>(assignment, written_order);
 }

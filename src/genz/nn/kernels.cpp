@@ -32,6 +32,15 @@ void accumulate(const std::byte* values, std::size_t count, Precision precision,
   });
 }
 
+void activate_smoothly(Activation activation, std::size_t rows, Matrix& sums) {
+  as_elements(sums.precision(), sums.row(), [&](auto* elements) HWY_ATTR {
+    for_each_piece(rows * sums.columns(), [=](auto piece) HWY_ATTR {
+      const Vector sum = piece.load(elements);
+      piece.store(activation == Activation::tanh ? tanh(sum) : softplus(sum), elements);
+    });
+  });
+}
+
 // Each slope is written in terms of the output y, so the sums need not be kept:
 // relu' = [y > 0], tanh' = 1 − y², softplus' = 1 − exp(−y).
 template <Activation Kind>
@@ -112,6 +121,11 @@ void convert(std::span<const float> values, Precision precision, std::byte* resu
 HWY_EXPORT(accumulate);
 void accumulate(const std::byte* values, std::size_t count, Precision precision, std::byte* total) {
   HWY_DYNAMIC_DISPATCH(accumulate)(values, count, precision, total);
+}
+
+HWY_EXPORT(activate_smoothly);
+void activate_smoothly(Activation activation, std::size_t rows, Matrix& sums) {
+  HWY_DYNAMIC_DISPATCH(activate_smoothly)(activation, rows, sums);
 }
 
 HWY_EXPORT(differentiate_activation);

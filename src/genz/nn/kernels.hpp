@@ -12,6 +12,9 @@ void convert(std::span<const float> values, Precision precision, std::byte* resu
 /// total += values, for `count` elements.
 void accumulate(const std::byte* values, std::size_t count, Precision precision, std::byte* total);
 
+/// Applies tanh or softplus in place. oneDNN's own take as long as the product that they follow.
+void activate_smoothly(Activation activation, std::size_t rows, Matrix& sums);
+
 /// Turns the gradient of a layer's activated `output` into that of its sums, in place, and writes
 /// the gradient of its bias: the total of each column.
 void differentiate_activation(Activation activation, const Matrix& output, std::size_t rows,

@@ -40,8 +40,13 @@ Pass::Pass(const Network& network, int samples, Purpose purpose)
     stage.rows = rows;
     if (layer->kernel > 0) stage.patches = Matrix(rows, layer->depth, precision);
     stage.output = Matrix(rows, layer->width, result);
-    stage.forward = Product({rows, layer->depth, layer->width, precision, result, false, false,
-                             true, false, layer->activation});
+    stage.forward = Product({.rows = rows,
+                             .depth = layer->depth,
+                             .columns = layer->width,
+                             .operands = precision,
+                             .result = result,
+                             .bias = true,
+                             .relu = layer->activation == Activation::relu});
     if (purpose == Purpose::inference) continue;
 
     stage.gradient = Matrix(rows, layer->width, precision);
@@ -52,9 +57,8 @@ Pass::Pass(const Network& network, int samples, Purpose purpose)
                                 .left_transposed = true});
     if (layer->source < 0) continue;
     // Going backward, the last reader of a layer sets its gradient and the others add to it.
-    const bool shares = std::any_of(layer + 1, layers.end(), [&](const Layer& later) {
-      return later.source == layer->source;
-    });
+    const bool shares = std::any_of(
+        layer + 1, layers.end(), [&](const Layer& later) { return later.source == layer->source; });
     stage.to_input = Product({.rows = rows,
                               .depth = layer->width,
                               .columns = layer->depth,
@@ -75,7 +79,7 @@ const std::byte* Pass::operand(int index) const {
   return layer.kernel > 0 ? stages_[index].patches.row() : input_of(layer);
 }
 
-void Pass::forward(const std::byte* input, ColumnView outputs) {
+void Pass::forward(const std::byte* input, ColumnView outputs, Heads heads) {
   input_ = input;
   const std::size_t size = element_size(network_.precision());
   for (int index = 0; index < std::ssize(stages_); ++index) {
@@ -90,6 +94,8 @@ void Pass::forward(const std::byte* input, ColumnView outputs) {
     }
     stage.forward(operand(index), network_.weights(layer), stage.output.row(),
                   &network_.parameters()[layer.bias]);
+    if (layer.activation > Activation::relu)
+      activate_smoothly(layer.activation, stage.rows, stage.output);
     if (!layer.is_output()) continue;
 
     const auto* values = reinterpret_cast<const float*>(stage.output.row());
@@ -97,6 +103,7 @@ void Pass::forward(const std::byte* input, ColumnView outputs) {
       float* column = outputs[layer.first_output + unit];
       for (int row = 0; row < samples_; ++row) column[row] = values[row * layer.width + unit];
     }
+    if (heads == Heads::first) return;
   }
 }
 
@@ -109,7 +116,8 @@ void Pass::backward(ColumnView output_gradient, std::span<float> parameter_gradi
     if (layer.is_output()) {
       for (int unit = 0; unit < layer.width; ++unit) {
         const float* column = output_gradient[layer.first_output + unit];
-        for (int row = 0; row < samples_; ++row) transposed_[row * layer.width + unit] = column[row];
+        for (int row = 0; row < samples_; ++row)
+          transposed_[row * layer.width + unit] = column[row];
       }
       convert(std::span(transposed_).first(stage.rows * layer.width), precision,
               stage.gradient.row());

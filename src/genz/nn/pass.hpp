@@ -14,11 +14,12 @@ namespace genz {
 class Pass {
  public:
   enum class Purpose : bool { inference, training };
+  enum class Heads : bool { first, all };
 
   Pass(const Network& network, int samples, Purpose purpose = Purpose::inference);
 
   /// `input` has a sample a row, in the network's precision, and must last until backward().
-  void forward(const std::byte* input, ColumnView outputs);
+  void forward(const std::byte* input, ColumnView outputs, Heads heads = Heads::all);
 
   /// Overwrites the gradient of every parameter, given that of the last forward()'s outputs.
   void backward(ColumnView output_gradient, std::span<float> parameter_gradient);

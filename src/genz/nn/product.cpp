@@ -37,19 +37,7 @@ memory::desc describe(long rows, long columns, Precision precision, bool transpo
 dnnl::primitive_attr attributes(const ProductShape& shape) {
   dnnl::post_ops after;
   if (shape.accumulate) after.append_sum();
-  switch (shape.activation) {
-    case Activation::none:
-      break;
-    case Activation::relu:
-      after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
-      break;
-    case Activation::tanh:
-      after.append_eltwise(dnnl::algorithm::eltwise_tanh, 0, 0);
-      break;
-    case Activation::softplus:
-      after.append_eltwise(dnnl::algorithm::eltwise_soft_relu, 1, 0);
-      break;
-  }
+  if (shape.relu) after.append_eltwise(dnnl::algorithm::eltwise_relu, 0, 0);
   dnnl::primitive_attr result;
   result.set_post_ops(after);
   result.set_scratchpad_mode(dnnl::scratchpad_mode::user);

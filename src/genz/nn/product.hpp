@@ -9,7 +9,7 @@ namespace genz {
 /// bf16 where the CPU multiplies it natively, and fp32 elsewhere.
 Precision fastest_precision();
 
-/// result[rows × columns] = activation(left[rows × depth] · right[depth × columns] + bias).
+/// result[rows × columns] = left[rows × depth] · right[depth × columns] + bias.
 struct ProductShape {
   long rows = 0;
   long depth = 0;
@@ -20,7 +20,7 @@ struct ProductShape {
   bool right_transposed = false;  ///< right is stored as [columns × depth]
   bool bias = false;
   bool accumulate = false;  ///< adds to the result in place of overwriting it
-  Activation activation = Activation::none;
+  bool relu = false;
 };
 
 /// A matrix product of a fixed shape, compiled by oneDNN for this CPU. It runs on the calling

@@ -21,7 +21,8 @@ float distance(const Chart::Place& from, const Chart::Place& to) {
 
 }  // namespace
 
-void Atlas::draw(const Chart& chart, std::optional<Label> background, std::span<const int> surcharges) {
+void Atlas::draw(const Chart& chart, std::optional<Label> background,
+                 std::span<const int> surcharges) {
   places_ = static_cast<int>(chart.places.size());
   labels_.clear();
   borders_unseen_.clear();
@@ -52,13 +53,17 @@ void Atlas::draw_cells(const Chart& chart) {
 // Leaving a place costs as much as its radius, and the journeys to and from it each skip half of
 // that. So passing through a place on the way is never a short cut.
 void Atlas::draw_ground(const Chart& chart, Label background, std::span<const int> surcharges) {
-  const auto surcharge = [&](int place) { return place < std::ssize(surcharges) ? surcharges[place] : 0; };
+  const auto surcharge = [&](int place) {
+    return place < std::ssize(surcharges) ? surcharges[place] : 0;
+  };
   for (int place = 0; place < places_; ++place) {
     const Chart::Place& here = chart.places[place];
     legs_.push_back({place, dwell_steps});
     if (here.borders_ground) legs_.push_back({places_ + place, steps_for(chart, here.radius) + 1});
     for (const int next : chart.exits_of(place)) {
-      if (next != nowhere) legs_.push_back({next, steps_for(chart, distance(here, chart.places[next])) + surcharge(next)});
+      if (next != nowhere)
+        legs_.push_back(
+            {next, steps_for(chart, distance(here, chart.places[next])) + surcharge(next)});
     }
     end_stop(here.label);
   }
@@ -66,7 +71,8 @@ void Atlas::draw_ground(const Chart& chart, Label background, std::span<const in
   for (int from = 0; from <= places_; ++from) {
     legs_.push_back({places_ + from, dwell_steps});
     for (int to = 0; to < places_; ++to) {
-      if (chart.places[to].borders_ground) add_journey(chart, from < places_ ? chart.places[from] : agent, to, surcharge(to));
+      if (chart.places[to].borders_ground)
+        add_journey(chart, from < places_ ? chart.places[from] : agent, to, surcharge(to));
     }
     end_stop(background);
   }
@@ -75,15 +81,19 @@ void Atlas::draw_ground(const Chart& chart, Label background, std::span<const in
 void Atlas::add_journey(const Chart& chart, const Chart::Place& from, int to, int surcharge) {
   const Chart::Place& end = chart.places[to];
   const float length = distance(from, end);
-  Leg leg{to, surcharge + (length > 0 ? steps_for(chart, length - (from.radius + end.radius) / 2) : dwell_steps)};
+  Leg leg{to, surcharge + (length > 0 ? steps_for(chart, length - (from.radius + end.radius) / 2)
+                                      : dwell_steps)};
   leg.first_obstacle = static_cast<int>(obstacles_.size());
   for (int index = 0; index < places_ && places_ <= obstacle_search_limit && length > 0; ++index) {
     const Chart::Place& other = chart.places[index];
     if (&other == &from || &other == &end) continue;
-    const float along = ((other.x - from.x) * (end.x - from.x) + (other.y - from.y) * (end.y - from.y)) / length;
-    const float aside = ((other.y - from.y) * (end.x - from.x) - (other.x - from.x) * (end.y - from.y)) / length;
+    const float along =
+        ((other.x - from.x) * (end.x - from.x) + (other.y - from.y) * (end.y - from.y)) / length;
+    const float aside =
+        ((other.y - from.y) * (end.x - from.x) - (other.x - from.x) * (end.y - from.y)) / length;
     const float swerve = other.radius + berth - std::abs(aside);
-    if (along > 0 && along < length && swerve > 0) obstacles_.push_back({other.label, steps_for(chart, swerve)});
+    if (along > 0 && along < length && swerve > 0)
+      obstacles_.push_back({other.label, steps_for(chart, swerve)});
   }
   leg.end_obstacle = static_cast<int>(obstacles_.size());
   legs_.push_back(leg);

@@ -8,7 +8,8 @@ namespace {
 constexpr std::size_t patrols_kept = 1000;
 
 Automaton dwelling(Automaton automaton, bool open_ground) {
-  for (int steps = 1; open_ground && steps < dwell_steps; steps *= 2) automaton = automaton.doubled();
+  for (int steps = 1; open_ground && steps < dwell_steps; steps *= 2)
+    automaton = automaton.doubled();
   return automaton;
 }
 
@@ -33,11 +34,13 @@ const Automaton& Automata::surviving(bool open_ground) {
   return surviving_.emplace(dwelling(alive, open_ground));
 }
 
-std::shared_ptr<const Automaton> Automata::patrolling(const std::shared_ptr<const Patrol>& patrol, bool open_ground) {
+std::shared_ptr<const Automaton> Automata::patrolling(const std::shared_ptr<const Patrol>& patrol,
+                                                      bool open_ground) {
   if (!open_ground) return {patrol, &patrol->course().automaton()};
   if (patrolling_.size() > patrols_kept) patrolling_.clear();
   auto& kept = patrolling_[patrol->order()];
-  if (!kept) kept = std::make_shared<Automaton>(dwelling(patrol->course().automaton(), open_ground));
+  if (!kept)
+    kept = std::make_shared<Automaton>(dwelling(patrol->course().automaton(), open_ground));
   return kept;
 }
 

@@ -11,13 +11,15 @@ constexpr std::size_t pair_limit = 50'000'000;
 constexpr std::size_t arc_limit = 20'000'000;
 
 [[noreturn]] void refuse(const Atlas& atlas, const Automaton& automaton) {
-  throw InputError("{} places × {} automaton states are past the limit of planning ahead; use --planner greedy",
-                   atlas.stops(), automaton.states());
+  throw InputError(
+      "{} places × {} automaton states are past the limit of planning ahead; use --planner greedy",
+      atlas.stops(), automaton.states());
 }
 
 }  // namespace
 
-void SearchGraph::build(const Atlas& atlas, const Automaton& automaton, int stop, std::span<const int> states) {
+void SearchGraph::build(const Atlas& atlas, const Automaton& automaton, int stop,
+                        std::span<const int> states) {
   const std::size_t stops = atlas.stops();
   if (stops * automaton.states() > pair_limit) refuse(atlas, automaton);
   thread_local std::vector<int> index_of;
@@ -39,7 +41,8 @@ void SearchGraph::build(const Atlas& atlas, const Automaton& automaton, int stop
     const Node from = nodes_[index];
     for (const Atlas::Leg& leg : atlas.legs(from.stop)) {
       int steps = leg.steps;
-      for (const auto [label, detour] : atlas.obstacles(leg)) steps += automaton.next(from.state, label).empty() ? detour : 0;
+      for (const auto [label, detour] : atlas.obstacles(leg))
+        steps += automaton.next(from.state, label).empty() ? detour : 0;
       for (const Edge& edge : automaton.next(from.state, atlas.label(leg.stop))) {
         out_.push_back({number({leg.stop, edge.target}), steps, edge.marks != 0});
       }

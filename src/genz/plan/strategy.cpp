@@ -26,7 +26,8 @@ constexpr int progress_worth = 1000;
 
 }  // namespace
 
-void Strategy::plan(const Chart& chart, int place, Tracker& tracker, std::span<const int> surcharges) {
+void Strategy::plan(const Chart& chart, int place, Tracker& tracker,
+                    std::span<const int> surcharges) {
   atlas_.draw(chart, settings_.background, surcharges);
   open_ground_ = chart.open_ground;
   first_stop_ = atlas_.stop_at(place);
@@ -34,7 +35,8 @@ void Strategy::plan(const Chart& chart, int place, Tracker& tracker, std::span<c
   if (!settle(tracker) && !patrol(tracker)) survive(tracker);
 }
 
-void Strategy::search(const Automaton& automaton, const Course* course, std::span<const int> states) {
+void Strategy::search(const Automaton& automaton, const Course* course,
+                      std::span<const int> states) {
   automaton_ = &automaton;
   course_ = course;
   starts_ = static_cast<int>(states.size());
@@ -85,14 +87,16 @@ bool Strategy::head_for(Aim aim, std::vector<int> costs, int most_steps) {
 
 void Strategy::pick_start() {
   const std::vector<int>& costs = costs_[round_];
-  current_ = static_cast<int>(std::min_element(costs.begin(), costs.begin() + starts_) - costs.begin());
+  current_ =
+      static_cast<int>(std::min_element(costs.begin(), costs.begin() + starts_) - costs.begin());
 }
 
 bool Strategy::explore() {
   std::vector<int> costs(graph_.size(), never);
   for (int node = 0; node < graph_.size(); ++node) {
     const auto [stop, state] = graph_.node(node);
-    if (atlas_.borders_unseen(stop)) costs[node] = progress_worth * std::min(distance(state), state_limit);
+    if (atlas_.borders_unseen(stop))
+      costs[node] = progress_worth * std::min(distance(state), state_limit);
   }
   return head_for(Aim::explore, costs, never - 1);
 }
@@ -105,7 +109,8 @@ bool Strategy::hold_last(const std::vector<bool>& holding) {
   while (std::ssize(wins_) <= steps_left_) {
     std::vector<bool> wins(graph_.size());
     for (int node = 0; node < graph_.size(); ++node) {
-      wins[node] = std::ranges::any_of(graph_.out(node), [&](const auto& arc) { return wins_.back()[arc.node]; });
+      wins[node] = std::ranges::any_of(graph_.out(node),
+                                       [&](const auto& arc) { return wins_.back()[arc.node]; });
     }
     // Once the sets alternate, as they soon do where steps can be retraced, the rest are known.
     if (wins_.size() > 1 && wins == wins_[wins_.size() - 2]) break;
@@ -162,7 +167,8 @@ Tracker Strategy::choose_order(const Tracker& tracker) {
   const Mission& mission = tracker.mission();
   const int goals = static_cast<int>(mission.goals().size());
   if (settings_.exact && goals > exact_every_order_limit) {
-    throw InputError("the optimal planner orders at most {} goals; pass --written-order", exact_every_order_limit);
+    throw InputError("the optimal planner orders at most {} goals; pass --written-order",
+                     exact_every_order_limit);
   }
   if (goals < 3 || goals > reorder_limit) return tracker;
 
@@ -208,7 +214,8 @@ int Strategy::cost(const SearchGraph::Arc& arc) const {
 const SearchGraph::Arc* Strategy::best(int node) const {
   const std::span<const SearchGraph::Arc> arcs = graph_.out(node);
   if (arcs.empty()) return nullptr;
-  return &*std::ranges::min_element(arcs, {}, [&](const SearchGraph::Arc& arc) { return cost(arc); });
+  return &*std::ranges::min_element(arcs, {},
+                                    [&](const SearchGraph::Arc& arc) { return cost(arc); });
 }
 
 bool Strategy::is_end(int node) const {
@@ -217,7 +224,8 @@ bool Strategy::is_end(int node) const {
 }
 
 bool Strategy::is_milestone(int node, const SearchGraph::Arc& arc) const {
-  return graph_.node(arc.node).state != graph_.node(node).state || (arc.marked && aim_ == Aim::patrol) || is_end(arc.node);
+  return graph_.node(arc.node).state != graph_.node(node).state ||
+         (arc.marked && aim_ == Aim::patrol) || is_end(arc.node);
 }
 
 std::optional<Label> Strategy::goal() const {
@@ -226,7 +234,8 @@ std::optional<Label> Strategy::goal() const {
   for (int arcs = 0; arcs < atlas_.stops() && !is_end(node); ++arcs) {
     const SearchGraph::Arc& arc = *best(node);
     const Label label = atlas_.label(graph_.node(arc.node).stop);
-    if (is_end(arc.node) || (is_milestone(node, arc) && label != settings_.background)) return label;
+    if (is_end(arc.node) || (is_milestone(node, arc) && label != settings_.background))
+      return label;
     node = arc.node;
   }
   return std::nullopt;

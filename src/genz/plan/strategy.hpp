@@ -14,12 +14,12 @@ class Strategy {
  public:
   /// In order of preference.
   enum class Aim : std::uint8_t {
-    finish,    ///< be `satisfied` soonest
-    hold,      ///< soonest be where `holding` can go on forever
-    explore,   ///< see more, since the chart shows no way yet
-    hold_last, ///< be `holding` on the last step, where a grid allows no more than that
-    patrol,    ///< pass the most rounds
-    survive,   ///< put off a violation, since nothing better is left
+    finish,     ///< be `satisfied` soonest
+    hold,       ///< soonest be where `holding` can go on forever
+    explore,    ///< see more, since the chart shows no way yet
+    hold_last,  ///< be `holding` on the last step, where a grid allows no more than that
+    patrol,     ///< pass the most rounds
+    survive,    ///< put off a violation, since nothing better is left
   };
 
   struct Settings {
@@ -29,7 +29,8 @@ class Strategy {
     std::optional<Label> background;
   };
 
-  Strategy(Automata& automata, const Settings& settings) : automata_(automata), settings_(settings) {}
+  Strategy(Automata& automata, const Settings& settings)
+      : automata_(automata), settings_(settings) {}
 
   /// Searches anew. At position 0 it may replace `tracker` to take the goals in a better order.
   void plan(const Chart& chart, int place, Tracker& tracker, std::span<const int> surcharges = {});
@@ -50,7 +51,9 @@ class Strategy {
   [[nodiscard]] int steps_left() const { return steps_left_; }  ///< on a grid
 
   /// The labels still needed from a state of the automaton to a mark.
-  [[nodiscard]] int distance(int state) const { return course_ != nullptr ? course_->distance(state) : 0; }
+  [[nodiscard]] int distance(int state) const {
+    return course_ != nullptr ? course_->distance(state) : 0;
+  }
 
   /// What is left to do from a node, in steps.
   [[nodiscard]] int cost(int node) const { return costs_[round_][node]; }

@@ -24,7 +24,10 @@ struct Point {
 class PanelPainter {
  public:
   PanelPainter(Svg& svg, const Panel& panel, const Alphabet& alphabet)
-      : svg_(svg), panel_(panel), episode_(panel.episode), alphabet_(alphabet),
+      : svg_(svg),
+        panel_(panel),
+        episode_(panel.episode),
+        alphabet_(alphabet),
         chapters_(chapters_of(episode_, *panel.mission, alphabet)),
         on_grid_(std::holds_alternative<GridScene>(episode_.scene)),
         stride_(1 + episode_.steps() / most_points),
@@ -33,7 +36,8 @@ class PanelPainter {
   /// Gives the height.
   double paint() {
     top_ = svg_.paragraph(0, 12, panel_.title, line_characters - 4, 3, R"(font-weight="bold")") - 6;
-    const double bottom = top_ + std::visit([&](const auto& scene) { return paint_map(scene); }, episode_.scene);
+    const double bottom =
+        top_ + std::visit([&](const auto& scene) { return paint_map(scene); }, episode_.scene);
     paint_path();
     paint_agent();
     return paint_legend(bottom + 20);
@@ -47,7 +51,9 @@ class PanelPainter {
   }
 
   void paint_floor(double width, double height) {
-    svg_.add(R"(<rect y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="#f6f7f9" stroke="#b9bec8"/>)" "\n", top_, width, height);
+    svg_.add(R"(<rect y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="#f6f7f9" stroke="#b9bec8"/>)"
+             "\n",
+             top_, width, height);
   }
 
   double paint_map(const GridScene& scene) {
@@ -70,13 +76,18 @@ class PanelPainter {
     const bool named = region != scene.legend.end();
     if (symbol == '.' && scale_ < 12) return;
     std::string fill = symbol == '#' ? R"(fill="#4a5060")" : R"(fill="none")";
-    if (named) fill = std::format(R"(fill="{}" fill-opacity="0.3")", colour_of(alphabet_, region->second).hex());
-    svg_.add(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {} stroke="{}" stroke-width="0.5"/>)" "\n",
-             corner.x, corner.y, scale_, scale_, fill, symbol == '#' ? "#4a5060" : "#d5d9e0");
+    if (named)
+      fill = std::format(R"(fill="{}" fill-opacity="0.3")",
+                         colour_of(alphabet_, region->second).hex());
+    svg_.add(
+        R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {} stroke="{}" stroke-width="0.5"/>)"
+        "\n",
+        corner.x, corner.y, scale_, scale_, fill, symbol == '#' ? "#4a5060" : "#d5d9e0");
     if (symbol == '.' || symbol == '#' || scale_ < 8) return;
     const std::map<char, std::string> arrows{{'^', "↑"}, {'v', "↓"}, {'<', "←"}, {'>', "→"}};
     const double size = std::min(14.0, 0.6 * scale_);
-    svg_.text(corner.x + 0.08 * scale_, corner.y + size, !named && arrows.contains(symbol) ? arrows.at(symbol) : std::string{symbol},
+    svg_.text(corner.x + 0.08 * scale_, corner.y + size,
+              !named && arrows.contains(symbol) ? arrows.at(symbol) : std::string{symbol},
               std::format(R"(font-size="{:.1f}")", size));
   }
 
@@ -86,15 +97,19 @@ class PanelPainter {
     paint_floor(2 * centre_.x, 2 * scene.half_height * scale_);
     for (const ZoneScene::Zone& zone : scene.zones) {
       const Point at{centre_.x + zone.x * scale_, centre_.y - zone.y * scale_};
-      svg_.add(R"(<g><circle cx="{0:.1f}" cy="{1:.1f}" r="{2:.1f}" fill="{3}" fill-opacity="0.28" stroke="{3}"/>)",
-               at.x, at.y, zone.radius * scale_, colour_of(alphabet_, zone.name).hex());
+      svg_.add(
+          R"(<g><circle cx="{0:.1f}" cy="{1:.1f}" r="{2:.1f}" fill="{3}" fill-opacity="0.28" stroke="{3}"/>)",
+          at.x, at.y, zone.radius * scale_, colour_of(alphabet_, zone.name).hex());
       // Where discs overlap, each name moves to its own side.
       Point shift{0, 4};
       for (const ZoneScene::Zone& other : scene.zones) {
-        if (&other == &zone || std::hypot(other.x - zone.x, other.y - zone.y) >= other.radius + zone.radius) continue;
+        if (&other == &zone ||
+            std::hypot(other.x - zone.x, other.y - zone.y) >= other.radius + zone.radius)
+          continue;
         shift.y += std::pair(zone.y, &zone) < std::pair(other.y, &other) ? 7 : -7;
       }
-      svg_.text(at.x, at.y + shift.y, shorten(zone.name, 14), R"(font-size="10" text-anchor="middle" fill="#4a5060")");
+      svg_.text(at.x, at.y + shift.y, shorten(zone.name, 14),
+                R"(font-size="10" text-anchor="middle" fill="#4a5060")");
       if (zone.rate != 0) paint_motion(zone);
       svg_.add("</g>\n");
     }
@@ -104,14 +119,17 @@ class PanelPainter {
   void paint_motion(const ZoneScene::Zone& zone) {
     animate([&](int position) {
       const double angle = zone.phase + static_cast<double>(zone.rate) * position;
-      return Point{zone.travel * scale_ * (std::cos(angle) - std::cos(zone.phase)), -zone.travel * scale_ * (std::sin(angle) - std::sin(zone.phase))};
+      return Point{zone.travel * scale_ * (std::cos(angle) - std::cos(zone.phase)),
+                   -zone.travel * scale_ * (std::sin(angle) - std::sin(zone.phase))};
     });
   }
 
   /// Displaces the enclosing element through the episode, rests a second, and starts again.
   void animate(const auto& offset_at) {
     if (episode_.steps() == 0) return;
-    svg_.add(R"(<animateTransform attributeName="transform" type="translate" calcMode="{}" values=")", on_grid_ ? "discrete" : "linear");
+    svg_.add(
+        R"(<animateTransform attributeName="transform" type="translate" calcMode="{}" values=")",
+        on_grid_ ? "discrete" : "linear");
     const int end = static_cast<int>(std::ceil(episode_.steps() * (seconds_ + 1) / seconds_));
     for (int position = 0; position <= end; position += stride_) {
       const Point offset = offset_at(std::min(position, episode_.steps()));
@@ -125,7 +143,8 @@ class PanelPainter {
       // On a grid, chapters that retrace each other are drawn a little apart.
       const double nudge = on_grid_ ? (index++ % 5 - 2) * scale_ * 0.05 : 0;
       Point last = point(chapter.first);
-      svg_.add(R"svg(<path transform="translate({0:.1f} {0:.1f})" d="M{1:.1f} {2:.1f})svg", nudge, last.x, last.y);
+      svg_.add(R"svg(<path transform="translate({0:.1f} {0:.1f})" d="M{1:.1f} {2:.1f})svg", nudge,
+               last.x, last.y);
       for (int position = chapter.first + 1; position <= chapter.last; ++position) {
         if (!on_grid_ && position % stride_ != 0 && position != chapter.last) continue;
         const Point next = point(position);
@@ -133,8 +152,10 @@ class PanelPainter {
         svg_.add("L{:.1f} {:.1f}", next.x, next.y);
         last = next;
       }
-      svg_.add(R"(" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"/>)" "\n",
-               colour_of(alphabet_, chapter.goal).hex(), chapters_.size() > 20 ? 1.2 : 3);
+      svg_.add(
+          R"(" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"/>)"
+          "\n",
+          colour_of(alphabet_, chapter.goal).hex(), chapters_.size() > 20 ? 1.2 : 3);
     }
   }
 
@@ -150,25 +171,37 @@ class PanelPainter {
   void paint_agent() {
     const Point start = point(0);
     const Point end = point(episode_.steps());
-    svg_.add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="white" stroke="#20242c" stroke-width="2"/>)" "\n", start.x, start.y);
-    svg_.add(R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="#20242c" stroke="white" stroke-width="1.5">)", end.x, end.y);
-    animate([&](int position) { return Point{point(position).x - end.x, point(position).y - end.y}; });
+    svg_.add(
+        R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="white" stroke="#20242c" stroke-width="2"/>)"
+        "\n",
+        start.x, start.y);
+    svg_.add(
+        R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="#20242c" stroke="white" stroke-width="1.5">)",
+        end.x, end.y);
+    animate(
+        [&](int position) { return Point{point(position).x - end.x, point(position).y - end.y}; });
     svg_.add("</circle>\n");
   }
 
   double paint_legend(double y) {
-    const bool success = episode_.outcome == Outcome::satisfied || episode_.outcome == Outcome::holding;
-    const char* colour = success ? "#1a7f3c" : episode_.outcome == Outcome::violated ? "#c62828" : "#4a5060";
-    y = svg_.paragraph(0, y, verdict_of(episode_, *panel_.mission), line_characters, 2, std::format(R"(font-weight="bold" fill="{}")", colour));
+    const bool success =
+        episode_.outcome == Outcome::satisfied || episode_.outcome == Outcome::holding;
+    const char* colour = success                                 ? "#1a7f3c"
+                         : episode_.outcome == Outcome::violated ? "#c62828"
+                                                                 : "#4a5060";
+    y = svg_.paragraph(0, y, verdict_of(episode_, *panel_.mission), line_characters, 2,
+                       std::format(R"(font-weight="bold" fill="{}")", colour));
     std::vector<std::string> shown;
     for (const Chapter& chapter : chapters_) {
       if (contains(shown, chapter.caption) || shown.size() == most_captions) continue;
       shown.push_back(chapter.caption);
-      svg_.add(R"(<path d="M2 {:.1f}h18" stroke="{}" stroke-width="3" stroke-linecap="round"/>)", y - 4, colour_of(alphabet_, chapter.goal).hex());
+      svg_.add(R"(<path d="M2 {:.1f}h18" stroke="{}" stroke-width="3" stroke-linecap="round"/>)",
+               y - 4, colour_of(alphabet_, chapter.goal).hex());
       y = svg_.paragraph(28, y, chapter.caption, line_characters, 1);
     }
     if (const auto* grid = std::get_if<GridScene>(&episode_.scene)) {
-      y = svg_.paragraph(0, y, key_of(*grid, alphabet_), line_characters + 10, 3, R"(font-size="11" fill="#4a5060")");
+      y = svg_.paragraph(0, y, key_of(*grid, alphabet_), line_characters + 10, 3,
+                         R"(font-size="11" fill="#4a5060")");
     }
     return y;
   }
@@ -196,7 +229,9 @@ std::string episode_picture(std::span<const Panel> panels, const World& world) {
   double bottom = top;
   for (int index = 0; index < count; ++index) {
     if (index > 0 && index % columns == 0) top = bottom + margin;
-    svg.add(R"svg(<g transform="translate({:.0f} {:.0f})">)svg" "\n", margin + index % columns * (map_side + 2 * margin), top);
+    svg.add(R"svg(<g transform="translate({:.0f} {:.0f})">)svg"
+            "\n",
+            margin + index % columns * (map_side + 2 * margin), top);
     bottom = std::max(bottom, top + PanelPainter(svg, panels[index], world.alphabet).paint());
     svg.add("</g>\n");
   }

@@ -26,23 +26,46 @@ std::string painted(const Glyph& glyph, bool coloured) {
   return std::format("\x1b[38;2;{};{};{}m{}\x1b[0m", red, green, blue, glyph.text);
 }
 
-/// Draws the map, and gives the glyph at which the agent is in each state. A cell is two glyphs:
-/// the path, and then its symbol.
-std::function<Glyph&(const State&)> draw_map(const GridScene& scene, const Alphabet& alphabet, Canvas& canvas) {
+/// Draws the map, and gives the glyph at which the agent is in each state. A cell is two glyphs,
+/// so that the path can pass beside a region's symbol.
+std::function<Glyph&(const State&)> draw_map(const GridScene& scene, const Alphabet& alphabet,
+                                             Canvas& canvas, std::string& key) {
   for (const std::string& row : scene.rows) {
     canvas.emplace_back();
     for (const char symbol : row) {
       const auto region = scene.legend.find(symbol);
-      const auto colour = region == scene.legend.end() ? std::nullopt : std::optional(colour_of(alphabet, region->second));
+      const auto colour = region == scene.legend.end()
+                              ? std::nullopt
+                              : std::optional(colour_of(alphabet, region->second));
       canvas.back().push_back({symbol == '#' ? "█" : " "});
       canvas.back().push_back({symbol == '#' ? "█" : std::string{symbol}, colour});
     }
   }
-  return [&canvas](const State& state) -> Glyph& { return canvas[std::lround(state[0])][2 * std::lround(state[1])]; };
+  key = key_of(scene, alphabet);
+  return [&](const State& state) -> Glyph& {
+    const long row = std::lround(state[0]);
+    const long column = std::lround(state[1]);
+    return canvas[row][2 * column + (scene.legend.contains(scene.rows[row][column]) ? 0 : 1)];
+  };
+}
+
+/// Each name's first letter that no earlier name has taken. Any but an initial goes in the key.
+std::map<std::string, char> symbols_for(const Alphabet& alphabet, std::string& key) {
+  std::map<std::string, char> symbols;
+  std::string taken = "SE";
+  for (const std::string& name : alphabet.propositions()) {
+    const auto free = std::ranges::find_if(
+        name, [&](char letter) { return letter > ' ' && !contains(taken, letter); });
+    taken += symbols[name] = free != name.end() ? *free : '*';
+    if (free != name.begin() && free != name.end())
+      key += std::format("{}{} {}", key.empty() ? "" : ", ", *free, name);
+  }
+  return symbols;
 }
 
 /// A character is about twice as tall as it is wide.
-std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alphabet& alphabet, Canvas& canvas) {
+std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alphabet& alphabet,
+                                             Canvas& canvas, std::string& key) {
   const float pitch = 2 * std::max(scene.half_width, scene.half_height) / arena_columns;
   const long columns = std::max(1L, std::lround(2 * scene.half_width / pitch));
   const long rows = std::max(1L, std::lround(scene.half_height / pitch));
@@ -52,8 +75,9 @@ std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alpha
     const auto column = static_cast<long>((scene.half_width + state[0]) / pitch);
     return canvas[std::clamp(row, 0L, rows - 1)][std::clamp(column, 0L, columns - 1)];
   };
+  const std::map<std::string, char> symbols = symbols_for(alphabet, key);
   for (const ZoneScene::Zone& zone : scene.zones) {
-    const Glyph glyph{zone.name[0] > ' ' ? zone.name.substr(0, 1) : "o", colour_of(alphabet, zone.name)};
+    const Glyph glyph{{symbols.at(zone.name)}, colour_of(alphabet, zone.name)};
     at({zone.x, zone.y}) = glyph;
     for (long row = 0; row < rows; ++row) {
       for (long column = 0; column < columns; ++column) {
@@ -68,23 +92,27 @@ std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alpha
 
 }  // namespace
 
-std::string episode_sketch(const Episode& episode, const Mission& mission, const World& world, bool coloured) {
+std::string episode_sketch(const Episode& episode, const Mission& mission, const World& world,
+                           bool coloured) {
   const Alphabet& alphabet = world.alphabet;
   const auto* grid = std::get_if<GridScene>(&episode.scene);
   if (grid != nullptr && std::max(grid->rows.size(), grid->rows[0].size()) > widest_grid) return "";
 
   Canvas canvas;
-  const auto at = std::visit([&](const auto& scene) { return draw_map(scene, alphabet, canvas); }, episode.scene);
+  std::string key;
+  const auto at = std::visit(
+      [&](const auto& scene) { return draw_map(scene, alphabet, canvas, key); }, episode.scene);
   std::vector<std::string> notes{"S start, E end"};
   for (const Chapter& chapter : chapters_of(episode, mission, alphabet)) {
     const Glyph dot{"•", colour_of(alphabet, chapter.goal)};
-    for (int position = chapter.first + 1; position <= chapter.last; ++position) at(episode.states[position]) = dot;
+    for (int position = chapter.first + 1; position <= chapter.last; ++position)
+      at(episode.states[position]) = dot;
     const std::string note = painted(dot, coloured) + " " + chapter.caption;
     if (!contains(notes, note) && notes.size() <= most_captions) notes.push_back(note);
   }
   at(episode.states.back()) = {"E"};
   at(episode.states.front()) = {"S"};
-  if (grid != nullptr && !key_of(*grid, alphabet).empty()) notes.push_back(key_of(*grid, alphabet));
+  if (!key.empty()) notes.push_back(key);
 
   std::string rule;
   for (std::size_t column = 0; column <= canvas[0].size(); ++column) rule += "─";

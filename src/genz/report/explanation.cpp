@@ -12,20 +12,27 @@ namespace {
 constexpr std::size_t states_listed = 200;
 
 std::string judgement(const Mission& mission) {
-  if (mission.is_recurring()) return "visits and violations; it recurs forever, so it has no success";
-  if (!mission.can_hold(Monitor::initial)) return "violations; it needs endless change, so no episode ends in success";
+  if (mission.is_recurring())
+    return "visits and violations; it recurs forever, so it has no success";
+  if (!mission.can_hold(Monitor::initial))
+    return "violations; it needs endless change, so no episode ends in success";
   return mission.has_visits() ? "success and visits" : "success";
 }
 
-std::vector<std::vector<std::string>> describe(const Explanation::State& state, bool patrols, const Alphabet& alphabet) {
+std::vector<std::vector<std::string>> describe(const Explanation::State& state, bool patrols,
+                                               const Alphabet& alphabet) {
   std::vector<std::vector<std::string>> rows;
   for (const auto& [target, marked, labels] : state.transitions) {
-    rows.push_back({"  on", std::format("{} → {}{}", alphabet.describe(labels), target, marked && patrols ? ", ending a round" : "")});
+    rows.push_back({"  on", std::format("{} → {}{}", alphabet.describe(labels), target,
+                                        marked && patrols ? ", ending a round" : "")});
   }
-  if (state.violating.any()) rows.push_back({"  on", alphabet.describe(state.violating) + (patrols ? " → this run ends" : " → violated")});
+  if (state.violating.any())
+    rows.push_back({"  on", alphabet.describe(state.violating) +
+                                (patrols ? " → this run ends" : " → violated")});
   if (state.holding.any()) rows.push_back({"  holding on", alphabet.describe(state.holding)});
   for (const auto& [reach, avoid] : state.subgoals) {
-    rows.push_back({"  subgoal", "reach " + alphabet.describe(reach) + (avoid.any() ? ", avoid " + alphabet.describe(avoid) : "")});
+    rows.push_back({"  subgoal", "reach " + alphabet.describe(reach) +
+                                     (avoid.any() ? ", avoid " + alphabet.describe(avoid) : "")});
   }
   return rows;
 }
@@ -42,7 +49,8 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
   states.emplace_back();
   for (std::size_t index = 0; index < originals.size(); ++index) {
     const int original = originals[index];
-    State state{.satisfied = !patrols && original == Monitor::satisfied, .depth = states[index].depth};
+    State state{.satisfied = !patrols && original == Monitor::satisfied,
+                .depth = states[index].depth};
     const auto connect = [&](int label, int target, bool marked) {
       const auto [entry, added] = numbers.try_emplace(target, originals.size());
       if (added) {
@@ -52,12 +60,14 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
       auto same = std::ranges::find_if(state.transitions, [&](const Transition& other) {
         return other.target == entry->second && other.marked == marked;
       });
-      if (same == state.transitions.end()) same = state.transitions.insert(same, {entry->second, marked});
+      if (same == state.transitions.end())
+        same = state.transitions.insert(same, {entry->second, marked});
       same->labels.set(label);
     };
     for (int label = 0; label < course.automaton().labels() && !state.satisfied; ++label) {
       if (patrols) {
-        for (const Edge& edge : course.automaton().next(original, label)) connect(label, edge.target, edge.marks != 0);
+        for (const Edge& edge : course.automaton().next(original, label))
+          connect(label, edge.target, edge.marks != 0);
       } else if (const int target = monitor.next(original, label); target != Monitor::violated) {
         connect(label, target, false);
         state.holding[label] = monitor.holding(original)[label] && target != Monitor::satisfied;
@@ -71,17 +81,23 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
 
 std::string explanation_text(const Mission& mission, const Alphabet& alphabet) {
   const Explanation explanation(mission);
-  std::vector<std::vector<std::string>> head{{"read as", mission.reading()}, {"judged by", judgement(mission)}};
+  std::vector<std::vector<std::string>> head{{"read as", mission.reading()},
+                                             {"judged by", judgement(mission)}};
   if (!mission.goals().empty()) head.push_back({"goals", join(mission.goals(), "; ")});
-  head.push_back({"automaton", std::format("{} states over the world's {} labels", explanation.states.size(), alphabet.size())});
+  head.push_back({"automaton", std::format("{} states over the world's {} labels",
+                                           explanation.states.size(), alphabet.size())});
 
   std::string text = align(head);
   for (std::size_t index = 0; index < std::min(explanation.states.size(), states_listed); ++index) {
     const Explanation::State& state = explanation.states[index];
-    text += std::format("\nstate {}{}\n", index, state.satisfied ? ": satisfied" : index == 0 ? ": start" : "");
+    text += std::format("\nstate {}{}\n", index,
+                        state.satisfied ? ": satisfied"
+                        : index == 0    ? ": start"
+                                        : "");
     text += align(describe(state, explanation.patrols, alphabet));
   }
-  if (explanation.states.size() > states_listed) text += std::format("\nand {} more states\n", explanation.states.size() - states_listed);
+  if (explanation.states.size() > states_listed)
+    text += std::format("\nand {} more states\n", explanation.states.size() - states_listed);
   return text;
 }
 

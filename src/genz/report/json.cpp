@@ -9,7 +9,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// Its numbers are floats, which print as 0.4 rather than as 0.4000000059604645.
-using FloatJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
+using FloatJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
+                                       std::int64_t, std::uint64_t, float>;
 
 std::string text_of(const auto& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -28,7 +29,8 @@ Json describe(const Result& result, const Context& context) {
     intervals[name] = figure ? Json{figure->low, figure->high} : Json();
   }
   object["intervals"] = intervals;
-  for (const Outcome outcome : every_outcome) object["outcomes"][name_of(outcome)] = result.score.count(outcome);
+  for (const Outcome outcome : every_outcome)
+    object["outcomes"][name_of(outcome)] = result.score.count(outcome);
   object["reading"] = result.reading;
   object["horizon"] = result.horizon;
   object["planner"] = context.planner;
@@ -39,8 +41,10 @@ Json describe(const Result& result, const Context& context) {
 }
 
 FloatJson layout_of(const GridScene& scene, const State& start, const Alphabet& alphabet) {
-  FloatJson layout{{"grid", scene.rows}, {"start", {static_cast<int>(start[0]), static_cast<int>(start[1])}}};
-  for (const auto [symbol, label] : scene.legend) layout["legend"][std::string{symbol}] = alphabet.names(label);
+  FloatJson layout{{"grid", scene.rows},
+                   {"start", {static_cast<int>(start[0]), static_cast<int>(start[1])}}};
+  for (const auto [symbol, label] : scene.legend)
+    layout["legend"][std::string{symbol}] = alphabet.names(label);
   return layout;
 }
 
@@ -48,9 +52,13 @@ FloatJson layout_of(const ZoneScene& scene, const State& start, const Alphabet& 
   FloatJson zones;
   for (const ZoneScene::Zone& zone : scene.zones) {
     zones.push_back({{"name", zone.name}, {"x", zone.x}, {"y", zone.y}, {"radius", zone.radius}});
-    if (zone.rate != 0) zones.back()["motion"] = {{"travel", zone.travel}, {"phase", zone.phase}, {"rate", zone.rate}};
+    if (zone.rate != 0)
+      zones.back()["motion"] = {
+          {"travel", zone.travel}, {"phase", zone.phase}, {"rate", zone.rate}};
   }
-  return {{"zones", zones}, {"start", {start[0], start[1], start[2]}}, {"size", {2 * scene.half_width, 2 * scene.half_height}}};
+  return {{"zones", zones},
+          {"start", {start[0], start[1], start[2]}},
+          {"size", {2 * scene.half_width, 2 * scene.half_height}}};
 }
 
 /// Appends rows of `width` numbers; a row of one is written bare. These are nearly all of a trace,
@@ -79,14 +87,17 @@ std::string suite_json(std::span<const Result> results, const Context& context) 
   return text_of(suite) + '\n';
 }
 
-std::string episode_json(const Episode& episode, const World& world, const Mission& mission, const std::string& task) {
+std::string episode_json(const Episode& episode, const World& world, const Mission& mission,
+                         const std::string& task) {
   FloatJson head{{"episode", episode.number}, {"formula", mission.formula()}};
   if (!task.empty()) head["name"] = task;
   head["outcome"] = name_of(episode.outcome);
   head["visits"] = mission.has_visits() ? FloatJson(episode.visits) : FloatJson();
   for (const int goal : episode.order) head["goal_order"].push_back(mission.goals()[goal]);
   head["escaped"] = episode.escaped;
-  head["layout"] = std::visit([&](const auto& scene) { return layout_of(scene, episode.states[0], world.alphabet); }, episode.scene);
+  head["layout"] = std::visit(
+      [&](const auto& scene) { return layout_of(scene, episode.states[0], world.alphabet); },
+      episode.scene);
 
   std::string text = text_of(head);
   text.back() = ',';

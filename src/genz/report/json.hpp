@@ -20,6 +20,7 @@ std::string result_json(const Result& result, const Context& context);
 std::string suite_json(std::span<const Result> results, const Context& context);
 
 /// A line of a trace. `task` names its task, in a suite.
-std::string episode_json(const Episode& episode, const World& world, const Mission& mission, const std::string& task);
+std::string episode_json(const Episode& episode, const World& world, const Mission& mission,
+                         const std::string& task);
 
 }  // namespace genz

@@ -19,6 +19,7 @@ struct Panel {
 std::string episode_picture(std::span<const Panel> panels, const World& world);
 
 /// The same for a terminal.
-std::string episode_sketch(const Episode& episode, const Mission& mission, const World& world, bool coloured);
+std::string episode_sketch(const Episode& episode, const Mission& mission, const World& world,
+                           bool coloured);
 
 }  // namespace genz

@@ -12,13 +12,15 @@ std::string Colour::hex() const {
 
 Colour colour_of(const Alphabet& alphabet, const std::string& proposition) {
   static const std::vector<std::pair<std::string, Colour>> palette{
-      {"blue", {47, 111, 222}},  {"orange", {240, 125, 26}}, {"green", {36, 158, 82}},  {"red", {220, 53, 53}},
-      {"purple", {128, 77, 200}}, {"brown", {146, 98, 57}},  {"magenta", {214, 58, 178}}, {"teal", {16, 138, 138}},
-      {"yellow", {222, 178, 0}}, {"cyan", {20, 184, 224}},   {"lime", {140, 198, 30}},  {"pink", {240, 130, 160}}};
+      {"blue", {47, 111, 222}},    {"orange", {240, 125, 26}}, {"green", {36, 158, 82}},
+      {"red", {220, 53, 53}},      {"purple", {128, 77, 200}}, {"brown", {146, 98, 57}},
+      {"magenta", {214, 58, 178}}, {"teal", {16, 138, 138}},   {"yellow", {222, 178, 0}},
+      {"cyan", {20, 184, 224}},    {"lime", {140, 198, 30}},   {"pink", {240, 130, 160}}};
   for (const auto& [name, colour] : palette) {
     if (name == lower_case(proposition)) return colour;
   }
-  const auto index = std::ranges::find(alphabet.propositions(), proposition) - alphabet.propositions().begin();
+  const auto index =
+      std::ranges::find(alphabet.propositions(), proposition) - alphabet.propositions().begin();
   return palette[index % palette.size()].second;
 }
 
@@ -27,7 +29,8 @@ Colour colour_of(const Alphabet& alphabet, std::optional<Label> label) {
   return colour_of(alphabet, alphabet.names(*label)[0]);
 }
 
-std::vector<Chapter> chapters_of(const Episode& episode, const Mission& mission, const Alphabet& alphabet) {
+std::vector<Chapter> chapters_of(const Episode& episode, const Mission& mission,
+                                 const Alphabet& alphabet) {
   std::vector<Chapter> chapters;
   int state = Monitor::initial;
   for (int step = 0; step < episode.steps(); ++step) {
@@ -35,8 +38,11 @@ std::vector<Chapter> chapters_of(const Episode& episode, const Mission& mission,
     const std::optional<Label> goal = episode.goals[step];
     if (chapters.empty() || chapters.back().goal != goal) {
       std::string caption = episode.outcome == Outcome::holding ? "hold" : "keep safe";
-      if (goal) caption = goal == alphabet.background() ? "step clear" : "reach " + alphabet.describe(*goal);
-      if (const LabelSet fatal = mission.monitor().violating(state); fatal.any()) caption += ", avoid " + alphabet.describe(fatal);
+      if (goal)
+        caption =
+            goal == alphabet.background() ? "step clear" : "reach " + alphabet.describe(*goal);
+      if (const LabelSet fatal = mission.monitor().violating(state); fatal.any())
+        caption += ", avoid " + alphabet.describe(fatal);
       chapters.push_back({step, step, goal, caption});
     }
     ++chapters.back().last;
@@ -54,9 +60,13 @@ std::string key_of(const GridScene& scene, const Alphabet& alphabet) {
 }
 
 std::string verdict_of(const Episode& episode, const Mission& mission) {
-  const auto counted = [](int count, std::string_view noun) { return std::format("{} {}{}", count, noun, count == 1 ? "" : "s"); };
+  const auto counted = [](int count, std::string_view noun) {
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
   const bool patrolled = mission.is_recurring() && episode.outcome == Outcome::pending;
-  std::string verdict = std::format("{} after {}", patrolled ? "still going" : name_of(episode.outcome), counted(episode.steps(), "step"));
+  std::string verdict =
+      std::format("{} after {}", patrolled ? "still going" : name_of(episode.outcome),
+                  counted(episode.steps(), "step"));
   if (episode.escaped) verdict += ", by leaving the arena";
   if (mission.has_visits()) verdict += ", with " + counted(episode.visits, "visit");
   return verdict;

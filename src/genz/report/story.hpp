@@ -28,7 +28,8 @@ struct Chapter {
   std::string caption;  ///< such as "reach blue, avoid yellow"
 };
 
-std::vector<Chapter> chapters_of(const Episode& episode, const Mission& mission, const Alphabet& alphabet);
+std::vector<Chapter> chapters_of(const Episode& episode, const Mission& mission,
+                                 const Alphabet& alphabet);
 
 /// What a grid's symbols stand for, leaving out those that stand for themselves.
 std::string key_of(const GridScene& scene, const Alphabet& alphabet);

@@ -28,11 +28,13 @@ void Svg::text(double x, double y, std::string_view words, std::string_view attr
   body_ += "</text>\n";
 }
 
-double Svg::paragraph(double x, double y, std::string_view words, std::size_t characters, int most_lines, std::string_view attributes) {
+double Svg::paragraph(double x, double y, std::string_view words, std::size_t characters,
+                      int most_lines, std::string_view attributes) {
   constexpr double line_height = 17;
   for (; !words.empty() && most_lines > 0; --most_lines, y += line_height) {
     std::string_view line = start_of(words, characters);
-    if (line.size() < words.size() && line.find(' ') != std::string_view::npos) line = line.substr(0, line.rfind(' '));
+    if (line.size() < words.size() && line.find(' ') != std::string_view::npos)
+      line = line.substr(0, line.rfind(' '));
     text(x, y, most_lines == 1 ? shorten(words, characters) : std::string(line), attributes);
     words = trim(words.substr(line.size()));
   }

@@ -18,7 +18,8 @@ class Svg {
   void text(double x, double y, std::string_view words, std::string_view attributes = "");
 
   /// Text wrapped to lines of `characters`, cut short after `most_lines`. Gives the next y.
-  double paragraph(double x, double y, std::string_view words, std::size_t characters, int most_lines, std::string_view attributes = "");
+  double paragraph(double x, double y, std::string_view words, std::size_t characters,
+                   int most_lines, std::string_view attributes = "");
 
   [[nodiscard]] const std::string& body() const { return body_; }
   [[nodiscard]] std::string finish(double width, double height) const;

@@ -21,7 +21,8 @@ std::string cell(const Figures& figures, std::optional<Estimate> Figures::* fiel
 std::string published_cell(const Figures& published) {
   Row parts;
   for (const auto& [name, field] : figure_fields) {
-    if (published.*field) parts.push_back(std::format("{} {:.2f}", name, (published.*field).value().mean));
+    if (published.*field)
+      parts.push_back(std::format("{} {:.2f}", name, (published.*field).value().mean));
   }
   return join(parts, ", ");
 }
@@ -39,14 +40,16 @@ std::string align(const std::vector<Row>& rows) {
   std::vector<std::size_t> widths;
   for (const Row& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t column = 0; column + 1 < row.size(); ++column) widths[column] = std::max(widths[column], character_count(row[column]));
+    for (std::size_t column = 0; column + 1 < row.size(); ++column)
+      widths[column] = std::max(widths[column], character_count(row[column]));
   }
   std::string text;
   for (const Row& row : rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       line += row[column];
-      if (column + 1 < row.size()) line.append(widths[column] + 2 - character_count(row[column]), ' ');
+      if (column + 1 < row.size())
+        line.append(widths[column] + 2 - character_count(row[column]), ' ');
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -54,8 +57,10 @@ std::string align(const std::vector<Row>& rows) {
 }
 
 std::string suite_table(std::span<const Group> groups, std::span<const Result> results) {
-  const bool compared = std::ranges::any_of(groups, [](const Group& group) { return !published_cell(group.published).empty(); });
-  std::vector<Row> rows{{"task", "success [95%]", "violation [95%]", "steps", "visits", compared ? "the paper's GenZ-LTL" : "read as"}};
+  const bool compared = std::ranges::any_of(
+      groups, [](const Group& group) { return !published_cell(group.published).empty(); });
+  std::vector<Row> rows{{"task", "success [95%]", "violation [95%]", "steps", "visits",
+                         compared ? "the paper's GenZ-LTL" : "read as"}};
   for (const Group& group : groups) {
     const bool alone = group.tasks.size() == 1;
     if (!alone && rows.size() > 1 && !rows.back().empty()) rows.emplace_back();
@@ -67,7 +72,8 @@ std::string suite_table(std::span<const Group> groups, std::span<const Result> r
     }
     results = results.subspan(group.tasks.size());
     if (alone) continue;
-    rows.push_back(row_of(group.name.empty() ? "mean" : group.name, average(figures), group.published));
+    rows.push_back(
+        row_of(group.name.empty() ? "mean" : group.name, average(figures), group.published));
     if (!results.empty()) rows.emplace_back();
   }
   return align(rows);
@@ -80,7 +86,8 @@ std::vector<Row> figure_rows(const Result& result) {
   }
   Row outcomes;
   for (const Outcome outcome : every_outcome) {
-    if (const long count = result.score.count(outcome)) outcomes.push_back(std::format("{} {}", count, name_of(outcome)));
+    if (const long count = result.score.count(outcome))
+      outcomes.push_back(std::format("{} {}", count, name_of(outcome)));
   }
   rows.push_back({"outcomes", join(outcomes, ", ")});
   return rows;

@@ -11,7 +11,11 @@ enum Role : std::uint8_t { plain, to_reach, to_avoid };
 class GridBatch final : public Batch {
  public:
   GridBatch(const Grid& grid, int lanes, Sensors sensors)
-      : Batch(lanes), grid_(grid), sensors_(sensors), shape_(grid.readings(sensors)), lanes_(lanes) {
+      : Batch(lanes),
+        grid_(grid),
+        sensors_(sensors),
+        shape_(grid.readings(sensors)),
+        lanes_(lanes) {
     const int reach = grid.window / 2;
     for (int row = -reach; row < grid.rows + reach; ++row) {
       for (int column = -reach; column < grid.columns + reach; ++column) {
@@ -74,7 +78,8 @@ class GridBatch final : public Batch {
     }
   }
 
-  void interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const override {
+  void interpret(std::span<const int> lanes, ColumnView answers,
+                 ColumnView actions) const override {
     for (std::size_t row = 0; row < lanes.size(); ++row) actions[0][lanes[row]] = answers[0][row];
   }
 
@@ -117,9 +122,8 @@ class GridBatch final : public Batch {
     GridScene scene{std::vector<std::string>(grid_.rows), grid_.legend};
     for (int index = 0; const Cell cell : lanes_[lane].layout.cells) {
       const bool bare = cell.terrain != Terrain::floor || cell.label == grid_.alphabet.background();
-      scene.rows[index++ / grid_.columns] += bare
-                                                 ? terrain_symbols[static_cast<int>(cell.terrain)]
-                                                 : symbols[cell.label];
+      scene.rows[index++ / grid_.columns] +=
+          bare ? terrain_symbols[static_cast<int>(cell.terrain)] : symbols[cell.label];
     }
     return scene;
   }
@@ -144,7 +148,9 @@ class GridBatch final : public Batch {
 
   /// On an open grid the policy finds its own way to any cell. Elsewhere it is led in short legs.
   [[nodiscard]] bool is_open() const { return window_covers_all() && !grid_.has_terrain; }
-  [[nodiscard]] int lead() const { return is_open() ? grid_.window : std::min(3, grid_.window / 2); }
+  [[nodiscard]] int lead() const {
+    return is_open() ? grid_.window : std::min(3, grid_.window / 2);
+  }
 
   void arrive(int lane, int cell) {
     places[lane] = cell;

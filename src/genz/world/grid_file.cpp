@@ -105,7 +105,8 @@ class GridReader {
         grid_->drawn.push_back({grid_->legend[symbol]});
         continue;
       }
-      const std::size_t terrain = terrain_symbols.find(contains(floor_symbols_, symbol) ? '.' : symbol);
+      const std::size_t terrain =
+          terrain_symbols.find(contains(floor_symbols_, symbol) ? '.' : symbol);
       if (terrain == std::string::npos) {
         const std::size_t column = grid_->drawn.size() % grid_->columns;
         file_.at("map").fail_within(symbols_.substr(grid_->drawn.size() - column, grid_->columns),
@@ -118,18 +119,22 @@ class GridReader {
   }
 
   Label background() {
-    return grid_->alphabet.background() ? *grid_->alphabet.background() : declare(*grid_, {}, file_);
+    return grid_->alphabet.background() ? *grid_->alphabet.background()
+                                        : declare(*grid_, {}, file_);
   }
 
   void link_cells() {
-    const auto terrains = [&](auto test) { return std::ranges::any_of(grid_->drawn, test, &Cell::terrain); };
+    const auto terrains = [&](auto test) {
+      return std::ranges::any_of(grid_->drawn, test, &Cell::terrain);
+    };
     grid_->has_one_way = terrains([](Terrain terrain) { return terrain < Terrain::floor; });
     grid_->has_terrain = !grid_->wrap || grid_->random_walls > 0 ||
                          terrains([](Terrain terrain) { return terrain != Terrain::floor; });
     for (int cell = 0; cell < grid_->place_count; ++cell) {
       const auto [row, column] = std::div(cell, grid_->columns);
       grid_->neighbours.push_back({grid_->cell_at(row - 1, column), grid_->cell_at(row + 1, column),
-                                   grid_->cell_at(row, column - 1), grid_->cell_at(row, column + 1)});
+                                   grid_->cell_at(row, column - 1),
+                                   grid_->cell_at(row, column + 1)});
     }
   }
 
@@ -181,10 +186,12 @@ class GridReader {
   /// Gives a scattered label a symbol for traces: its initial, if that is free.
   void name_in_legend(Label label, char initial) {
     if (contains(grid_->legend | std::views::values, label)) return;
-    const std::string wishes = initial + std::string("abcdefghijklmnopqrstuwxyzABCDEFGHIJKLMNOPQRST"
-                                                     "UVWXYZ0123456789!$%&*+-/:;=_|~()[]{}");
+    const std::string wishes = initial + std::string(
+                                             "abcdefghijklmnopqrstuwxyzABCDEFGHIJKLMNOPQRST"
+                                             "UVWXYZ0123456789!$%&*+-/:;=_|~()[]{}");
     for (const char symbol : wishes) {
-      const bool taken = grid_->legend.contains(symbol) || contains(std::string_view(".#@<>^?"), symbol) ||
+      const bool taken = grid_->legend.contains(symbol) ||
+                         contains(std::string_view(".#@<>^?"), symbol) ||
                          (symbol == 'v' && grid_->has_one_way);
       if (taken || symbol <= ' ') continue;
       grid_->legend[symbol] = label;
@@ -196,7 +203,8 @@ class GridReader {
     const int side = std::max(grid_->rows, grid_->columns);
     const int whole = std::max(3, grid_->wrap ? side | 1 : 2 * side - 1);
     const int view = file_.integer_or("view", whole, 3, 2 * side_limit);
-    if (view % 2 == 0) file_.at("view").fail("'view' must be odd, since the agent is at its centre");
+    if (view % 2 == 0)
+      file_.at("view").fail("'view' must be odd, since the agent is at its centre");
     grid_->sight = std::min(view, whole) / 2;
     grid_->window = std::min({view, whole, window_limit});
   }

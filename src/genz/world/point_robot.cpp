@@ -73,7 +73,8 @@ struct Robots {
     const Value angle = time * turn_speed;
     const Value square = angle * angle;
     const Value along = fixed(1) + square * (fixed(-0.5) + square * fixed(1.0 / 24));
-    const Value across = angle * (fixed(1) + square * (fixed(-1.0 / 6) + square * fixed(1.0 / 120)));
+    const Value across =
+        angle * (fixed(1) + square * (fixed(-1.0 / 6) + square * fixed(1.0 / 120)));
     const Value turned = cosine * along - sine * across;
     sine = sine * along + cosine * across;
     cosine = turned;

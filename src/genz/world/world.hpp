@@ -59,7 +59,8 @@ class Batch {
 
   /// Turns a policy's answers to the last readings of `lanes`, a row each, into those lanes'
   /// actions.
-  virtual void interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const = 0;
+  virtual void interpret(std::span<const int> lanes, ColumnView answers,
+                         ColumnView actions) const = 0;
 
   /// Adds what the agent's sensor sees now to its chart, and says whether anything was new.
   virtual bool survey(int lane, Chart& chart) = 0;

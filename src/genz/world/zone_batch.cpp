@@ -81,7 +81,8 @@ void ZoneBatch::reset_to(int lane, const ZoneLayout& layout, const State& state)
   }
   robots_[robot::cosine][lane] = std::cos(state[robot::heading]);
   robots_[robot::sine][lane] = std::sin(state[robot::heading]);
-  for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster) position_cluster(lane, cluster);
+  for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster)
+    position_cluster(lane, cluster);
   touch(lane, 1);
 }
 
@@ -90,7 +91,8 @@ void ZoneBatch::position_cluster(int lane, int index) {
   const Cluster& cluster = zones_.clusters[index];
   Pose pose = own.layout.clusters[index];
   if (cluster.speed > 0) {
-    const float phase = own.layout.phases[index] + turn_rate(cluster) * static_cast<float>(own.steps);
+    const float phase =
+        own.layout.phases[index] + turn_rate(cluster) * static_cast<float>(own.steps);
     pose.x += cluster.travel * std::cos(phase);
     pose.y += cluster.travel * std::sin(phase);
   }
@@ -142,8 +144,7 @@ void ZoneBatch::touch(int first_lane, int count) {
     if (contact == known_contacts_[lane]) continue;
     known_contacts_[lane] = contact;
     places[lane] = place_of(static_cast<int>(contact[0]), static_cast<std::uint32_t>(contact[1]));
-    labels[lane] = places[lane] == nowhere ? ground_
-                                           : zones_.zone_places[places[lane]].label;
+    labels[lane] = places[lane] == nowhere ? ground_ : zones_.zone_places[places[lane]].label;
   }
 }
 
@@ -152,9 +153,12 @@ int ZoneBatch::place_of(int index, std::uint32_t cover) const {
   // Rounding on an edge can give a cover that no face has; the closest one stands in.
   const Cluster& cluster = zones_.clusters[index];
   const auto first = zones_.zone_places.begin();
-  const auto difference = [&](const ZonePlace& place) { return std::popcount(place.cover ^ cover); };
-  return static_cast<int>(
-      std::ranges::min_element(first + cluster.first_place, first + cluster.end_place, {}, difference) - first);
+  const auto difference = [&](const ZonePlace& place) {
+    return std::popcount(place.cover ^ cover);
+  };
+  return static_cast<int>(std::ranges::min_element(first + cluster.first_place,
+                                                   first + cluster.end_place, {}, difference) -
+                          first);
 }
 
 int ZoneBatch::pick_place(int lane, bool near, Random& random) const {
@@ -171,7 +175,8 @@ Scene ZoneBatch::scene(int lane) const {
   ZoneScene scene{{}, zones_.half_width, zones_.half_height};
   for (std::size_t index = 0; index < zones_.clusters.size(); ++index) {
     const Cluster& cluster = zones_.clusters[index];
-    const float phase = own.layout.phases[index] + turn_rate(cluster) * static_cast<float>(own.steps);
+    const float phase =
+        own.layout.phases[index] + turn_rate(cluster) * static_cast<float>(own.steps);
     for (std::size_t disc = 0; disc < cluster.discs.size(); ++disc) {
       const auto [x, y, radius] = own.beacons[cluster_beacons_[index] + disc];
       for (const std::string& name : cluster.names[disc]) {

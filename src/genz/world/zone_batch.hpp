@@ -44,12 +44,13 @@ class ZoneBatch final : public Batch {
   struct Lane {
     Random random;
     ZoneLayout layout;
-    int steps = 0;  ///< counted only where regions move or actions are delayed
+    int steps = 0;                ///< counted only where regions move or actions are delayed
     std::vector<Circle> beacons;  ///< where they are now
     std::vector<Echo> echoes;
     Focus focus;
     Circle station;  ///< where the robot was when it was last left without a goal
-    std::array<float, 2> mirror{1, 1};  ///< of the last readings: −1 if back to front; if left for right
+    std::array<float, 2> mirror{
+        1, 1};  ///< of the last readings: −1 if back to front; if left for right
     std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
   };
 
@@ -58,13 +59,17 @@ class ZoneBatch final : public Batch {
   [[nodiscard]] int place_of(int cluster, std::uint32_t cover) const;
 
   [[nodiscard]] Echo echo_of(int beacon, int lidar) const;
-  void show(int lane, int beacon, int lidar) { lanes_[lane].echoes.push_back(echo_of(beacon, lidar)); }
+  void show(int lane, int beacon, int lidar) {
+    lanes_[lane].echoes.push_back(echo_of(beacon, lidar));
+  }
   void show_hazards(int lane, const Focus& focus);
   [[nodiscard]] int surroundings(int lane) const;
   void sight(int lane);
   void read_compact(int lane, float* row);
   void read_paper(int lane, float* row) const;
-  float jitter(int lane) { return zones_.noise > 0 ? zones_.noise * lanes_[lane].random.normal() : 0; }
+  float jitter(int lane) {
+    return zones_.noise > 0 ? zones_.noise * lanes_[lane].random.normal() : 0;
+  }
 
   const Zones& zones_;
   Sensors sensors_;

@@ -59,7 +59,8 @@ class ZoneReader {
     const auto within = [](const Setting& value, float half) {
       return static_cast<float>(value.number(0.01 - half, half - 0.01));
     };
-    return {within(coordinates[0], zones_->half_width), within(coordinates[1], zones_->half_height)};
+    return {within(coordinates[0], zones_->half_width),
+            within(coordinates[1], zones_->half_height)};
   }
 
   /// The discs of one copy of a region, around the origin.
@@ -93,18 +94,22 @@ class ZoneReader {
     Cluster shape = read_shape(region);
     for (const auto& names : shape.names) declare(*zones_, names, region);
     shape.speed = region.number_or("speed", 0, 0, 0.03);
-    if (shape.speed == 0 && region.find("travel")) region.at("travel").fail("'travel' needs a 'speed'");
+    if (shape.speed == 0 && region.find("travel"))
+      region.at("travel").fail("'travel' needs a 'speed'");
     shape.travel = shape.speed > 0 ? region.number_or("travel", 0.3F, 0.01, side_limit) : 0;
     const float extent = shape.discs[0].x + shape.discs[0].radius + shape.travel;
     shape.keep_out = region.number_or("keep_out", extent + 0.15F, extent + 0.001, side_limit);
 
     const std::vector<Circle> points = read_points(region);
-    const int count = region.integer_or("count", std::max<int>(1, std::ssize(points)), 1, disc_limit);
+    const int count =
+        region.integer_or("count", std::max<int>(1, std::ssize(points)), 1, disc_limit);
     if (!points.empty() && count != std::ssize(points)) {
-      region.at("count").fail(std::format("'count' is {}, but 'at' lists {}", count, points.size()));
+      region.at("count").fail(
+          std::format("'count' is {}, but 'at' lists {}", count, points.size()));
     }
     discs_ += count * static_cast<int>(shape.discs.size());
-    if (discs_ > disc_limit) region.fail(std::format("a world can have at most {} discs", disc_limit));
+    if (discs_ > disc_limit)
+      region.fail(std::format("a world can have at most {} discs", disc_limit));
     for (int copy = 0; copy < count; ++copy) {
       points.empty() ? zones_->clusters.push_back(shape) : fix(shape, points[copy], region);
     }
@@ -146,7 +151,8 @@ class ZoneReader {
   /// Discs that coincide are one disc with several names.
   static void merge_twins(Cluster& cluster) {
     for (auto later = std::ssize(cluster.discs) - 1; later > 0; --later) {
-      const auto twin = std::ranges::find(cluster.discs, cluster.discs[later]) - cluster.discs.begin();
+      const auto twin =
+          std::ranges::find(cluster.discs, cluster.discs[later]) - cluster.discs.begin();
       if (twin == later) continue;
       std::ranges::copy(cluster.names[later], std::back_inserter(cluster.names[twin]));
       cluster.discs.erase(cluster.discs.begin() + later);
@@ -173,7 +179,8 @@ class ZoneReader {
       for (const Face& face : find_faces(cluster.discs)) {
         std::vector<std::string> names;
         for (std::size_t disc = 0; disc < cluster.discs.size(); ++disc) {
-          if ((face.cover >> disc & 1) != 0) std::ranges::copy(cluster.names[disc], std::back_inserter(names));
+          if ((face.cover >> disc & 1) != 0)
+            std::ranges::copy(cluster.names[disc], std::back_inserter(names));
         }
         zones_->zone_places.push_back({face, index, declare(*zones_, names, file_)});
       }
@@ -205,12 +212,14 @@ class ZoneReader {
         const float reach = disc.radius + cluster.travel;
         const float spare = cluster.keep_out - std::hypot(disc.x, disc.y) - reach;
         const float wall = cluster.fixed ? std::min(zones_->half_width - std::abs(disc.x),
-                                                    zones_->half_height - std::abs(disc.y)) - reach
+                                                    zones_->half_height - std::abs(disc.y)) -
+                                               reach
                                          : zones_->margin + spare;
         if (wall < 0.3F || (!cluster.fixed && spare < 0.049F)) return true;
       }
       const auto crowds = [&](const Cluster& other) {
-        return &other != &cluster && cluster.fixed && other.fixed && clearance(cluster, other) < 0.099F;
+        return &other != &cluster && cluster.fixed && other.fixed &&
+               clearance(cluster, other) < 0.099F;
       };
       if (std::ranges::any_of(zones_->clusters, crowds)) return true;
     }
@@ -237,7 +246,8 @@ class ZoneReader {
         {"size", std::format("{:g}×{:g}", 2 * zones_->half_width, 2 * zones_->half_height)},
         {"radius", std::format("{:g} to {:g}", smallest, largest)},
         {"spacing", is_tight() ? "tight" : "roomy"},
-        {"overlaps", overlaps.empty() ? "none" : fingerprint(join({overlaps.begin(), overlaps.end()}, "|"))},
+        {"overlaps",
+         overlaps.empty() ? "none" : fingerprint(join({overlaps.begin(), overlaps.end()}, "|"))},
         {"speed", std::format("{:g}", fastest)},
         {"noise", std::format("{:g}", zones_->noise)},
         {"delay", std::to_string(zones_->delay)}};

@@ -9,9 +9,9 @@
 // region's edge, so one policy serves any radius. The avoid lidar fades quickly, so far hazards
 // are no distraction, and it shows the walls. The third shows the hint or, when the job is to stay
 // in or to get out, the region that the robot is in. With no job but to keep safe, it shows where
-// the robot stopped, so that it has something to hold on to. The robot drives as well backward as forward,
-// so the readings are mirrored to put the nearest goal ahead and to the left: one lesson then
-// serves for four.
+// the robot stopped, so that it has something to hold on to. The robot drives as well backward as
+// forward, so the readings are mirrored to put the nearest goal ahead and to the left: one lesson
+// then serves for four.
 namespace genz {
 namespace {
 
@@ -63,7 +63,8 @@ ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
 
 void ZoneBatch::attend(int lane, const Focus& focus) {
   Lane& own = lanes_[lane];
-  if (own.focus.has_goal() || own.focus.avoid[ground_]) own.station = {robots_[robot::x][lane], robots_[robot::y][lane]};
+  if (own.focus.has_goal() || own.focus.avoid[ground_])
+    own.station = {robots_[robot::x][lane], robots_[robot::y][lane]};
   own.echoes.clear();
   own.focus = focus;
 
@@ -127,14 +128,16 @@ void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
     sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
     const auto [front, side] = lanes_[lane].mirror;
     for (const auto& [circle, lidar, response] : sightings_) {
-      lidar_.add(front * circle.x, side * circle.y, response, rows + body_readings + lidar * lidar_bins);
+      lidar_.add(front * circle.x, side * circle.y, response,
+                 rows + body_readings + lidar * lidar_bins);
     }
     rows += size;
   }
   lidar_.flush();
 }
 
-void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const {
+void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers,
+                          ColumnView actions) const {
   const float thrust = sensors_ == Sensors::compact ? compact_thrust : 1;
   for (std::size_t row = 0; row < lanes.size(); ++row) {
     const auto [front, side] = lanes_[lanes[row]].mirror;
@@ -153,9 +156,13 @@ void ZoneBatch::sight(int lane) {
   const auto add = [&](const Circle& circle, int lidar, LidarResponse response) {
     const float east = circle.x - x + jitter(lane);
     const float north = circle.y - y + jitter(lane);
-    sightings_.push_back({{cosine * east + sine * north, cosine * north - sine * east, circle.radius}, lidar, response});
+    sightings_.push_back(
+        {{cosine * east + sine * north, cosine * north - sine * east, circle.radius},
+         lidar,
+         response});
   };
-  for (const auto& [beacon, lidar, response] : own.echoes) add(own.beacons[beacon], lidar, response);
+  for (const auto& [beacon, lidar, response] : own.echoes)
+    add(own.beacons[beacon], lidar, response);
   if (sensors_ == Sensors::paper) return;
 
   if (places[lane] != nowhere && (own.focus.reach[ground_] || own.focus.avoid[ground_])) {
@@ -182,8 +189,10 @@ void ZoneBatch::read_compact(int lane, float* row) {
   }
   if (nearest[reach_lidar] == nullptr) std::swap(nearest[reach_lidar], nearest[context_lidar]);
   const Bearing hazard = bearing_of(*nearest[avoid_lidar]);
-  const Bearing goal = nearest[reach_lidar] != nullptr ? bearing_of(*nearest[reach_lidar]) : Bearing();
-  const auto [front, side] = own.mirror = {std::copysign(1.0F, goal.ahead), std::copysign(1.0F, goal.left)};
+  const Bearing goal =
+      nearest[reach_lidar] != nullptr ? bearing_of(*nearest[reach_lidar]) : Bearing();
+  const auto [front, side] =
+      own.mirror = {std::copysign(1.0F, goal.ahead), std::copysign(1.0F, goal.left)};
 
   const float east = 2 * (value(robot::x_speed) + jitter(lane));
   const float north = 2 * (value(robot::y_speed) + jitter(lane));
@@ -203,7 +212,8 @@ void ZoneBatch::read_compact(int lane, float* row) {
   row[11] = (forward * hazard.ahead + sideways * hazard.left) * std::min(1.0F, row[10]);
   if (const Circle* context = nearest[context_lidar]) {
     // How the way bends at the goal.
-    const Bearing onward = bearing_of({context->x - nearest[reach_lidar]->x, context->y - nearest[reach_lidar]->y});
+    const Bearing onward =
+        bearing_of({context->x - nearest[reach_lidar]->x, context->y - nearest[reach_lidar]->y});
     row[12] = 2 * (goal.ahead * onward.ahead + goal.left * onward.left);
     row[13] = 2 * front * side * (goal.ahead * onward.left - goal.left * onward.ahead);
   }
@@ -244,7 +254,8 @@ bool ZoneBatch::survey(int lane, Chart& chart) {
     const Circle& circle = lanes_[lane].beacons[place_beacons_[place]];
     const float east = circle.x - robots_[robot::x][lane] + jitter(lane);
     const float north = circle.y - robots_[robot::y][lane] + jitter(lane);
-    chart.places[place] = {true, face.label, east, north, circle.radius, std::has_single_bit(face.cover)};
+    chart.places[place] = {true,  face.label,    east,
+                           north, circle.radius, std::has_single_bit(face.cover)};
   }
   if (!first) return false;
 
@@ -259,7 +270,8 @@ bool ZoneBatch::survey(int lane, Chart& chart) {
     const Cluster& cluster = zones_.clusters[face.cluster];
     for (int other = cluster.first_place; other < cluster.end_place; ++other) {
       const std::uint32_t crossed = face.cover ^ zones_.zone_places[other].cover;
-      if (std::has_single_bit(crossed)) chart.exits[place * chart.degree + std::countr_zero(crossed)] = other;
+      if (std::has_single_bit(crossed))
+        chart.exits[place * chart.degree + std::countr_zero(crossed)] = other;
     }
   }
   return true;

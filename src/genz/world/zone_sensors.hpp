@@ -1,7 +1,7 @@
 #pragma once
 
-#include <span>
 #include <array>
+#include <span>
 
 #include "genz/core/columns.hpp"
 

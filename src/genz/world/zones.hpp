@@ -41,8 +41,6 @@ struct ZoneLayout {
 /// A point robot among discs in a rectangular arena. The controls are thrust and turn.
 class Zones final : public World {
  public:
-  static constexpr float robot_keep_out = 0.4F;
-
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
 

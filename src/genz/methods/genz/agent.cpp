@@ -12,12 +12,14 @@ class GenzAgent final : public Agent {
   GenzAgent(const Assignment& assignment, const Policy& policy, Planning planning)
       : pilot_(policy), automata_(assignment.mission), lanes_(assignment.lanes) {
     const World& world = assignment.world;
-    const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon, world.alphabet.background()});
+    const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon,
+                                        world.alphabet.background()});
     for (Lane& lane : lanes_) {
       if (planning.kind == Planning::Kind::greedy) {
         lane.planner = make_greedy_planner(world);
       } else {
-        lane.planner = world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
+        lane.planner =
+            world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
       }
     }
   }
@@ -36,7 +38,8 @@ class GenzAgent final : public Agent {
       if (active[lane] == 0) continue;
       Lane& own = lanes_[lane];
       Tracker& tracker = trackers[lane];
-      const bool refocused = tracker.steps() == 0 || own.planner->update({batch, lane, tracker, pilot_});
+      const bool refocused =
+          tracker.steps() == 0 || own.planner->update({batch, lane, tracker, pilot_});
       if (refocused) batch.attend(lane, own.planner->focus);
       if (!refocused && ++own.held < pilot_.policy.hold && own.label == tracker.label()) continue;
       own.held = 0;
@@ -46,7 +49,9 @@ class GenzAgent final : public Agent {
     pilot_.steer(batch, deciding_, actions);
   }
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override { return lanes_[lane].planner->goal(); }
+  [[nodiscard]] std::optional<Label> goal(int lane) const override {
+    return lanes_[lane].planner->goal();
+  }
 
  private:
   struct Lane {
@@ -64,8 +69,10 @@ class GenzAgent final : public Agent {
 }  // namespace
 
 AgentFactory genz_agents(std::shared_ptr<const Policy> policy, Planning planning) {
-  return [policy = std::move(policy), planning](const Assignment& assignment) -> std::unique_ptr<Agent> {
-    if (planning.kind == Planning::Kind::optimal) return make_optimal_agent(assignment, planning.written_order);
+  return [policy = std::move(policy),
+          planning](const Assignment& assignment) -> std::unique_ptr<Agent> {
+    if (planning.kind == Planning::Kind::optimal)
+      return make_optimal_agent(assignment, planning.written_order);
     if (const std::string reason = policy->incompatibility(assignment.world); !reason.empty()) {
       throw InputError("the policy cannot run in {}: {}", assignment.world.name, reason);
     }

@@ -13,7 +13,8 @@ class GreedyPlanner final : public Planner {
  public:
   explicit GreedyPlanner(const World& world)
       : every_label_(world.alphabet.all()),
-        patience_(std::max(1, static_cast<int>(patience_share * static_cast<float>(world.horizon)))) {}
+        patience_(
+            std::max(1, static_cast<int>(patience_share * static_cast<float>(world.horizon)))) {}
 
   void begin(const Situation& now) override {
     course_ = nullptr;
@@ -55,7 +56,8 @@ class GreedyPlanner final : public Planner {
     // The run that was being followed has ended, or there was none: take the best that is left.
     patrol_ = tracker.patrol();
     course_ = &patrol_->course();
-    state_ = std::ranges::min(tracker.patrol_states(), {}, [&](int state) { return course_->distance(state); });
+    state_ = std::ranges::min(tracker.patrol_states(), {},
+                              [&](int state) { return course_->distance(state); });
     return true;
   }
 
@@ -66,7 +68,8 @@ class GreedyPlanner final : public Planner {
       detouring_ = !detouring_;
       options_ = detouring_ ? course_->detours(state_) : course_->subgoals(state_);
     }
-    if (options_.empty()) return rest(now.tracker.mission().monitor().violating(now.tracker.state()));
+    if (options_.empty())
+      return rest(now.tracker.mission().monitor().violating(now.tracker.state()));
     const auto chosen = options_.begin() + best_of(now, options_);
     pursue(*chosen);
     options_.erase(chosen);

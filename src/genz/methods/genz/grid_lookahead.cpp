@@ -45,11 +45,14 @@ class GridLookahead final : public Planner {
   [[nodiscard]] std::optional<Label> goal() const override { return strategy_.goal(); }
 
  private:
-  [[nodiscard]] const SearchGraph::Node& current() const { return strategy_.graph().node(strategy_.current()); }
+  [[nodiscard]] const SearchGraph::Node& current() const {
+    return strategy_.graph().node(strategy_.current());
+  }
 
   /// After a wrong turn, or when timing matters, the policy is led a cell at a time.
   [[nodiscard]] int lead() const {
-    const bool timed = strategy_.aim() == Strategy::Aim::hold_last || strategy_.aim() == Strategy::Aim::survive;
+    const bool timed =
+        strategy_.aim() == Strategy::Aim::hold_last || strategy_.aim() == Strategy::Aim::survive;
     const bool rushed = strategy_.aim() <= Strategy::Aim::hold &&
                         strategy_.cost(strategy_.current()) + spare_steps > strategy_.steps_left();
     return strayed_ || timed || rushed ? 1 : chart_.lead;

@@ -11,10 +11,12 @@ namespace {
 using Modules = std::vector<std::vector<std::string>>;
 
 Modules modules_of(bool letter) {
-  Modules modules = letter ? Modules{{"env_net.conv.0"}, {"env_net.conv.2"}, {"env_net.conv.4"},
-                                     {"actor.model.0"}, {"actor.model.2"}, {"actor.model.4"}, {"actor.model.6"}}
-                           : Modules{{"env_net.mlp.0"}, {"env_net.mlp.2"},
-                                     {"actor.enc.0"}, {"actor.enc.2"}, {"actor.enc.4"}, {"actor.mu.0", "actor.std.0"}};
+  Modules modules =
+      letter
+          ? Modules{{"env_net.conv.0"}, {"env_net.conv.2"}, {"env_net.conv.4"}, {"actor.model.0"},
+                    {"actor.model.2"},  {"actor.model.4"},  {"actor.model.6"}}
+          : Modules{{"env_net.mlp.0"}, {"env_net.mlp.2"}, {"actor.enc.0"},
+                    {"actor.enc.2"},   {"actor.enc.4"},   {"actor.mu.0", "actor.std.0"}};
   for (const char* critic : {"critic", "cost_critic", "lagrangian_net"}) {
     for (const int index : {0, 2, 4}) modules.push_back({std::format("{}.{}", critic, index)});
   }
@@ -28,14 +30,18 @@ void copy_module(const TensorFile& file, const std::string& module, const Layer&
   const std::size_t depth = layer.depth;
   const std::size_t channels = layer.input.channels;
   const std::size_t kernel = layer.kernel;
-  const std::size_t stored = module == "actor.model.6" ? units + 1 : units;  // its fifth output is unused
+  const std::size_t stored =
+      module == "actor.model.6" ? units + 1 : units;  // its fifth output is unused
   const auto& bias = file.values(module + ".bias", {stored});
-  const auto& weights = file.values(module + ".weight", kernel > 0 ? std::vector{stored, channels, kernel, kernel} : std::vector{stored, depth});
+  const auto& weights =
+      file.values(module + ".weight", kernel > 0 ? std::vector{stored, channels, kernel, kernel}
+                                                 : std::vector{stored, depth});
   for (std::size_t unit = 0; unit < units; ++unit) {
     parameters[layer.bias + first_unit + unit] = bias[unit];
     for (std::size_t input = 0; input < depth; ++input) {
       const std::size_t theirs = input % channels * (depth / channels) + input / channels;
-      parameters[layer.weights + input * layer.width + first_unit + unit] = weights[unit * depth + theirs];
+      parameters[layer.weights + input * layer.width + first_unit + unit] =
+          weights[unit * depth + theirs];
     }
   }
 }
@@ -43,7 +49,8 @@ void copy_module(const TensorFile& file, const std::string& module, const Layer&
 Policy convert(const TensorFile& file) {
   const bool letter = file.tensors.contains("env_net.conv.0.weight");
   if (!letter && !file.tensors.contains("env_net.mlp.0.weight")) {
-    throw InputError("it has neither env_net.conv.0.weight (LetterWorld) nor env_net.mlp.0.weight (ZoneEnv)");
+    throw InputError(
+        "it has neither env_net.conv.0.weight (LetterWorld) nor env_net.mlp.0.weight (ZoneEnv)");
   }
   const auto world = load_world(letter ? "letter" : "zones");
   Policy policy = Policy::create(*world, Recipe::load("paper", world->kind()));

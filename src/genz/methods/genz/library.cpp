@@ -13,7 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path cache_folder() {
-  const std::pair<const char*, const char*> places[] = {{"GENZ_CACHE", ""}, {"XDG_CACHE_HOME", "genz"}, {"HOME", ".cache/genz"}};
+  const std::pair<const char*, const char*> places[] = {
+      {"GENZ_CACHE", ""}, {"XDG_CACHE_HOME", "genz"}, {"HOME", ".cache/genz"}};
   for (const auto& [variable, below] : places) {
     const char* value = std::getenv(variable);
     if (value != nullptr && *value != '\0') return fs::path(value) / below;

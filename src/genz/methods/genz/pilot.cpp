@@ -36,8 +36,11 @@ std::span<const Appraisal> Pilot::appraise(Batch& batch, int lane, std::span<con
     forward();
     policy.read_critics(outputs_, count);
     for (std::size_t row = 0; row < count; ++row) {
-      const auto estimate = [&](Policy::Critic critic) { return outputs_[policy.column(critic)][row]; };
-      appraisals_.push_back({estimate(Policy::value), estimate(Policy::risk), estimate(Policy::multiplier)});
+      const auto estimate = [&](Policy::Critic critic) {
+        return outputs_[policy.column(critic)][row];
+      };
+      appraisals_.push_back(
+          {estimate(Policy::value), estimate(Policy::risk), estimate(Policy::multiplier)});
     }
   }
   return appraisals_;

@@ -25,8 +25,10 @@ std::vector<LayerPlan> dense_layers(const std::vector<int>& widths, Activation a
 
 Architecture design(const Recipe& recipe, Shape input, int action_parameters) {
   Architecture architecture{input};
-  for (const int channels : recipe.convolutions) architecture.trunk.push_back({channels, Activation::relu, 2});
-  std::ranges::copy(dense_layers(recipe.trunk, recipe.activation), std::back_inserter(architecture.trunk));
+  for (const int channels : recipe.convolutions)
+    architecture.trunk.push_back({channels, Activation::relu, 2});
+  std::ranges::copy(dense_layers(recipe.trunk, recipe.activation),
+                    std::back_inserter(architecture.trunk));
   if (recipe.actor.empty() && recipe.critics.empty()) {
     architecture.heads = {{{action_parameters + Policy::critic_count}}};  // one product for all
   } else {
@@ -54,7 +56,9 @@ Choice named(const json& name, const std::vector<std::string>& names) {
 json to_json(const std::vector<LayerPlan>& layers) {
   json result = json::array();
   for (const auto& [width, activation, kernel] : layers) {
-    result.push_back({{"width", width}, {"activation", activation_names[static_cast<int>(activation)]}, {"kernel", kernel}});
+    result.push_back({{"width", width},
+                      {"activation", activation_names[static_cast<int>(activation)]},
+                      {"kernel", kernel}});
   }
   return result;
 }
@@ -62,7 +66,9 @@ json to_json(const std::vector<LayerPlan>& layers) {
 std::vector<LayerPlan> layers_from(const json& layers) {
   std::vector<LayerPlan> result;
   for (const json& layer : layers) {
-    result.push_back({layer.at("width"), named<Activation>(layer.at("activation"), activation_names), layer.at("kernel")});
+    result.push_back({layer.at("width"),
+                      named<Activation>(layer.at("activation"), activation_names),
+                      layer.at("kernel")});
   }
   return result;
 }
@@ -76,12 +82,14 @@ Policy policy_from(const TensorFile& file) {
   const json observes = json::parse(file.field("observes"));
   const json acts = json::parse(file.field("acts"));
   const json& shape = observes.at("shape");
-  Architecture architecture{{shape.at(0), shape.at(1), shape.at(2)}, layers_from(network.at("trunk"))};
+  Architecture architecture{{shape.at(0), shape.at(1), shape.at(2)},
+                            layers_from(network.at("trunk"))};
   for (const json& head : network.at("heads")) architecture.heads.push_back(layers_from(head));
 
   Policy policy{
       .network = Network(architecture),
-      .distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names), acts.at("size")},
+      .distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names),
+                       acts.at("size")},
       .sensors = named<Sensors>(observes.at("sensors"), sensor_names),
       .form = named<OutputForm>(network.at("outputs"), output_form_names),
       .hold = acts.at("hold"),
@@ -94,8 +102,9 @@ Policy policy_from(const TensorFile& file) {
       .seed = file.field("seed"),
   };
   const int size = policy.distribution.size;
-  if (size < 1 || size > policy.network.outputs() || policy.column(Policy::critic_count) != policy.network.outputs() ||
-      policy.hold < 1 || policy.discount <= 0 || policy.discount >= 1 ||
+  if (size < 1 || size > policy.network.outputs() ||
+      policy.column(Policy::critic_count) != policy.network.outputs() || policy.hold < 1 ||
+      policy.discount <= 0 || policy.discount >= 1 ||
       policy.multiplier_least > policy.multiplier_most || !policy.traits.contains("kind")) {
     throw InputError("its metadata contradicts itself");
   }
@@ -108,7 +117,8 @@ Policy policy_from(const TensorFile& file) {
 Policy Policy::create(const World& world, const Recipe& recipe, Precision precision) {
   const ActionDistribution distribution = distribution_for(world.actions, recipe.outputs);
   return {
-      .network = Network(design(recipe, world.readings(recipe.sensors), distribution.parameters()), precision),
+      .network = Network(design(recipe, world.readings(recipe.sensors), distribution.parameters()),
+                         precision),
       .distribution = distribution,
       .sensors = recipe.sensors,
       .form = recipe.outputs,
@@ -149,14 +159,17 @@ std::string Policy::serialize() const {
                                   {"heads", heads},
                                   {"outputs", output_form_names[static_cast<int>(form)]},
                                   {"discount", discount},
-                                  {"multiplier", {multiplier_least, multiplier_most}}}.dump();
-  file.metadata["observes"] = json{{"sensors", sensor_names[static_cast<int>(sensors)]},
-                                   {"shape", {height, width, channels}},
-                                   {"world", world_name},
-                                   {"traits", traits}}.dump(-1, ' ', false, json::error_handler_t::replace);
-  file.metadata["acts"] = json{{"distribution", distribution_names[static_cast<int>(distribution.kind)]},
-                               {"size", distribution.size},
-                               {"hold", hold}}.dump();
+                                  {"multiplier", {multiplier_least, multiplier_most}}}
+                                 .dump();
+  file.metadata["observes"] = json{
+      {"sensors", sensor_names[static_cast<int>(sensors)]},
+      {"shape", {height, width, channels}},
+      {"world", world_name},
+      {"traits", traits}}.dump(-1, ' ', false, json::error_handler_t::replace);
+  file.metadata["acts"] = json{
+      {"distribution", distribution_names[static_cast<int>(distribution.kind)]},
+      {"size", distribution.size},
+      {"hold", hold}}.dump();
   file.metadata["recipe"] = recipe;
   file.metadata["seed"] = seed;
   file.put(network, "", network.parameters());
@@ -165,14 +178,16 @@ std::string Policy::serialize() const {
 
 std::string Policy::incompatibility(const World& world) const {
   if (traits.at("kind") != world.kind()) {
-    return std::format("it is for {} worlds such as {}, and this is a {} world", traits.at("kind"), world_name, world.kind());
+    return std::format("it is for {} worlds such as {}, and this is a {} world", traits.at("kind"),
+                       world_name, world.kind());
   }
   if (network.architecture().input != world.readings(sensors)) {
     return std::format("it expects {} readings, and the world supplies {}",
                        network.architecture().input.size(), world.readings(sensors).size());
   }
   const ActionDistribution needed = distribution_for(world.actions, form);
-  if (needed.kind != distribution.kind || needed.size != distribution.size) return "its actions are not the world's";
+  if (needed.kind != distribution.kind || needed.size != distribution.size)
+    return "its actions are not the world's";
   return "";
 }
 
@@ -182,7 +197,8 @@ std::string Policy::misfit(const World& world) const {
   for (const auto& [trait, trained] : traits) {
     const auto found = world.traits.find(trait);
     if (found == world.traits.end() || found->second == trained) continue;
-    differences.push_back(std::format("{} {} where the world has {}", trait, trained, found->second));
+    differences.push_back(
+        std::format("{} {} where the world has {}", trait, trained, found->second));
   }
   return differences.empty() ? "" : "it was trained with " + join(differences, "; ");
 }

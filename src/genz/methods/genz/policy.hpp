@@ -21,7 +21,8 @@ struct Policy {
   };
 
   /// An untrained policy for a world, with all its weights zero.
-  static Policy create(const World& world, const Recipe& recipe, Precision precision = Precision::fp32);
+  static Policy create(const World& world, const Recipe& recipe,
+                       Precision precision = Precision::fp32);
 
   /// Reads a policy file. `name` is what errors call it.
   static Policy parse(std::string_view bytes, const std::string& name);

@@ -80,7 +80,8 @@ void read(const Setting& value, bool& field) {
 
 void read(const Setting& value, std::vector<int>& widths) {
   widths.clear();
-  for (const Setting& item : value.items()) widths.push_back(static_cast<int>(item.integer(1, 4096)));
+  for (const Setting& item : value.items())
+    widths.push_back(static_cast<int>(item.integer(1, 4096)));
 }
 
 std::string written(const auto& field, auto... /*range*/) {
@@ -120,7 +121,9 @@ std::string as_toml(const std::string& override) {
   const std::size_t equals = override.find('=');
   if (equals == std::string::npos) throw InputError("--set takes KEY=VALUE, not '{}'", override);
   const std::string_view value = trim(std::string_view(override).substr(equals + 1));
-  const bool word = !value.empty() && std::ranges::all_of(value, [](char letter) { return letter >= 'a' && letter <= 'z'; });
+  const bool word = !value.empty() && std::ranges::all_of(value, [](char letter) {
+    return letter >= 'a' && letter <= 'z';
+  });
   if (!word || value == "true" || value == "false") return override;
   return std::format("{}=\"{}\"", override.substr(0, equals), value);
 }
@@ -132,7 +135,8 @@ Recipe Recipe::load(const std::string& preset, const std::string& world_kind,
   Recipe recipe;
   apply_preset("default", world_kind, recipe);
   apply_preset(preset, world_kind, recipe);
-  for (const std::string& override : overrides) apply(Setting::parse({"--set", as_toml(override)}), {}, recipe);
+  for (const std::string& override : overrides)
+    apply(Setting::parse({"--set", as_toml(override)}), {}, recipe);
   recipe.ppo.check();
   if (recipe.multiplier_least > recipe.multiplier_most) {
     throw InputError("multiplier_least ({}) is above multiplier_most ({})", recipe.multiplier_least,

@@ -31,7 +31,8 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
       holding_(lanes),
       held_steps_(lanes) {
   for (int steps = 0; steps <= recipe.hold; ++steps) {
-    discounts_.push_back(std::pow(recipe.discount, static_cast<float>(steps) / static_cast<float>(recipe.hold)));
+    discounts_.push_back(
+        std::pow(recipe.discount, static_cast<float>(steps) / static_cast<float>(recipe.hold)));
   }
   for (int index = 0; index < world.alphabet.size(); ++index) {
     const auto label = static_cast<Label>(index);
@@ -39,17 +40,20 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
     regions_.push_back(label);
     single_labels_.push_back(only(label));
   }
-  for (const std::string& name : world.alphabet.propositions()) whole_propositions_.push_back(world.alphabet.having(name));
+  for (const std::string& name : world.alphabet.propositions())
+    whole_propositions_.push_back(world.alphabet.having(name));
 
   std::iota(every_lane_.begin(), every_lane_.end(), 0);
   for (const int lane : every_lane_) {
     lanes_[lane].layout_steps = recipe.layout_steps;
     start_episode(lane);
-    lanes_[lane].episode_steps = random_.below(world.horizon);  // so that lanes end at different times
+    lanes_[lane].episode_steps =
+        random_.below(world.horizon);  // so that lanes end at different times
   }
 }
 
-void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows, Tally& tally) {
+void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
+                        Tally& tally) {
   hold_actions(actions);
   for (const int lane : every_lane_) {
     Lane& own = lanes_[lane];
@@ -63,12 +67,14 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     const bool surviving = !own.focus.has_goal() || is_confined(own.focus);
     const bool success = reached(lane);
     const bool violation = !success && violated(lane);
-    const bool timed_out = own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
+    const bool timed_out =
+        own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
     const bool episode_over = violation || own.episode_steps >= world_.horizon;
 
     rollout.discount[row] = discounts_[steps];
     rollout.cost[row] = violation ? 1 : 0;
-    rollout.reward[row] = surviving && !violation ? survival_reward * stillness(lane) * (1 - discounts_[steps]) : 0;
+    rollout.reward[row] =
+        surviving && !violation ? survival_reward * stillness(lane) * (1 - discounts_[steps]) : 0;
     rollout.ending[row] = Ending::none;
     if (!success && !timed_out && !episode_over) continue;
 
@@ -113,7 +119,8 @@ void SubgoalTasks::hold_actions(ColumnView actions) {
     batch_->step(commands_, holding_);
     for (std::size_t lane = 0; lane < count; ++lane) {
       held_steps_[lane] += holding_[lane];
-      holding_[lane] = batch_->labels[lane] == first_labels_[lane] && batch_->escaped[lane] == 0 ? 1 : 0;
+      holding_[lane] =
+          batch_->labels[lane] == first_labels_[lane] && batch_->escaped[lane] == 0 ? 1 : 0;
     }
   }
 }
@@ -203,7 +210,8 @@ Focus SubgoalTasks::draw_stay(int lane) {
   const Label here = batch_->labels[lane];
   const std::vector<std::string>& names = world_.alphabet.names(here);
   LabelSet allowed = only(here);
-  if (!names.empty() && random_.chance(0.5F)) allowed = world_.alphabet.having(names[random_.below(names.size())]);
+  if (!names.empty() && random_.chance(0.5F))
+    allowed = world_.alphabet.having(names[random_.below(names.size())]);
   return {.avoid = world_.alphabet.all() & ~allowed};
 }
 

@@ -14,7 +14,8 @@ class SubgoalTasks final : public Tasks {
   SubgoalTasks(const World& world, const Recipe& recipe, int lanes, Random random);
 
   void observe(float* rows) override { batch_->observe(every_lane_, rows); }
-  void step(ColumnView actions, Rollout& rollout, int step, float* last_rows, Tally& tally) override;
+  void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
+            Tally& tally) override;
 
  private:
   struct Lane {
@@ -28,7 +29,9 @@ class SubgoalTasks final : public Tasks {
   [[nodiscard]] float stillness(int lane) const;
   [[nodiscard]] bool reached(int lane) const;
   [[nodiscard]] bool violated(int lane) const;
-  [[nodiscard]] bool is_confined(const Focus& focus) const { return background_ && focus.avoid[*background_]; }
+  [[nodiscard]] bool is_confined(const Focus& focus) const {
+    return background_ && focus.avoid[*background_];
+  }
 
   void start_episode(int lane);
   void assign(int lane, const Focus& focus);

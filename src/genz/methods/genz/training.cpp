@@ -18,23 +18,28 @@ void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
   policy_.read_critics(rollout.outputs, count);
   policy_.read_critics(rollout.next_outputs, count);
   const auto now = [&](Policy::Critic critic) { return rollout.outputs[policy_.column(critic)]; };
-  const auto next = [&](Policy::Critic critic) { return rollout.next_outputs[policy_.column(critic)]; };
+  const auto next = [&](Policy::Critic critic) {
+    return rollout.next_outputs[policy_.column(critic)];
+  };
 
   // V_r ← r + γ·V_r(s′).
   std::copy_n(now(Policy::value), count, samples[old_value]);
-  rollout.lambda_returns(rollout.reward.data(), next(Policy::value), recipe_.gae_lambda, samples[value_target]);
+  rollout.lambda_returns(rollout.reward.data(), next(Policy::value), recipe_.gae_lambda,
+                         samples[value_target]);
 
   // V_h ← (1 − γ)·h + γ·max(h, V_h(s′)), and V_h = h at a terminal state. A violation ends its
   // episode, so h = 0 wherever the agent acts, and the backup is γ·V_h(s′) until it meets a 1.
   std::copy_n(now(Policy::risk), count, samples[old_risk]);
-  rollout.lambda_returns(rollout.cost.data(), next(Policy::risk), recipe_.gae_lambda, samples[risk_target]);
+  rollout.lambda_returns(rollout.cost.data(), next(Policy::risk), recipe_.gae_lambda,
+                         samples[risk_target]);
 
   // The policy minimises −surrogate(A_r) + λ·ratio·A_h. Combined, the two advantages share PPO's
   // clipping and one scale, which allows much larger steps.
   double multipliers = 0;
   for (std::size_t row = 0; row < count; ++row) {
     const float gain = samples[value_target][row] - samples[old_value][row];
-    const float danger = now(Policy::multiplier)[row] * (samples[risk_target][row] - samples[old_risk][row]);
+    const float danger =
+        now(Policy::multiplier)[row] * (samples[risk_target][row] - samples[old_risk][row]);
     samples[SampleColumns::advantage][row] = recipe_.combine_advantages ? gain - danger : gain;
     samples[SampleColumns::penalty][row] = recipe_.combine_advantages ? 0 : danger;
     multipliers += now(Policy::multiplier)[row];
@@ -50,7 +55,8 @@ void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const flo
                                std::size_t count, float weight, ColumnView gradient) const {
   const auto regress = [&](Policy::Critic critic, Column old, Column target, float share) {
     const int column = policy_.column(critic);
-    differentiate_critic(policy_.link(critic), {outputs[column], samples[old], samples[target], count},
+    differentiate_critic(policy_.link(critic),
+                         {outputs[column], samples[old], samples[target], count},
                          recipe_.value_clip, weight * share, gradient[column]);
   };
   regress(Policy::value, old_value, value_target, recipe_.value_weight);
@@ -66,7 +72,8 @@ void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const flo
   const float most = recipe_.multiplier_most + std::log(-std::expm1(-recipe_.multiplier_most));
   for (std::size_t row = 0; row < count; ++row) {
     const float risk = samples[old_risk][row];
-    const float excess = risk + ratio[row] * (samples[risk_target][row] - risk) - recipe_.risk_limit;
+    const float excess =
+        risk + ratio[row] * (samples[risk_target][row] - risk) - recipe_.risk_limit;
     const float rise = outputs[column][row] < most ? std::max(excess, 0.0F) : 0;
     const float fall = slopes[row] > least ? std::min(excess, 0.0F) : 0;
     slopes[row] *= -weight * recipe_.multiplier_weight * (rise + fall);
@@ -74,7 +81,8 @@ void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const flo
 }
 
 Policy train(const World& world, const Recipe& recipe, const TrainOptions& options) {
-  Policy policy = Policy::create(world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
+  Policy policy =
+      Policy::create(world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
 

@@ -10,7 +10,13 @@ namespace genz {
 class GenzMethod final : public Method {
  public:
   /// The columns that it keeps with each sample.
-  enum Column : std::uint8_t { old_value = SampleColumns::own, value_target, old_risk, risk_target, column_end };
+  enum Column : std::uint8_t {
+    old_value = SampleColumns::own,
+    value_target,
+    old_risk,
+    risk_target,
+    column_end
+  };
 
   /// All three must outlive it.
   GenzMethod(const World& world, const Recipe& recipe, const Policy& policy)

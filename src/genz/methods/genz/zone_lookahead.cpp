@@ -39,7 +39,8 @@ class ZoneLookahead final : public Planner {
 
   bool update(const Situation& now) override {
     const bool moved = std::exchange(place_, now.place()) != now.place();
-    if (!moved && now.tracker.steps() < deadline_ && (!waiting_ || is_changing(now.tracker))) return false;
+    if (!moved && now.tracker.steps() < deadline_ && (!waiting_ || is_changing(now.tracker)))
+      return false;
 
     if (moved) {
       const bool on_course = follow(now);
@@ -104,7 +105,8 @@ class ZoneLookahead final : public Planner {
     waiting_ = may_wait && is_changing(now.tracker);
     focus = {.avoid = hazards(node, label)};
     if (waiting_) {
-      if (place_ != nowhere) focus.avoid = first_labels(strategy_.automaton().labels()) & ~only(label);
+      if (place_ != nowhere)
+        focus.avoid = first_labels(strategy_.automaton().labels()) & ~only(label);
       return;
     }
     const Arc* arc = strategy_.best(node);
@@ -120,7 +122,8 @@ class ZoneLookahead final : public Planner {
     const Option& option = options_[best_option(now)];
     focus = focus_for(option, label);
     if (!stuck_) focus.hint = hint_after(option.arrival->node);
-    deadline_ = now.tracker.steps() + grace_steps + 2 * (option.cost - strategy_.cost(*option.arrival) + option.arrival->steps);
+    deadline_ = now.tracker.steps() + grace_steps +
+                2 * (option.cost - strategy_.cost(*option.arrival) + option.arrival->steps);
   }
 
   /// Whether getting out is a job in itself, rather than the start of a journey.
@@ -131,7 +134,8 @@ class ZoneLookahead final : public Planner {
   /// Whether an arc does something for the task. Merely stepping onto open ground may move the
   /// automaton, but that counts only if it brings the end nearer.
   [[nodiscard]] bool matters(int from, const Arc& arc) const {
-    if (strategy_.is_end(arc.node) || stop_of(strategy_.best(arc.node)->node) == stop_of(arc.node)) return true;
+    if (strategy_.is_end(arc.node) || stop_of(strategy_.best(arc.node)->node) == stop_of(arc.node))
+      return true;
     if (is_place(arc.node)) return strategy_.is_milestone(from, arc);
     return (arc.marked && strategy_.aim() == Strategy::Aim::patrol) ||
            strategy_.distance(state_of(arc.node)) < strategy_.distance(state_of(from));
@@ -164,7 +168,9 @@ class ZoneLookahead final : public Planner {
       from = arc->node;
       arc = strategy_.best(from);
     }
-    const auto twin = std::ranges::find(options_, stop_of(arc->node), [&](const Option& other) { return stop_of(other.arrival->node); });
+    const auto twin = std::ranges::find(options_, stop_of(arc->node), [&](const Option& other) {
+      return stop_of(other.arrival->node);
+    });
     const Option option{from, arc, cost};
     if (twin == options_.end()) {
       options_.push_back(option);
@@ -181,7 +187,9 @@ class ZoneLookahead final : public Planner {
   /// A patrol's cycle was chosen for all its rounds, which one leg's estimate should not undo.
   std::size_t best_option(const Situation& now) {
     const Policy& policy = now.pilot.policy;
-    if (options_.size() == 1 || strategy_.aim() == Strategy::Aim::patrol || policy.form == OutputForm::paper || stuck_) return 0;
+    if (options_.size() == 1 || strategy_.aim() == Strategy::Aim::patrol ||
+        policy.form == OutputForm::paper || stuck_)
+      return 0;
     shown_.clear();
     for (const Option& option : options_) shown_.push_back(focus_for(option, now.tracker.label()));
     const std::span<const Appraisal> appraisals = now.pilot.appraise(now.batch, now.lane, shown_);
@@ -192,7 +200,9 @@ class ZoneLookahead final : public Planner {
       const auto [value, risk, multiplier] = appraisals[index];
       const int node = options_[index].arrival->node;
       return -steps_per_nat * std::log(std::max(value - multiplier * risk, 0.01F)) +
-             static_cast<float>(strategy_.cost(*options_[index].arrival) - options_[index].arrival->steps) + turning(node);
+             static_cast<float>(strategy_.cost(*options_[index].arrival) -
+                                options_[index].arrival->steps) +
+             turning(node);
     };
     return std::ranges::min(std::views::iota(std::size_t{0}, options_.size()), {}, steps);
   }
@@ -204,14 +214,16 @@ class ZoneLookahead final : public Planner {
     const Chart::Place& corner = chart_.places[stop_of(node)];
     const float x = chart_.places[after].x - corner.x;
     const float y = chart_.places[after].y - corner.y;
-    const float cosine = (corner.x * x + corner.y * y) / (std::hypot(corner.x, corner.y) * std::hypot(x, y) + 1e-6F);
+    const float cosine =
+        (corner.x * x + corner.y * y) / (std::hypot(corner.x, corner.y) * std::hypot(x, y) + 1e-6F);
     return turn_steps * (1 - cosine) / 2;
   }
 
   /// The place after a node's. It is the node's own when the agent will have to stay there.
   [[nodiscard]] int hint_after(int node) const {
     if (strategy_.is_end(node)) {
-      const bool confined = strategy_.aim() != Strategy::Aim::finish && hazards(node, strategy_.atlas().label(stop_of(node)))[background()];
+      const bool confined = strategy_.aim() != Strategy::Aim::finish &&
+                            hazards(node, strategy_.atlas().label(stop_of(node)))[background()];
       return confined ? stop_of(node) : nowhere;
     }
     const Arc* arc = strategy_.best(node);
@@ -237,7 +249,9 @@ class ZoneLookahead final : public Planner {
     LabelSet result;
     for (int label = 0; label < automaton.labels(); ++label) {
       result[label] = std::ranges::none_of(automaton.next(state, label), [&](const Edge& edge) {
-        return harmless(edge) && (!roaming || std::ranges::any_of(automaton.next(edge.target, background()), harmless));
+        return harmless(edge) &&
+               (!roaming ||
+                std::ranges::any_of(automaton.next(edge.target, background()), harmless));
       });
     }
     return result.reset(underfoot);
