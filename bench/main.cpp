@@ -191,7 +191,7 @@ std::pair<std::string, std::string> wide_task() {
 }
 
 void register_all() {
-  const auto add = [](const std::string& name, auto... arguments) {
+  const auto add = [](const std::string& name, const auto&... arguments) {
     return benchmark::RegisterBenchmark(name, arguments...)->Unit(benchmark::kMillisecond);
   };
   for (const std::string world : {"letter", "zones"}) {

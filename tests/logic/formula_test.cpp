@@ -85,6 +85,10 @@ TEST(Formula, IsRefusedPastItsLimits) {
   EXPECT_THAT([] { reading("G(a <-> " + repeated("X ", 40) + "b)"); }, refuses_with("too large"));
 }
 
+TEST(Formula, LengthIsNotDepth) {
+  EXPECT_EQ(reading(repeated("G !a & ", 2000) + "F b"), "(G !a) & (F b)");
+}
+
 TEST(Formula, ScalesWithGoalsAndPropositions) {
   std::vector<std::string> many;
   std::vector<std::string> goals;

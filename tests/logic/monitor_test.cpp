@@ -180,6 +180,7 @@ TEST(Subgoals, AreThoseOfThePapersExample) {
   const Mission mission("(!a U (b | c)) & G(b => F d)", letters);
   EXPECT_THAT(subgoals_after(mission, "."), testing::ElementsAre("b / a", "c / a"));
   EXPECT_THAT(subgoals_after(mission, ".b"), testing::ElementsAre("d / "));
+  EXPECT_EQ(follow(mission, "..").state(), Monitor::initial);
 }
 
 TEST(Subgoals, AvoidSetbacksAndSkipStepsThatOnlyLoseOptions) {

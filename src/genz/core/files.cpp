@@ -61,6 +61,7 @@ Source read_source(std::string_view kind, const std::string& name) {
     throw InputError("{} is not UTF-8 text; save it as UTF-8", name);
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return {name, text};
 }
 

@@ -70,7 +70,7 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& kn
     return edit_distance(lower_case(word), lower_case(other));
   };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  const std::string choices = "choose from " + join(known, ", ");
+  std::string choices = "choose from " + join(known, ", ");
   if (2 * distance(nearest) > std::max(word.size(), nearest.size())) return choices;
   return std::format("did you mean '{}'? Otherwise {}", nearest, choices);
 }

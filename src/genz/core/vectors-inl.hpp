@@ -72,6 +72,12 @@ HWY_INLINE float sum_of(Vector value) {
   return hn::ReduceSum(Floats(), value);
 }
 
+/// The elementary functions are good to about 1e-6. Those for results that will be rounded to
+/// bf16 stop at 1e-3, and take half as long.
+template <class Element>
+inline constexpr bool is_coarse = sizeof(Element) < sizeof(float);
+
+template <class Element = float>
 HWY_INLINE Vector exponential(Vector x) {
   // exp(x) = 2ⁿ·exp(r) with |r| ≤ ln 2 / 2. The clamp spares us the library's special cases.
   const hn::RebindToSigned<Floats> integers;
@@ -79,8 +85,10 @@ HWY_INLINE Vector exponential(Vector x) {
   const auto n = hn::NearestInt(x * all(1.44269504F));
   const Vector r = x - hn::ConvertTo(Floats(), n) * all(0.693147181F);
   const Vector square = r * r;
-  const Vector tail = (all(1.0F / 24) + r * all(1.0F / 120)) + square * all(1.0F / 720);
-  const Vector series = (all(1) + r) + square * ((all(0.5F) + r * all(1.0F / 6)) + square * tail);
+  Vector rest = all(0.5F) + r * all(1.0F / 6);
+  if constexpr (!is_coarse<Element>)
+    rest += square * ((all(1.0F / 24) + r * all(1.0F / 120)) + square * all(1.0F / 720));
+  const Vector series = (all(1) + r) + square * rest;
   return hn::BitCast(Floats(), hn::BitCast(integers, series) + hn::ShiftLeft<23>(n));
 }
 
@@ -88,20 +96,24 @@ HWY_INLINE Vector sigmoid(Vector x) {
   return all(1) / (all(1) + exponential(hn::Neg(x)));
 }
 
+template <class Element = float>
 HWY_INLINE Vector softplus(Vector x) {
-  // log(1 + t) = 2·atanh(z) with z = t / (2 + t), which is at most 1/3 here.
-  const Vector t = exponential(hn::Neg(hn::Abs(x)));
+  // max(x, 0) + log(1 + t), where log(1 + t) = 2·atanh(z) with z = t / (2 + t), at most 1/3.
+  const Vector t = exponential<Element>(hn::Neg(hn::Abs(x)));
   const Vector z = t / (all(2) + t);
   const Vector square = z * z;
-  const Vector fourth = square * square;
-  const Vector tail =
-      (all(2.0F / 5) + square * all(2.0F / 7)) + fourth * (all(2.0F / 9) + square * all(2.0F / 11));
-  const Vector series = (all(2) + square * all(2.0F / 3)) + fourth * tail;
+  Vector series = all(2) + square * all(is_coarse<Element> ? 0.71F : 2.0F / 3);
+  if constexpr (!is_coarse<Element>) {
+    const Vector fourth = square * square;
+    series += fourth * ((all(2.0F / 5) + square * all(2.0F / 7)) +
+                        fourth * (all(2.0F / 9) + square * all(2.0F / 11)));
+  }
   return hn::Max(x, all(0)) + z * series;
 }
 
+template <class Element = float>
 HWY_INLINE Vector tanh(Vector x) {
-  return all(1) - all(2) / (all(1) + exponential(x + x));
+  return all(1) - all(2) / (all(1) + exponential<Element>(x + x));
 }
 
 }  // namespace genz::HWY_NAMESPACE

@@ -33,7 +33,7 @@ namespace {
 /// A shard's part of a minibatch goes through the network in equal pieces of whole steps, small
 /// enough for their activations to stay in a core's cache.
 int piece_rows(const PpoSettings& settings) {
-  constexpr int most_rows = 256;
+  constexpr int most_rows = 512;
   const int lanes = settings.worlds / settings.shards;
   const int steps = settings.minibatch / settings.worlds;
   int piece = std::clamp(most_rows / lanes, 1, steps);

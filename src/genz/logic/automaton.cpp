@@ -77,7 +77,8 @@ std::vector<bool> Automaton::live(int label) const {
     const int own = component[state];
     for (const Edge& edge : label < 0 ? next(state) : next(state, label)) {
       const int other = component[edge.target];
-      if (other == own ? (seen[own] |= edge.marks) == every_mark : live_component[other])
+      if (other == own) seen[own] |= edge.marks;
+      if (other == own ? seen[own] == every_mark : live_component[other])
         live_component[own] = true;
     }
   }

@@ -14,17 +14,6 @@ void check_size(int states, std::size_t work) {
   }
 }
 
-/// Whether some continuation leaves each state with no run.
-std::vector<bool> can_empty(const Subsets& subsets) {
-  // That is an accepting run of the same table, when only the empty set has a mark.
-  Automaton marked(subsets.labels, 1);
-  for (const int target : subsets.table) {
-    marked.add({target, target == Subsets::empty ? 1U : 0U});
-    marked.end_cell();
-  }
-  return marked.live();
-}
-
 }  // namespace
 
 std::string_view name_of(Outcome outcome) {
@@ -52,37 +41,42 @@ Subsets::Subsets(const Automaton& automaton) : labels(automaton.labels()) {
   }
 }
 
+// What may still follow depends only on the subset of `accepts`. So each subset is one state, and
+// the first trace that reaches it decides whether it is `satisfied`.
 Monitor::Monitor(const Automaton& accepts, const std::vector<const Automaton*>& refutations)
-    : subsets_(accepts) {
+    : subsets_(accepts), subset_of_{Subsets::empty, Subsets::empty, Subsets::initial} {
   std::vector<Subsets> doubts;
-  std::vector<std::vector<bool>> can_settle;
-  for (const Automaton* refutes : refutations)
-    can_settle.push_back(can_empty(doubts.emplace_back(*refutes)));
+  doubts.reserve(refutations.size());
+  for (const Automaton* refutes : refutations) doubts.emplace_back(*refutes);
+  check_size(0, 10 * subsets_.members.size() * doubts.size());
 
-  // A key is the subset of `accepts`, and then that of each refutation. Once one of those can
-  // never be ruled out, `satisfied` is out of reach and they are all dropped.
-  Numbering number;
-  number({Subsets::empty});
-  number({});
-  number(Numbering::Key(1 + doubts.size(), Subsets::initial));
-  Numbering::Key key;
-  const auto successor = [&](const Numbering::Key& from, int label) {
-    if (from.empty()) return satisfied;
-    key.assign(1, subsets_.next(from[0], label));
-    if (key[0] == Subsets::empty) return violated;
-    bool settled = from.size() > 1;
-    for (std::size_t part = 0; part + 1 < from.size(); ++part) {
-      key.push_back(doubts[part].next(from[part + 1], label));
-      if (!can_settle[part][key.back()]) return number({key[0]});
-      settled = settled && key.back() == Subsets::empty;
+  constexpr int unknown = -1;
+  std::vector<int> state_of(subsets_.members.size(), unknown);
+  state_of[Subsets::empty] = violated;
+  const auto is_irrefutable = [](const Automaton* refutes) { return refutes->next(0).empty(); };
+  state_of[Subsets::initial] =
+      std::ranges::all_of(refutations, is_irrefutable) ? satisfied : initial;
+
+  // For each state, the subset of each refutation after that first trace.
+  std::vector<std::vector<int>> doubted(initial + 1, std::vector(doubts.size(), Subsets::initial));
+  table_.assign(accepts.labels(), violated);
+  table_.insert(table_.end(), accepts.labels(), satisfied);
+  for (int state = initial; state < states(); ++state) {
+    for (int label = 0; label < accepts.labels(); ++label) {
+      const int subset = subsets_.next(subset_of_[state], label);
+      if (state_of[subset] == unknown) {
+        std::vector<int> left = doubted[state];
+        for (std::size_t part = 0; part < left.size(); ++part)
+          left[part] = doubts[part].next(left[part], label);
+        const bool settled = std::ranges::count(left, Subsets::empty) == std::ssize(left);
+        state_of[subset] = settled ? satisfied : states();
+        if (!settled) {
+          subset_of_.push_back(subset);
+          doubted.push_back(std::move(left));
+        }
+      }
+      table_.push_back(state_of[subset]);
     }
-    return settled ? satisfied : number(key);
-  };
-  for (int state = 0; state < number.size(); ++state) {
-    const Numbering::Key& from = number.key(state);
-    check_size(number.size(), 25 * table_.size());
-    subset_of_.push_back(from.empty() ? Subsets::empty : from[0]);
-    for (int label = 0; label < accepts.labels(); ++label) table_.push_back(successor(from, label));
   }
   find_holding(accepts);
 }

@@ -17,8 +17,8 @@ class Numbering {
     const auto [entry, added] = numbers_.try_emplace(key, size());
     if (!added) return entry->second;
     keys_.push_back(&entry->first);
-    if ((stored_ += key.size()) > stored_limit)
-      throw InputError("the formula's automaton is too large to build");
+    stored_ += key.size();
+    if (stored_ > stored_limit) throw InputError("the formula's automaton is too large to build");
     return entry->second;
   }
 

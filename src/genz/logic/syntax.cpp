@@ -22,11 +22,13 @@ void check_shape(std::string_view text, const std::vector<Token>& tokens) {
   const auto fail = [&](const Token& token, std::string_view message) {
     throw InputError("syntax error: {}{}", message, underline(text, token.offset, token.length));
   };
+  // Each bracket has a floor, to which the depth falls back between the operands of & and |.
   struct Level {
     const Token* bracket;
-    int depth;  ///< before the bracket
+    int outside;
+    int floor;
   };
-  std::vector<Level> open;
+  std::vector<Level> open{{nullptr, 0, 0}};
   int depth = 0;
   bool needs_operand = true;
   for (const Token& token : tokens) {
@@ -38,20 +40,23 @@ void check_shape(std::string_view text, const std::vector<Token>& tokens) {
                                 : "an operator such as & or U should come before this");
     }
     needs_operand = !operand && spelling != ")";
-    if (spelling == "(") open.push_back({&token, depth});
     if (spelling == ")") {
-      if (open.empty()) fail(token, "this bracket was never opened");
-      depth = open.back().depth;
+      if (open.size() == 1) fail(token, "this bracket was never opened");
+      depth = open.back().outside;
       open.pop_back();
     }
-    if (needs_operand && spelling != "&" && spelling != "|" && ++depth > formula_depth_limit) {
+    if (spelling == "(") open.push_back({&token, depth, depth + 1});
+    if (spelling == "->" || spelling == "<->" || spelling == "xor") ++open.back().floor;
+    depth =
+        spelling == "&" || spelling == "|" ? open.back().floor : depth + (needs_operand ? 1 : 0);
+    if (depth > formula_depth_limit || open.back().floor > formula_depth_limit) {
       throw InputError("the formula is nested more than {} deep, which is the limit{}",
                        formula_depth_limit, underline(text, token.offset, token.length));
     }
   }
   if (tokens.empty()) throw InputError("the formula is empty");
   if (needs_operand) fail(tokens.back(), "the formula ends too soon after this");
-  if (!open.empty()) fail(*open.back().bracket, "this bracket is never closed");
+  if (open.size() > 1) fail(*open.back().bracket, "this bracket is never closed");
 }
 
 }  // namespace

@@ -33,21 +33,22 @@ void accumulate(const std::byte* values, std::size_t count, Precision precision,
 }
 
 void activate_smoothly(Activation activation, std::size_t rows, Matrix& sums) {
-  as_elements(sums.precision(), sums.row(), [&](auto* elements) HWY_ATTR {
+  as_elements(sums.precision(), sums.row(), [&]<class Element>(Element* elements) HWY_ATTR {
     for_each_piece(rows * sums.columns(), [=](auto piece) HWY_ATTR {
       const Vector sum = piece.load(elements);
-      piece.store(activation == Activation::tanh ? tanh(sum) : softplus(sum), elements);
+      piece.store(activation == Activation::tanh ? tanh<Element>(sum) : softplus<Element>(sum),
+                  elements);
     });
   });
 }
 
 // Each slope is written in terms of the output y, so the sums need not be kept:
 // relu' = [y > 0], tanh' = 1 − y², softplus' = 1 − exp(−y).
-template <Activation Kind>
+template <Activation Kind, class Element>
 HWY_INLINE Vector times_slope(Vector gradient, Vector y) {
   if constexpr (Kind == Activation::relu) return hn::IfThenElseZero(y > all(0), gradient);
   if constexpr (Kind == Activation::tanh) return gradient * (all(1) - y * y);
-  return gradient * (all(1) - exponential(hn::Neg(y)));
+  return gradient * (all(1) - exponential<Element>(hn::Neg(y)));
 }
 
 template <Activation Kind>
@@ -60,7 +61,7 @@ void differentiate(const Matrix& output, std::size_t rows, Matrix& gradient, flo
       for (std::size_t start = 0; start < rows * columns; start += columns) {
         Vector value = piece.load(sums + start);
         if constexpr (Kind != Activation::none) {
-          value = times_slope<Kind>(value, piece.load(outputs + start));
+          value = times_slope<Kind, Element>(value, piece.load(outputs + start));
           piece.store(value, sums + start);
         }
         total += value;

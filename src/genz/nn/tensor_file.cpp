@@ -132,17 +132,19 @@ void TensorFile::require_format(const std::string& kind, int newest) const {
 
 void TensorFile::put(const Network& network, const std::string& prefix,
                      std::span<const float> parameters) {
-  for_each_block(network, prefix, [&](auto name, auto shape, std::size_t start, std::size_t count) {
-    const auto block = parameters.subspan(start, count);
-    tensors[name] = {shape, {block.begin(), block.end()}};
-  });
+  for_each_block(network, prefix,
+                 [&](const auto& name, const auto& shape, std::size_t start, std::size_t count) {
+                   const auto block = parameters.subspan(start, count);
+                   tensors[name] = {shape, {block.begin(), block.end()}};
+                 });
 }
 
 std::vector<float> TensorFile::get(const Network& network, const std::string& prefix) const {
   std::vector<float> parameters(network.parameters().size());
-  for_each_block(network, prefix, [&](auto name, auto shape, std::size_t start, std::size_t count) {
-    std::copy_n(values(name, shape).begin(), count, &parameters[start]);
-  });
+  for_each_block(network, prefix,
+                 [&](const auto& name, const auto& shape, std::size_t start, std::size_t count) {
+                   std::copy_n(values(name, shape).begin(), count, &parameters[start]);
+                 });
   return parameters;
 }
 

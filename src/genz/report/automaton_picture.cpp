@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <ranges>
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
@@ -18,18 +19,56 @@ constexpr double column_pitch = 220;
 constexpr double row_pitch = 160;
 constexpr std::size_t caption_characters = 30;
 
-/// A column for each depth, centred on the tallest. Gives the size of the whole.
+/// Adds a state after all that it leads to, not counting the way back round a cycle.
+void visit(const Explanation& explanation, int state, std::vector<bool>& seen,
+           std::vector<int>& finished) {
+  seen[state] = true;
+  for (const auto& transition : explanation.states[state].transitions) {
+    if (!seen[transition.target]) visit(explanation, transition.target, seen, finished);
+  }
+  finished.push_back(state);
+}
+
+/// Puts each state to the right of all that lead to it, so that no arrow runs within a column.
+std::vector<int> columns_of(const Explanation& explanation) {
+  std::vector<bool> waiting(explanation.states.size());
+  std::vector<int> finished;
+  visit(explanation, 0, waiting, finished);
+  std::vector<int> columns(explanation.states.size());
+  for (const int state : finished | std::views::reverse) {
+    waiting[state] = false;
+    for (const auto& [target, marked, labels] : explanation.states[state].transitions) {
+      if (waiting[target]) columns[target] = std::max(columns[target], columns[state] + 1);
+    }
+  }
+  return columns;
+}
+
+/// How far an arrow bends to pass the states that it skips.
+double bend_for(double length) {
+  return length < 1.5 * column_pitch ? 22 : 40 + 0.2 * length;
+}
+
+/// Centres each column on the tallest, and gives the size of the whole.
 Point lay_out(const Explanation& explanation, std::vector<Point>& centres) {
-  std::vector<int> heights(explanation.states.back().depth + 1);
-  for (const auto& state : explanation.states) ++heights[state.depth];
+  const std::vector<int> columns = columns_of(explanation);
+  std::vector<int> heights(std::ranges::max(columns) + 1);
+  double border = 85;
+  for (std::size_t state = 0; state < columns.size(); ++state) {
+    ++heights[columns[state]];
+    for (const auto& transition : explanation.states[state].transitions) {
+      border = std::max(border, 0.8 * bend_for(column_pitch * std::abs(columns[transition.target] -
+                                                                       columns[state])));
+    }
+  }
   const int tallest = std::ranges::max(heights);
   std::vector<int> placed(heights.size());
-  for (const auto& state : explanation.states) {
-    const double row = placed[state.depth]++ + (tallest - heights[state.depth]) / 2.0;
-    centres.emplace_back(120 + state.depth * column_pitch, 170 + row * row_pitch);
+  for (const int column : columns) {
+    const double row = placed[column]++ + (tallest - heights[column]) / 2.0;
+    centres.emplace_back(120 + column * column_pitch, 50 + border + row * row_pitch);
   }
   return {std::max(480.0, 20 + static_cast<double>(heights.size()) * column_pitch),
-          170 + tallest * row_pitch};
+          90 + 2 * border + (tallest - 1) * row_pitch};
 }
 
 void caption(Svg& svg, Point at, std::string_view words, std::string_view colour) {
@@ -71,7 +110,7 @@ Point connect(Svg& svg, Point from, Point to, int twin, std::string_view colour)
   }
   const double length = std::abs(to - from);
   const Point along = (to - from) / length;
-  const Point bend = along * Point(0, (length > 1.5 * column_pitch ? 95 : 22) + 26.0 * twin);
+  const Point bend = along * Point(0, bend_for(length) + 26.0 * twin);
   const Point first = from + along * length / 3.0 + bend;
   const Point second = to - along * length / 3.0 + bend;
   const auto rim = [](Point centre, Point toward) {

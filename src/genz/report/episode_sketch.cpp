@@ -70,7 +70,7 @@ std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alpha
   const long columns = std::max(1L, std::lround(2 * scene.half_width / pitch));
   const long rows = std::max(1L, std::lround(scene.half_height / pitch));
   canvas.assign(rows, std::vector<Glyph>(columns));
-  const auto at = [=, &canvas](const State& state) -> Glyph& {
+  auto at = [=, &canvas](const State& state) -> Glyph& {
     const auto row = static_cast<long>((scene.half_height - state[1]) / (2 * pitch));
     const auto column = static_cast<long>((scene.half_width + state[0]) / pitch);
     return canvas[std::clamp(row, 0L, rows - 1)][std::clamp(column, 0L, columns - 1)];

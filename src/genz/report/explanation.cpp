@@ -46,17 +46,12 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
 
   std::vector<int> originals{patrols ? patrol->entry(0, 0) : Monitor::initial};
   std::map<int, int> numbers{{originals[0], 0}};
-  states.emplace_back();
   for (std::size_t index = 0; index < originals.size(); ++index) {
     const int original = originals[index];
-    State state{.satisfied = !patrols && original == Monitor::satisfied,
-                .depth = states[index].depth};
+    State state{.satisfied = !patrols && original == Monitor::satisfied};
     const auto connect = [&](int label, int target, bool marked) {
       const auto [entry, added] = numbers.try_emplace(target, originals.size());
-      if (added) {
-        originals.push_back(target);
-        states.push_back({.depth = state.depth + 1});
-      }
+      if (added) originals.push_back(target);
       auto same = std::ranges::find_if(state.transitions, [&](const Transition& other) {
         return other.target == entry->second && other.marked == marked;
       });
@@ -70,12 +65,15 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
           connect(label, edge.target, edge.marks != 0);
       } else if (const int target = monitor.next(original, label); target != Monitor::violated) {
         connect(label, target, false);
-        state.holding[label] = monitor.holding(original)[label] && target != Monitor::satisfied;
+        state.holding[label] = monitor.holding(original)[label] && target == original;
       }
     }
     state.violating = patrols ? course.fatal(original) : monitor.violating(original);
     if (!state.satisfied) state.subgoals = course.subgoals(original);
-    states[index] = std::move(state);
+    std::erase_if(state.subgoals, [&](const Subgoal& subgoal) {
+      return state.holding[subgoal.reach] && state.holding.count() > 1;
+    });
+    states.push_back(std::move(state));
   }
 }
 

@@ -18,10 +18,9 @@ struct Explanation {
   struct State {
     std::vector<Transition> transitions;
     LabelSet violating;
-    LabelSet holding;
+    LabelSet holding;  ///< the labels that keep the formula holding in this state
     std::vector<Subgoal> subgoals;
     bool satisfied = false;
-    int depth = 0;  ///< the fewest labels that lead here
   };
 
   explicit Explanation(const Mission& mission);

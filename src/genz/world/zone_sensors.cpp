@@ -19,7 +19,7 @@ void draw_echoes(float* x, float* y, const float* offset, const float* falloff,
     const Vector left = piece.load(y);
     const Vector distance = hn::Sqrt(ahead * ahead + left * left);
     piece.store(exponential(piece.load(offset) - piece.load(falloff) * distance), x);
-    piece.store(hn::Atan2(Floats(), left, ahead) * all(lidar_bins / 2 / std::numbers::pi), y);
+    piece.store(hn::Atan2(Floats(), left, ahead) * all(lidar_bins / (2 * std::numbers::pi)), y);
   });
 
   // With the bearing p in bins, bin ⌊p⌋ takes the whole reading, and its neighbours take the

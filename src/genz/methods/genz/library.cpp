@@ -42,7 +42,7 @@ std::optional<Policy> bundled_policy(const World& world) {
   return std::nullopt;
 }
 
-Policy cached_policy(const World& world, TrainOptions options,
+Policy cached_policy(const World& world, const TrainOptions& options,
                      const std::function<void(const fs::path&)>& on_training) {
   const Recipe recipe = recipe_for(world);
   const fs::path folder = cache_folder() / fingerprint(world.content + recipe.to_toml());
