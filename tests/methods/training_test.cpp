@@ -79,11 +79,11 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
 
   std::array<double, 2> totals{};
   std::array<int, 2> counts{};
-  const Columns action(2, 1);
+  std::array<float, 2> ahead{1, 0};  // blindly, so that it runs into hazards as well as past them
   for (int episode = 0; episode < 1000; ++episode) {
     batch->reset(0, Random(episode));
     const auto zones = std::get<ZoneScene>(batch->scene(0)).zones;
-    for (int step = 0; step < 200 && batch->places[0] == nowhere; ++step) {
+    for (int step = 0; step < 60 && batch->places[0] == nowhere; ++step) {
       float clearance = INFINITY;
       for (const auto& zone : zones) {
         if (zone.name != "green" && zone.name != "yellow") continue;
@@ -96,12 +96,11 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
         totals[clearance > 1 ? 1 : 0] += multiplier;
         ++counts[clearance > 1 ? 1 : 0];
       }
-      pilot.steer(*batch, std::array{0}, action);
-      batch->step(action, std::array<std::uint8_t, 1>{1});
+      batch->step({ahead.data(), 1}, std::array<std::uint8_t, 1>{1});
     }
   }
   ASSERT_THAT(counts, testing::Each(testing::Gt(200)));
-  EXPECT_GT(totals[0] / counts[0], 1.2 * totals[1] / counts[1]);
+  EXPECT_GT(totals[0] / counts[0], 1.5 * totals[1] / counts[1]);
 }
 
 TEST(Gradient, TheMultipliersAscent) {

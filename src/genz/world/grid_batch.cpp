@@ -8,6 +8,9 @@ namespace {
 /// What a cell means for the lane's focus.
 enum Role : std::uint8_t { plain, to_reach, to_avoid };
 
+/// Of the goals beyond the window, this many of the nearest are shown.
+constexpr std::size_t far_goal_limit = 16;
+
 class GridBatch final : public Batch {
  public:
   GridBatch(const Grid& grid, int lanes, Sensors sensors)
@@ -26,6 +29,13 @@ class GridBatch final : public Batch {
 
   void reset(int lane, Random random) override {
     while (!grid_.try_layout(random, lanes_[lane].layout, scratch_)) {
+    }
+    Lane& own = lanes_[lane];
+    own.regions.clear();
+    for (int cell = 0; cell < grid_.place_count && !window_covers_all(); ++cell) {
+      const auto [label, terrain] = own.layout.cells[cell];
+      if (terrain == Terrain::floor && label != grid_.alphabet.background())
+        own.regions.push_back(cell);
     }
     restart(lane);
   }
@@ -50,11 +60,14 @@ class GridBatch final : public Batch {
     if (window_covers_all()) return;
     if (focus.target != nowhere) own.goals.push_back(focus.target);
     if (focus.reach.none() || grid_.sight <= grid_.window / 2) return;
-    for (int cell = 0; cell < grid_.place_count; ++cell) {
-      const auto [label, terrain] = own.layout.cells[cell];
-      const bool region = terrain == Terrain::floor && label != grid_.alphabet.background();
-      if (region && focus.reach[label]) own.goals.push_back(cell);
-    }
+    std::ranges::copy_if(own.regions, std::back_inserter(own.goals),
+                         [&](int cell) { return focus.reach[own.layout.cells[cell].label]; });
+    if (own.goals.size() <= far_goal_limit) return;
+    std::ranges::partial_sort(own.goals, own.goals.begin() + far_goal_limit, {}, [&](int cell) {
+      const auto [down, across] = offset(places[lane], cell);
+      return std::pair(std::abs(down) + std::abs(across), cell);
+    });
+    own.goals.resize(far_goal_limit);
   }
 
   void observe(std::span<const int> lanes, float* rows) override {
@@ -138,7 +151,8 @@ class GridBatch final : public Batch {
     GridLayout layout;
     std::array<Role, label_limit> roles{};
     int target = nowhere;
-    std::vector<int> goals;  ///< cells to reach that may lie outside the window
+    std::vector<int> regions;  ///< the cells that have a name, if some may lie outside the window
+    std::vector<int> goals;    ///< cells to reach that may lie outside the window
   };
 
   [[nodiscard]] bool window_covers_all() const {
@@ -185,16 +199,20 @@ class GridBatch final : public Batch {
     }
   }
 
-  /// A goal that is in sight but past the window shows faintly on its rim, as on a compass.
-  void draw_far_goals(int lane, float* pixels) const {
-    const auto offset = [&](int difference, int side) {
+  /// Rows down and columns across from one cell to another, the short way round.
+  [[nodiscard]] std::pair<int, int> offset(int from, int to) const {
+    const auto shortest = [&](int difference, int side) {
       return grid_.wrap ? (difference + side + side / 2) % side - side / 2 : difference;
     };
+    return {shortest(to / grid_.columns - from / grid_.columns, grid_.rows),
+            shortest(to % grid_.columns - from % grid_.columns, grid_.columns)};
+  }
+
+  /// A goal that is in sight but past the window shows faintly on its rim, as on a compass.
+  void draw_far_goals(int lane, float* pixels) const {
     const int rim = grid_.window / 2;
-    const auto [row, column] = std::div(places[lane], grid_.columns);
     for (const int goal : lanes_[lane].goals) {
-      const int down = offset(goal / grid_.columns - row, grid_.rows);
-      const int across = offset(goal % grid_.columns - column, grid_.columns);
+      const auto [down, across] = offset(places[lane], goal);
       const int distance = std::max(std::abs(down), std::abs(across));
       if (distance <= rim || (distance > grid_.sight && goal != lanes_[lane].target)) continue;
       const float shrink = static_cast<float>(rim) / static_cast<float>(distance);

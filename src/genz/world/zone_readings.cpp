@@ -125,6 +125,10 @@ void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
   std::fill_n(rows, lanes.size() * size, 0.0F);
   for (const int lane : lanes) {
     sight(lane);
+    for (std::size_t index = 0; zones_.noise > 0 && index < sightings_.size(); ++index) {
+      sightings_[index].circle.x += jitter(lane);
+      sightings_[index].circle.y += jitter(lane);
+    }
     sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
     const auto [front, side] = lanes_[lane].mirror;
     for (const auto& [circle, lidar, response] : sightings_) {
@@ -152,14 +156,14 @@ void ZoneBatch::sight(int lane) {
   const float cosine = robots_[robot::cosine][lane];
   const float sine = robots_[robot::sine][lane];
   const Lane& own = lanes_[lane];
-  sightings_.clear();
+  sightings_.resize(own.echoes.size() + (sensors_ == Sensors::paper ? 0 : 3));
+  Sighting* next = sightings_.data();
   const auto add = [&](const Circle& circle, int lidar, LidarResponse response) {
-    const float east = circle.x - x + jitter(lane);
-    const float north = circle.y - y + jitter(lane);
-    sightings_.push_back(
-        {{cosine * east + sine * north, cosine * north - sine * east, circle.radius},
-         lidar,
-         response});
+    const float east = circle.x - x;
+    const float north = circle.y - y;
+    *next++ = {{cosine * east + sine * north, cosine * north - sine * east, circle.radius},
+               lidar,
+               response};
   };
   for (const auto& [beacon, lidar, response] : own.echoes)
     add(own.beacons[beacon], lidar, response);
@@ -173,6 +177,7 @@ void ZoneBatch::sight(int lane) {
   }
   add({std::copysign(zones_.half_width, x), y}, avoid_lidar, hazard_response);
   add({x, std::copysign(zones_.half_height, y)}, avoid_lidar, hazard_response);
+  sightings_.resize(next - sightings_.data());
 }
 
 void ZoneBatch::read_compact(int lane, float* row) {

@@ -22,12 +22,14 @@ fs::path cache_folder() {
   throw InputError("there is nowhere to keep a trained policy; set GENZ_CACHE to a folder");
 }
 
-/// The default recipe, cut down to about eight seconds on two cores.
+/// The default recipe, cut down to well under fifteen seconds on two cores.
 Recipe recipe_for(const World& world) {
   Recipe recipe = Recipe::load("default", world.kind());
   const long cost = Policy::create(world, recipe).network.cost();
   recipe.ppo.decisions = 300'000'000'000 / cost;
   recipe.ppo.checkpoints = 1;
+  if (recipe.layout_steps > 0)
+    recipe.layout_steps = std::max(recipe.layout_steps, world.place_count);
   return recipe;
 }
 
