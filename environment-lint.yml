@@ -8,3 +8,4 @@ dependencies:
   - clang-tools=22.1
   - python=3.11
   - ruff=0.16
+  - mypy=2.3

@@ -18,3 +18,8 @@ dependencies:
   - benchmark=1.9
   - python=3.11
   - pytest=9
+  - pip
+  - nanobind=2.12
+  - scikit-build-core=1.1
+  - pandas=3.0
+  - tensorboardx=2.6

@@ -1,5 +1,8 @@
 #include "commands.hpp"
 
+#include <unistd.h>
+
+#include <cstdlib>
 #include <iostream>
 
 #include "genz/core/error.hpp"
@@ -9,7 +12,27 @@
 
 namespace genz::cli {
 
-namespace fs = std::filesystem;
+namespace {
+
+void speak_on_stderr(FollowRequest& request) {
+  request.on_note = [](const std::string& note) { std::cerr << "genz: " << note << '\n'; };
+  request.on_training = progress_display();
+}
+
+}  // namespace
+
+void run(FollowArguments arguments) {
+  speak_on_stderr(arguments);
+  const Report report = follow_formula(arguments.subject, arguments);
+  const bool coloured = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+  std::cout << (arguments.json ? report.json() : report.text(coloured));
+}
+
+void evaluate(FollowArguments arguments) {
+  speak_on_stderr(arguments);
+  const Report report = follow_suite(arguments.subject, arguments);
+  std::cout << (arguments.json ? report.json() : report.text());
+}
 
 void train(TrainArguments arguments) {
   const auto world = load_world(arguments.world);
@@ -30,13 +53,7 @@ void explain(const std::string& formula, const std::string& world_name,
 
 void import(const std::string& weights, const std::string& out, bool overwrite) {
   const Policy policy = import_weights(weights);
-  const fs::path file = fs::path(out).extension() == ".safetensors"
-                            ? fs::path(out)
-                            : fs::path(out) / policy_file_name;
-  const FolderLock lock(fs::absolute(file).parent_path(), FolderLock::IfBusy::refuse);
-  if (!overwrite && fs::exists(file))
-    throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
-  write_file(file, policy.serialize());
+  const std::filesystem::path file = policy.save(out, overwrite);
   std::cerr << std::format("genz: imported a policy for --world {}\n", policy.world_name);
   std::cout << file.string() << '\n';
 }

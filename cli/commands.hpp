@@ -1,28 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "genz/learn/run.hpp"
+#include "genz/follow/follow.hpp"
 
 // The commands, once their arguments have been parsed.
 namespace genz::cli {
 
 /// Of `run` and `eval`.
-struct FollowArguments {
+struct FollowArguments : FollowRequest {
   std::string subject;  ///< the formula or the suite
-  std::string world = "zones";
-  std::string policy;
-  bool allow_misfit = false;
-  std::string planner = "lookahead";
-  bool written_order = false;
-  long episodes = 1;
-  int horizon = 0;
-  std::uint64_t seed = 0;
-  int threads = 0;
-  std::string trace;
-  std::string picture;
   bool json = false;
 };
 
@@ -33,8 +21,8 @@ struct TrainArguments {
   TrainOptions options;
 };
 
-void run(const FollowArguments& arguments);
-void evaluate(const FollowArguments& arguments);
+void run(FollowArguments arguments);
+void evaluate(FollowArguments arguments);
 void train(TrainArguments arguments);
 void explain(const std::string& formula, const std::string& world_name, const std::string& picture);
 void import(const std::string& weights, const std::string& out, bool overwrite);

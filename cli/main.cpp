@@ -64,7 +64,7 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
       .add_option("--planner", arguments.planner,
                   "greedy is the paper's; lookahead weighs the whole task; optimal searches a "
                   "grid's full map")
-      ->type_name("")
+      ->type_name("NAME")
       ->check(CLI::IsMember(planner_names))
       ->capture_default_str();
   command.add_flag("--written-order", arguments.written_order,
@@ -73,7 +73,7 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
       .add_option("--episodes", arguments.episodes,
                   "Episodes of each formula, each on a new layout")
       ->type_name("N")
-      ->transform(whole_number(1, 1'000'000'000))
+      ->transform(whole_number(1, episode_limit))
       ->capture_default_str();
   command
       .add_option("--horizon", arguments.horizon,
@@ -106,7 +106,8 @@ void add_run(CLI::App& app) {
 }
 
 void add_eval(CLI::App& app) {
-  const auto arguments = std::make_shared<FollowArguments>(FollowArguments{.episodes = 1000});
+  const auto arguments = std::make_shared<FollowArguments>();
+  arguments->episodes = 1000;
   CLI::App& command = *app.add_subcommand("eval", "Run a suite of formulas and print a table");
   command
       .add_option(

@@ -24,6 +24,21 @@ Label Alphabet::add(const std::vector<std::string>& names) {
   return static_cast<Label>(index);
 }
 
+Label Alphabet::find(const std::vector<std::string>& names) const {
+  for (const std::string& name : names) {
+    if (!contains(propositions_, name))
+      throw InputError("unknown name '{}'; {}", name, suggestion(name, propositions_));
+  }
+  const auto within = [](const auto& some, const auto& all) {
+    return std::ranges::all_of(some, [&](const std::string& name) { return contains(all, name); });
+  };
+  const auto found = std::ranges::find_if(
+      labels_, [&](const auto& label) { return within(label, names) && within(names, label); });
+  if (found == labels_.end())
+    throw InputError("the label {{{}}} is not one that can occur", join(names, ", "));
+  return static_cast<Label>(found - labels_.begin());
+}
+
 LabelSet Alphabet::having(const std::string& proposition) const {
   LabelSet result;
   for (int label = 0; label < size(); ++label)

@@ -37,6 +37,9 @@ class Alphabet {
   /// Declares the label made of `names`, and any of them that is new. Repeats are harmless.
   Label add(const std::vector<std::string>& names);
 
+  /// The label in which exactly `names` are true. Throws InputError if there is none.
+  [[nodiscard]] Label find(const std::vector<std::string>& names) const;
+
   [[nodiscard]] int size() const { return static_cast<int>(labels_.size()); }
   [[nodiscard]] const std::vector<std::string>& propositions() const { return propositions_; }
 

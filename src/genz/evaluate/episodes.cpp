@@ -9,6 +9,7 @@ namespace genz {
 namespace {
 
 constexpr long most_lanes = 128;
+constexpr long steps_between_polls = 64;
 
 /// A lane's plan grows with places × states. This many of those in all is about 100 MB.
 constexpr long planning_budget = 1'000'000;
@@ -24,7 +25,8 @@ struct Queue {
   long first;
   long end;
   std::atomic<long> next;
-  std::vector<Episode> records;  ///< one for each episode, or none
+  std::vector<Episode> records;         ///< one for each episode, or none
+  std::atomic<bool> abandoned = false;  ///< some worker has failed
 };
 
 /// One thread's lanes. A lane takes the next episode as soon as its last one ends.
@@ -40,10 +42,11 @@ class Worker {
         active_(assignment.lanes),
         records_(assignment.lanes) {}
 
-  void drain(Queue& queue) {
+  void drain(Queue& queue, const std::function<void()>& poll) try {
     int running = 0;
     for (int lane = 0; lane < assignment_.lanes; ++lane) running += start(lane, queue) ? 1 : 0;
-    while (running > 0) {
+    for (long step = 0; running > 0 && !queue.abandoned; ++step) {
+      if (poll && step % steps_between_polls == 0) poll();
       agent_->act(*batch_, trackers_, active_, actions_);
       batch_->step(actions_, active_);
       for (int lane = 0; lane < assignment_.lanes; ++lane) {
@@ -55,6 +58,9 @@ class Worker {
         if (!start(lane, queue)) --running;
       }
     }
+  } catch (...) {
+    queue.abandoned = true;
+    throw;
   }
 
   Score score;
@@ -149,7 +155,9 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
     const long block = std::clamp(recording_budget / horizon, 1L, 4096L);
     const long end = first < recorded ? std::min(first + block, recorded) : options.episodes;
     Queue queue{first, end, first, std::vector<Episode>(first < recorded ? end - first : 0)};
-    pool.run(pool.size(), [&](int thread) { workers[thread]->drain(queue); });
+    pool.run(pool.size(), [&](int thread) {
+      workers[thread]->drain(queue, thread == 0 ? options.poll : nullptr);
+    });
     for (Episode& record : queue.records) options.on_episode(std::move(record));
     first = end;
   }

@@ -37,6 +37,9 @@ struct EpisodeOptions {
   /// The first `recorded` episodes are handed over in order, a bounded number at a time.
   long recorded = 0;
   std::function<void(Episode)> on_episode;
+
+  /// Called every few milliseconds on the caller's thread. It may throw, to stop the run.
+  std::function<void()> poll;
 };
 
 /// A task's figures, with what they are of.

@@ -36,6 +36,7 @@ class SuiteReader {
     if (after.starts_with('=') && !after.starts_with("=>") && !after.starts_with("==")) {
       set(before, trim(after.substr(1)));
     } else if (after.starts_with(':')) {
+      if (before.empty()) fail(after.substr(0, 1), "a task's name should come before this");
       add(before, trim(after.substr(1)));
     } else {
       add(std::to_string(tasks_ + 1), line);

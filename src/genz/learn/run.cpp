@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "genz/core/error.hpp"
+#include "genz/core/text.hpp"
 #include "genz/nn/tensor_file.hpp"
 
 namespace genz {
@@ -23,13 +24,23 @@ bool ends_part(long done, long total, long parts) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, double>> Progress::figures() const {
+  return {{"decisions", decisions},
+          {"seconds", seconds},
+          {"success", success()},
+          {"violation", violation()},
+          {"task_steps", tally.success_steps / std::max(tally.successes, 1.0)},
+          {"explained_variance", tally.explained_variance / tally.rollouts},
+          {"multiplier", tally.multiplier / tally.rollouts},
+          {"approximate_kl", tally.divergence / tally.samples},
+          {"clip_fraction", tally.clipped / tally.samples},
+          {"entropy", tally.entropy / tally.samples},
+          {"decisions_per_second", decisions_per_second},
+          {"world_steps_per_second", world_steps_per_second}};
+}
+
 Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
-    : ppo_(ppo),
-      options_(std::move(options)),
-      identity_(std::move(identity)),
-      metrics_(
-          "decisions,seconds,success,violation,task_steps,explained_variance,multiplier,"
-          "approximate_kl,clip_fraction,entropy,decisions_per_second,world_steps_per_second\n") {
+    : ppo_(ppo), options_(std::move(options)), identity_(std::move(identity)) {
   if (options_.folder.empty()) return;
   const fs::path& folder = options_.folder;
   lock_.emplace(folder, FolderLock::IfBusy::refuse);
@@ -56,6 +67,7 @@ void Run::train(const std::function<std::string()>& policy_bytes) {
   const fs::path policy = options_.folder / policy_file_name;
 
   for (bool fresh = true; iteration_ < total;) {
+    if (options_.poll) options_.poll();
     if (fresh) ppo_.start_worlds(Random(options_.seed).fork(1 + iteration_));
     ppo_.iterate(iteration_++);
     fresh = ends_part(iteration_, total, ppo_.settings.checkpoints);
@@ -73,17 +85,22 @@ void Run::train(const std::function<std::string()>& policy_bytes) {
 void Run::report(double seconds) {
   const long decisions = iteration_ * ppo_.settings.batch();
   const double interval = seconds - last_.seconds;
+  const Tally tally = ppo_.take_tally();
   last_ = {static_cast<double>(iteration_) / static_cast<double>(ppo_.settings.iterations()),
-           decisions, seconds, static_cast<double>(decisions - last_.decisions) / interval,
-           ppo_.take_tally()};
-  const Tally& tally = last_.tally;
-  metrics_ += std::format(
-      "{},{:.3f},{:.5f},{:.5f},{:.2f},{:.4f},{:.4f},{:.5f},{:.4f},{:.4f},{:.0f},{:.0f}\n",
-      decisions, seconds, last_.success(), last_.violation(),
-      tally.success_steps / std::max(tally.successes, 1.0),
-      tally.explained_variance / tally.rollouts, tally.multiplier / tally.rollouts,
-      tally.divergence / tally.samples, tally.clipped / tally.samples,
-      tally.entropy / tally.samples, last_.decisions_per_second, tally.world_steps / interval);
+           decisions,
+           seconds,
+           static_cast<double>(decisions - last_.decisions) / interval,
+           tally.world_steps / interval,
+           tally};
+  std::vector<std::string> names;
+  std::vector<std::string> values;
+  for (const auto& [name, value] : last_.figures()) {
+    names.push_back(name);
+    values.push_back(std::abs(value) < 1e4 ? std::format("{:.5g}", value)
+                                           : std::format("{:.0f}", value));
+  }
+  if (metrics_.empty()) metrics_ = join(names, ",") + '\n';
+  metrics_ += join(values, ",") + '\n';
   if (options_.report) options_.report(last_);
 }
 

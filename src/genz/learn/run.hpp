@@ -15,7 +15,11 @@ struct Progress {
   long decisions = 0;
   double seconds = 0;
   double decisions_per_second = 0;
+  double world_steps_per_second = 0;
   Tally tally;  ///< since the last report
+
+  /// Every figure, under its name in metrics.csv.
+  [[nodiscard]] std::vector<std::pair<std::string, double>> figures() const;
 
   [[nodiscard]] double success() const { return tally.successes / std::max(tally.tasks, 1.0); }
   [[nodiscard]] double violation() const { return tally.violations / std::max(tally.tasks, 1.0); }
@@ -30,6 +34,7 @@ struct TrainOptions {
   std::filesystem::path folder;  ///< empty to write nothing
   IfPresent if_present = IfPresent::refuse;
   std::function<void(const Progress&)> report;
+  std::function<void()> poll;  ///< called before each iteration; it may throw, to stop the run
 };
 
 /// Takes PPO through a whole run, and keeps its folder: metrics.csv, checkpoint.safetensors, and

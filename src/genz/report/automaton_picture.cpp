@@ -80,43 +80,60 @@ void caption(Svg& svg, Point at, std::string_view words, std::string_view colour
   }
 }
 
-/// Draws a cubic curve with an arrowhead, and gives the point at `share` of the way along it.
-Point arrow(Svg& svg, const std::array<Point, 4>& points, std::string_view colour, double share) {
+using Curve = std::array<Point, 4>;
+
+Point along(const Curve& curve, double share) {
+  const double rest = 1 - share;
+  return rest * rest * (rest * curve[0] + 3 * share * curve[1]) +
+         share * share * (3 * rest * curve[2] + share * curve[3]);
+}
+
+void arrow(Svg& svg, const Curve& curve, std::string_view colour) {
   const auto at = [](Point point) {
     return std::format("{:.1f} {:.1f}", point.real(), point.imag());
   };
-  const Point back = 10.0 * (points[2] - points[3]) / std::abs(points[2] - points[3]);
-  svg.add(R"(<path d="M{}C{} {} {}" fill="none" stroke="{}" stroke-width="1.4"/>)", at(points[0]),
-          at(points[1]), at(points[2]), at(points[3]), colour);
+  const Point back = 10.0 * (curve[2] - curve[3]) / std::abs(curve[2] - curve[3]);
+  svg.add(R"(<path d="M{}C{} {} {}" fill="none" stroke="{}" stroke-width="1.4"/>)", at(curve[0]),
+          at(curve[1]), at(curve[2]), at(curve[3]), colour);
   svg.add(R"(<path d="M{}L{}L{}z" fill="{}"/>)"
           "\n",
-          at(points[3]), at(points[3] + back * Point(1, 0.4)),
-          at(points[3] + back * Point(1, -0.4)), colour);
-  const double rest = 1 - share;
-  return rest * rest * (rest * points[0] + 3 * share * points[1]) +
-         share * share * (3 * rest * points[2] + share * points[3]);
+          at(curve[3]), at(curve[3] + back * Point(1, 0.4)), at(curve[3] + back * Point(1, -0.4)),
+          colour);
 }
 
-/// Arrows bend to their right, so two in opposite directions stay apart and long ones pass below
-/// the states between.
-Point connect(Svg& svg, Point from, Point to, int twin, std::string_view colour) {
-  if (from == to) {
-    const double height = 62.0 + 28 * twin;
-    return arrow(svg,
-                 {from + Point(-11, -17), from + Point(-36, -height), from + Point(36, -height),
-                  from + Point(11, -17)},
-                 colour, 0.5) +
-           Point(0, -6);
-  }
-  const double length = std::abs(to - from);
-  const Point along = (to - from) / length;
-  const Point bend = along * Point(0, bend_for(length) + 26.0 * twin);
-  const Point first = from + along * length / 3.0 + bend;
-  const Point second = to - along * length / 3.0 + bend;
+Curve bent(Point from, Point to, double bend) {
+  const Point aside = (to - from) / std::abs(to - from) * Point(0, bend);
+  const Point first = from + (to - from) / 3.0 + aside;
+  const Point second = to - (to - from) / 3.0 + aside;
   const auto rim = [](Point centre, Point toward) {
     return centre + (radius + 1) * (toward - centre) / std::abs(toward - centre);
   };
-  return arrow(svg, {rim(from, first), first, second, rim(to, second)}, colour, 0.42) + Point(0, 4);
+  return {rim(from, first), first, second, rim(to, second)};
+}
+
+/// Arrows bend to their right, so that two in opposite directions stay apart, and further where
+/// they would cross a state. `twin` counts earlier arrows between the same two.
+Curve route(Point from, Point to, int twin, const std::vector<Point>& centres) {
+  if (from == to) {
+    const double height = 62.0 + 28 * twin;
+    return {from + Point(-11, -17), from + Point(-36, -height), from + Point(36, -height),
+            from + Point(11, -17)};
+  }
+  const auto is_clear = [&](const Curve& curve) {
+    for (int step = 1; step < 40; ++step) {
+      const auto hits = [&](Point centre) {
+        return centre != from && centre != to &&
+               std::abs(along(curve, step / 40.0) - centre) < 2 * radius;
+      };
+      if (std::ranges::any_of(centres, hits)) return false;
+    }
+    return true;
+  };
+  const double bend = bend_for(std::abs(to - from)) + 26.0 * twin;
+  for (const double extra : {0, 30, -30, 60, -60, 90}) {
+    if (is_clear(bent(from, to, bend + extra))) return bent(from, to, bend + extra);
+  }
+  return bent(from, to, bend);
 }
 
 }  // namespace
@@ -138,7 +155,7 @@ std::string automaton_picture(const Mission& mission, const Alphabet& alphabet) 
                                : "A double ring is satisfied or can hold. Red labels violate.",
            R"(font-size="11" fill="#4a5060")");
   const Point start = centres[0] - radius - 1.0;
-  arrow(svg, {start - 40.0, start - 30.0, start - 10.0, start}, "#4a5060", 0);
+  arrow(svg, {start - 40.0, start - 30.0, start - 10.0, start}, "#4a5060");
 
   for (std::size_t index = 0; index < centres.size(); ++index) {
     const Explanation::State& state = explanation.states[index];
@@ -146,7 +163,10 @@ std::string automaton_picture(const Mission& mission, const Alphabet& alphabet) 
     std::map<int, int> twins;
     for (const auto& [target, marked, labels] : state.transitions) {
       const char* colour = marked ? "#1a7f3c" : "#4a5060";
-      caption(captions, connect(svg, centre, centres[target], twins[target]++, colour),
+      const Curve curve = route(centre, centres[target], twins[target]++, centres);
+      arrow(svg, curve, colour);
+      const bool loop = centres[target] == centre;
+      caption(captions, loop ? along(curve, 0.5) - Point(0, 6) : along(curve, 0.35) + Point(0, 4),
               alphabet.describe(labels), colour);
     }
     for (int ring = 0; ring < (state.satisfied || state.holding.any() ? 2 : 1); ++ring) {

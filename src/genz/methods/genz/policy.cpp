@@ -176,6 +176,16 @@ std::string Policy::serialize() const {
   return file.serialize();
 }
 
+std::filesystem::path Policy::save(const std::filesystem::path& path, bool overwrite) const {
+  std::filesystem::path file = path.extension() == ".safetensors" ? path : path / policy_file_name;
+  const FolderLock lock(std::filesystem::absolute(file).parent_path(), FolderLock::IfBusy::refuse);
+  if (!overwrite && std::filesystem::exists(file)) {
+    throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
+  }
+  write_file(file, serialize());
+  return file;
+}
+
 std::string Policy::incompatibility(const World& world) const {
   if (traits.at("kind") != world.kind()) {
     return std::format("it is for {} worlds such as {}, and this is a {} world", traits.at("kind"),

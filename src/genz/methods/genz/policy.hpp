@@ -32,6 +32,9 @@ struct Policy {
 
   [[nodiscard]] std::string serialize() const;
 
+  /// Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.
+  std::filesystem::path save(const std::filesystem::path& path, bool overwrite) const;
+
   /// Why the policy cannot run in `world` at all, or else empty.
   [[nodiscard]] std::string incompatibility(const World& world) const;
 

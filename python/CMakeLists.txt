@@ -1,0 +1,25 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+# build/python is a package that imports as it is: the module, its stub, and links to the sources.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/genz)
+file(MAKE_DIRECTORY ${package})
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/genz genz/*.py genz/py.typed)
+foreach(source IN LISTS sources)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/genz/${source} ${package}/${source} SYMBOLIC)
+endforeach()
+
+file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(_engine NB_SUPPRESS_WARNINGS ${bindings})
+target_compile_options(nanobind-static PRIVATE -Wno-shadow)
+target_compile_definitions(_engine PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
+target_link_libraries(_engine PRIVATE genz_follow)
+set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
+                                         INSTALL_RPATH_USE_LINK_PATH ON)
+nanobind_add_stub(genz_python MODULE _engine OUTPUT ${package}/_engine.pyi
+                  PYTHON_PATH ${package} DEPENDS _engine)
+
+install(TARGETS _engine LIBRARY DESTINATION genz)
+install(FILES ${package}/_engine.pyi DESTINATION genz)

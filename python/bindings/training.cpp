@@ -1,0 +1,49 @@
+#include "genz/methods/genz/training.hpp"
+
+#include "bindings.hpp"
+#include "genz/core/error.hpp"
+#include "genz/methods/genz/import.hpp"
+
+namespace genz::python {
+namespace {
+
+using Callback = std::function<void(const std::map<std::string, double>&)>;
+
+Policy train_policy(const std::string& world_name, const std::string& preset,
+                    const std::vector<std::string>& settings, std::uint64_t seed, int threads,
+                    const std::string& folder, bool resume, bool overwrite,
+                    const std::optional<Callback>& callback) {
+  if (resume && overwrite) throw InputError("resume and overwrite exclude each other");
+  const auto world = load_world(world_name);
+  TrainOptions options{seed, threads, folder};
+  if (resume) options.if_present = TrainOptions::IfPresent::resume;
+  if (overwrite) options.if_present = TrainOptions::IfPresent::overwrite;
+  options.poll = interrupt_check();
+  if (callback) {
+    options.report = [&](const Progress& progress) {
+      const auto figures = progress.figures();
+      (*callback)({figures.begin(), figures.end()});
+    };
+  }
+  return train(*world, Recipe::load(preset, world->kind(), settings), options);
+}
+
+}  // namespace
+
+void bind_training(nb::module_& module) {
+  nb::class_<Policy>(module, "Policy", "A trained network, with all that it takes to run it.")
+      .def_static("load", &Policy::load, "path"_a,
+                  "Reads a policy file, or the one in a run's folder.")
+      .def_static("import_weights", &import_weights, "path"_a,
+                  "Converts the GenZ-LTL authors' weights, saved as safetensors.")
+      .def(
+          "save", &Policy::save, "path"_a, nb::kw_only(), "overwrite"_a = false,
+          "Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.")
+      .def_ro("world", &Policy::world_name, "The world that it was trained in.")
+      .def_ro("recipe", &Policy::recipe, "Every setting of its training, as a preset file.");
+
+  module.def("train", train_policy, "world"_a, "preset"_a, "settings"_a, "seed"_a, "threads"_a,
+             "folder"_a, "resume"_a, "overwrite"_a, "callback"_a.none(), WithoutLock());
+}
+
+}  // namespace genz::python

@@ -1,0 +1,27 @@
+"""Train an agent once, in seconds, then have it follow any Linear Temporal Logic instruction.
+
+>>> import genz
+>>> genz.run("!yellow U blue", world="zones", episodes=500, seed=5).success > 0.99
+True
+"""
+
+from ._engine import InputError, Policy, version
+from .following import Result, SuiteResult, evaluate, run
+from .formulas import Explanation, Monitor, explain
+from .training import TensorBoard, train
+
+__version__ = version
+
+__all__ = [
+    "Explanation",
+    "InputError",
+    "Monitor",
+    "Policy",
+    "Result",
+    "SuiteResult",
+    "TensorBoard",
+    "evaluate",
+    "explain",
+    "run",
+    "train",
+]

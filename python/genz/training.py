@@ -1,0 +1,65 @@
+"""Training a policy, and watching it learn."""
+
+import json
+import os
+from collections.abc import Callable, Mapping
+
+from . import _engine
+from .following import Path
+
+Metrics = Mapping[str, float]
+"""A row of metrics.csv."""
+
+
+def train(
+    world: Path,
+    *,
+    preset: Path = "default",
+    settings: Mapping[str, float | str | list[int]] | None = None,
+    seed: int = 1,
+    threads: int | None = None,
+    out: Path | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    callback: Callable[[Metrics], None] | None = None,
+) -> _engine.Policy:
+    """Trains a policy on random subgoals.
+
+    `settings` change the preset, as --set does. With `out`, the run is kept in that folder.
+    `callback` gets the metrics up to 200 times; an exception from it stops the run.
+    """
+    overrides = [f"{key}={json.dumps(value)}" for key, value in (settings or {}).items()]
+    folder = "" if out is None else os.fspath(out)
+    return _engine.train(
+        os.fspath(world),
+        os.fspath(preset),
+        overrides,
+        seed,
+        threads or 0,
+        folder,
+        resume,
+        overwrite,
+        callback,
+    )
+
+
+class TensorBoard:
+    """A training callback that logs every metric through tensorboardX.
+
+    Use it in a `with` block, so that the log is complete when the block ends.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        from tensorboardX import SummaryWriter
+
+        self._writer = SummaryWriter(os.fspath(folder))
+
+    def __call__(self, metrics: Metrics) -> None:
+        for name, value in metrics.items():
+            self._writer.add_scalar(name, value, int(metrics["decisions"]))
+
+    def __enter__(self) -> "TensorBoard":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._writer.close()

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "genz/evaluate/suite.hpp"
+#include "genz/learn/run.hpp"
+#include "genz/methods/genz/policy.hpp"
+#include "genz/report/pictures.hpp"
+
+// Following a formula or a suite from start to finish, for the command line and Python alike.
+namespace genz {
+
+inline constexpr long episode_limit = 1'000'000'000;
+
+struct FollowRequest {
+  std::string world = "zones";
+  std::string policy;                     ///< a file or a run's folder; empty to find one that fits
+  std::shared_ptr<const Policy> trained;  ///< in place of a file
+  bool allow_misfit = false;
+  std::string planner = "lookahead";
+  bool written_order = false;
+  long episodes = 1;
+  int horizon = 0;  ///< 0 for the suite's or the world's
+  std::uint64_t seed = 0;
+  int threads = 0;  ///< 0 for every core
+
+  // Files to write, unless empty.
+  std::string trace;
+  std::string picture;
+
+  std::function<void(const std::string&)> on_note;   ///< something that the user should be told
+  std::function<void(const Progress&)> on_training;  ///< of a policy for a new world
+  std::function<void()> poll;                        ///< called often; it may throw, to stop
+};
+
+/// The results of a formula or a suite, in each form.
+class Report {
+ public:
+  [[nodiscard]] std::string json() const;
+  [[nodiscard]] std::string text(bool coloured = false) const;
+
+  /// The first episodes of a formula, or the first of each task of a suite, as an SVG.
+  [[nodiscard]] std::string picture() const;
+
+ private:
+  friend Report follow_formula(const std::string& formula, const FollowRequest& request);
+  friend Report follow_suite(const std::string& suite, const FollowRequest& request);
+
+  explicit Report(const FollowRequest& request);
+
+  void follow(const FollowRequest& request);
+  std::shared_ptr<const Policy> find_policy(const FollowRequest& request);
+  [[nodiscard]] EpisodeOptions options_for(const Task& task) const;
+  [[nodiscard]] std::vector<Panel> replay(long episodes, std::size_t tasks) const;
+  [[nodiscard]] bool is_suite() const { return !groups_[0].tasks[0].name.empty(); }
+
+  std::shared_ptr<const World> world_;
+  std::vector<Group> groups_;
+  EpisodeOptions options_;
+  std::string planner_;
+  std::string policy_origin_;
+  AgentFactory agents_;
+  std::vector<Result> results_;
+};
+
+Report follow_formula(const std::string& formula, const FollowRequest& request);
+Report follow_suite(const std::string& suite, const FollowRequest& request);
+
+}  // namespace genz
