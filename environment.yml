@@ -21,5 +21,6 @@ dependencies:
   - pip
   - nanobind=2.12
   - scikit-build-core=1.1
+  - gymnasium=1.2
   - pandas=3.0
   - tensorboardx=2.6

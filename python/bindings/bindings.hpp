@@ -35,5 +35,6 @@ inline std::function<void()> interrupt_check() {
 void bind_training(nb::module_& module);
 void bind_following(nb::module_& module);
 void bind_formulas(nb::module_& module);
+void bind_simulation(nb::module_& module);
 
 }  // namespace genz::python

@@ -48,6 +48,7 @@ void bind_formulas(nb::module_& module) {
            [](const Formula& self) { return explanation_text(self.mission, self.alphabet); })
       .def("picture",
            [](const Formula& self) { return automaton_picture(self.mission, self.alphabet); })
+      .def("is_recurring", [](const Formula& self) { return self.mission.is_recurring(); })
       .def("reset", [](Formula& self) { self.tracker.reset(); })
       .def("step", &Formula::step, "names"_a)
       .def("outcome",

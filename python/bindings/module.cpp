@@ -10,4 +10,5 @@ NB_MODULE(_engine, module) {
   bind_training(module);
   bind_following(module);
   bind_formulas(module);
+  bind_simulation(module);
 }

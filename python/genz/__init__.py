@@ -6,6 +6,7 @@ True
 """
 
 from ._engine import InputError, Policy, version
+from .environments import FormulaReward, VectorWorldEnv, WorldEnv
 from .following import Result, SuiteResult, evaluate, run
 from .formulas import Explanation, Monitor, explain
 from .training import TensorBoard, train
@@ -14,12 +15,15 @@ __version__ = version
 
 __all__ = [
     "Explanation",
+    "FormulaReward",
     "InputError",
     "Monitor",
     "Policy",
     "Result",
     "SuiteResult",
     "TensorBoard",
+    "VectorWorldEnv",
+    "WorldEnv",
     "evaluate",
     "explain",
     "run",

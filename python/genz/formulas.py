@@ -51,6 +51,8 @@ class Monitor:
     ) -> None:
         possible = None if labels is None else [_names(label) for label in labels]
         self._formula = _engine.Formula(formula, os.fspath(world), possible)
+        self.recurring = self._formula.is_recurring()
+        """Whether the formula is judged by visits, since no trace ever holds it."""
 
     def reset(self) -> None:
         """Forgets the trace so far."""

@@ -57,12 +57,12 @@ TEST(Zones, TheFastPathMatchesTheAuthorsWorld) {
   on_every_target([&] {
     ZoneBatch batch(dynamic_cast<const Zones&>(*world), 1, Sensors::paper);
     for (const json& step : steps) {
-      ZoneLayout layout{.phases = std::vector<float>(8)};
+      ZoneScene scene{};
       for (const std::string& colour : world->alphabet.propositions()) {
         for (const json& centre : step["zones"][colour])
-          layout.clusters.push_back({centre[0], centre[1]});
+          scene.zones.push_back({colour, centre[0], centre[1], 0.4F});
       }
-      batch.reset_to(0, layout, step["before"]);
+      batch.reset_to(0, scene, step["before"]);
       std::array<float, 2> action = step["action"];
       batch.step({action.data(), 1}, std::array<std::uint8_t, 1>{1});
 

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "genz/core/error.hpp"
+
 namespace genz {
 namespace {
 
@@ -77,6 +79,33 @@ void append_rows(std::string& text, std::span<const float> values, std::size_t w
 
 }  // namespace
 
+std::string layout_json(const Scene& scene, const State& start, const Alphabet& alphabet) {
+  return text_of(
+      std::visit([&](const auto& own) { return layout_of(own, start, alphabet); }, scene));
+}
+
+std::pair<Scene, State> parse_layout(const std::string& text) try {
+  const FloatJson layout = FloatJson::parse(text);
+  const bool grid = layout.contains("grid");
+  const std::vector<float> start = layout.at("start");
+  if (grid ? start.size() != 2 : start.size() != 3 && start.size() != 6) {
+    throw InputError("a layout's start is {}",
+                     grid ? "[row, column]" : "[x, y, θ], and perhaps their three speeds");
+  }
+  State state{};
+  std::ranges::copy(start, state.begin());
+  if (grid) return {GridScene{layout.at("grid")}, state};
+
+  ZoneScene scene{};
+  for (const FloatJson& zone : layout.at("zones")) {
+    scene.zones.push_back({zone.at("name"), zone.at("x"), zone.at("y"), zone.at("radius")});
+    if (zone.contains("motion")) scene.zones.back().phase = zone.at("motion").at("phase");
+  }
+  return {scene, state};
+} catch (const nlohmann::json::exception& error) {
+  throw InputError("the layout is not in the form that traces have: {}", error.what());
+}
+
 std::string result_json(const Result& result, const Context& context) {
   return text_of(describe(result, context)) + '\n';
 }
@@ -95,12 +124,10 @@ std::string episode_json(const Episode& episode, const World& world, const Missi
   head["visits"] = mission.has_visits() ? FloatJson(episode.visits) : FloatJson();
   for (const int goal : episode.order) head["goal_order"].push_back(mission.goals()[goal]);
   head["escaped"] = episode.escaped;
-  head["layout"] = std::visit(
-      [&](const auto& scene) { return layout_of(scene, episode.states[0], world.alphabet); },
-      episode.scene);
 
   std::string text = text_of(head);
   text.back() = ',';
+  text += R"("layout":)" + layout_json(episode.scene, episode.states[0], world.alphabet) + ',';
   text += R"("actions":)";
   append_rows(text, episode.actions, world.actions.size);
   if (std::holds_alternative<ZoneScene>(episode.scene)) {

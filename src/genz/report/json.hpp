@@ -23,4 +23,10 @@ std::string suite_json(std::span<const Result> results, const Context& context);
 std::string episode_json(const Episode& episode, const World& world, const Mission& mission,
                          const std::string& task);
 
+/// A scene and its start, as the `layout` of a trace. It has no line end.
+std::string layout_json(const Scene& scene, const State& start, const Alphabet& alphabet);
+
+/// Reads one back. Among zones, the start may go on to give the three speeds.
+std::pair<Scene, State> parse_layout(const std::string& text);
+
 }  // namespace genz

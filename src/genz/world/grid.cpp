@@ -1,13 +1,51 @@
 #include "genz/world/grid.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
+
+#include "genz/core/error.hpp"
 
 namespace genz {
 
 Shape Grid::readings(Sensors sensors) const {
   if (sensors == Sensors::paper) return {window, window, 1};
   return {window, window, has_one_way ? 5 : has_terrain ? 3 : 2};
+}
+
+Shape Grid::full_readings() const {
+  const int terrain_channels = readings(Sensors::compact).channels - 2;
+  return {window, window, static_cast<int>(alphabet.propositions().size()) + terrain_channels};
+}
+
+GridLayout Grid::layout_of(const GridScene& scene, const State& start) const {
+  const auto fits = [&](const std::string& row) { return std::ssize(row) == columns; };
+  if (std::ssize(scene.rows) != rows || !std::ranges::all_of(scene.rows, fits)) {
+    throw InputError("the layout's grid must have {} rows of {} cells", rows, columns);
+  }
+  GridLayout layout;
+  for (const char symbol : scene.rows | std::views::join) {
+    const std::size_t kind = terrain_symbols.find(symbol);
+    const bool possible = symbol == '.'   ? alphabet.background().has_value()
+                          : symbol == '#' ? has_terrain
+                                          : has_one_way;
+    if (legend.contains(symbol)) {
+      layout.cells.push_back({legend.at(symbol)});
+    } else if (kind != std::string_view::npos && possible) {
+      layout.cells.push_back({alphabet.background().value_or(0), Terrain(kind)});
+    } else {
+      throw InputError("the layout's grid has '{}', which this world lacks", symbol);
+    }
+  }
+  const auto is_index = [](float value, int count) {
+    return value >= 0 && value < static_cast<float>(count) && value == std::floor(value);
+  };
+  const bool inside = is_index(start[0], rows) && is_index(start[1], columns);
+  if (inside) layout.start = cell_at(static_cast<int>(start[0]), static_cast<int>(start[1]));
+  if (!inside || layout.cells[layout.start].terrain == Terrain::wall) {
+    throw InputError("the start [{}, {}] is not an open cell of the grid", start[0], start[1]);
+  }
+  return layout;
 }
 
 int Grid::cell_at(int row, int column) const {

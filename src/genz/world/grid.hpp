@@ -33,6 +33,7 @@ class Grid final : public World {
 
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
+  [[nodiscard]] Shape full_readings() const override;
 
   /// The cell there, after wrapping, or `nowhere` past an edge.
   [[nodiscard]] int cell_at(int row, int column) const;
@@ -49,6 +50,9 @@ class Grid final : public World {
 
   /// Makes one attempt at a layout, and says whether it keeps the world's rules.
   bool try_layout(Random& random, GridLayout& layout, std::vector<int>& scratch) const;
+
+  /// The layout that a scene shows. Throws InputError if this world could not have it.
+  [[nodiscard]] GridLayout layout_of(const GridScene& scene, const State& start) const;
 
   int rows = 0;
   int columns = 0;

@@ -11,6 +11,10 @@ enum Role : std::uint8_t { plain, to_reach, to_avoid };
 /// Of the goals beyond the window, this many of the nearest are shown.
 constexpr std::size_t far_goal_limit = 16;
 
+/// For each Terrain: wall, and the vertical and horizontal directions of a one-way cell.
+constexpr std::array<std::array<float, 3>, 6> ground{
+    {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
+
 class GridBatch final : public Batch {
  public:
   GridBatch(const Grid& grid, int lanes, Sensors sensors)
@@ -30,14 +34,14 @@ class GridBatch final : public Batch {
   void reset(int lane, Random random) override {
     while (!grid_.try_layout(random, lanes_[lane].layout, scratch_)) {
     }
-    Lane& own = lanes_[lane];
-    own.regions.clear();
-    for (int cell = 0; cell < grid_.place_count && !window_covers_all(); ++cell) {
-      const auto [label, terrain] = own.layout.cells[cell];
-      if (terrain == Terrain::floor && label != grid_.alphabet.background())
-        own.regions.push_back(cell);
-    }
     restart(lane);
+    list_regions(lane);
+  }
+
+  void reset_to(int lane, const Scene& scene, const State& state) override {
+    lanes_[lane].layout = grid_.layout_of(std::get<GridScene>(scene), state);
+    restart(lane);
+    list_regions(lane);
   }
 
   void restart(int lane) override { arrive(lane, lanes_[lane].layout.start); }
@@ -88,6 +92,25 @@ class GridBatch final : public Batch {
       draw_far_goals(lane, rows);
       if (sensors_ == Sensors::paper) rows[shape_.size() / 2] = 0.2F;
       rows += shape_.size();
+    }
+  }
+
+  void observe_everything(float* pixel) override {
+    const std::vector<std::string>& names = grid_.alphabet.propositions();
+    std::vector<LabelSet> channels;
+    for (const std::string& name : names) channels.push_back(grid_.alphabet.having(name));
+    const std::size_t terrain_channels = grid_.full_readings().channels - names.size();
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
+      for (int y = 0; y < grid_.window; ++y) {
+        for (const int index : window_row(lane, y)) {
+          const Cell cell =
+              index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
+          for (const LabelSet& channel : channels)
+            *pixel++ = cell.terrain != Terrain::wall && channel[cell.label] ? 1 : 0;
+          pixel =
+              std::copy_n(ground[static_cast<int>(cell.terrain)].begin(), terrain_channels, pixel);
+        }
+      }
     }
   }
 
@@ -166,9 +189,25 @@ class GridBatch final : public Batch {
     return is_open() ? grid_.window : std::min(3, grid_.window / 2);
   }
 
+  void list_regions(int lane) {
+    Lane& own = lanes_[lane];
+    own.regions.clear();
+    for (int cell = 0; cell < grid_.place_count && !window_covers_all(); ++cell) {
+      const auto [label, terrain] = own.layout.cells[cell];
+      if (terrain == Terrain::floor && label != grid_.alphabet.background())
+        own.regions.push_back(cell);
+    }
+  }
+
   void arrive(int lane, int cell) {
     places[lane] = cell;
     labels[lane] = lanes_[lane].layout.cells[cell].label;
+  }
+
+  [[nodiscard]] std::span<const int> window_row(int lane, int y) const {
+    const auto [row, column] = std::div(places[lane], grid_.columns);
+    return std::span(padded_).subspan((row + y) * (grid_.columns + grid_.window - 1) + column,
+                                      grid_.window);
   }
 
   /// One channel is the paper's: reach 1, avoid 0.5. Otherwise they are reach, avoid, wall, and
@@ -177,14 +216,9 @@ class GridBatch final : public Batch {
   void draw_window(int lane, float* pixel) const {
     static constexpr std::array<float, 3> shade{0, 1, 0.5F};
     static constexpr std::array<std::array<float, 2>, 3> flags{{{0, 0}, {1, 0}, {0, 1}}};
-    static constexpr std::array<std::array<float, 3>, 6> ground{
-        {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
     const Lane& own = lanes_[lane];
-    const int window = grid_.window;
-    const int stride = grid_.columns + window - 1;
-    const auto [row, column] = std::div(places[lane], grid_.columns);
-    for (int y = 0; y < window; ++y) {
-      for (const int index : std::span(padded_).subspan((row + y) * stride + column, window)) {
+    for (int y = 0; y < grid_.window; ++y) {
+      for (const int index : window_row(lane, y)) {
         const bool outside = Channels != 2 && index == nowhere;
         const Cell cell = outside ? Cell{0, Terrain::wall} : own.layout.cells[index];
         Role role = index == own.target ? to_reach : own.roles[cell.label];

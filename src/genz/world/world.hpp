@@ -48,6 +48,9 @@ class Batch {
   /// Puts the agent back at the start of the same layout.
   virtual void restart(int lane) = 0;
 
+  /// Starts from a scene of this world's kind. Throws InputError if the world could not have it.
+  virtual void reset_to(int lane, const Scene& scene, const State& state) = 0;
+
   /// Takes one step in each active lane. `actions` has a row for every lane.
   virtual void step(ColumnView actions, std::span<const std::uint8_t> active) = 0;
 
@@ -56,6 +59,9 @@ class Batch {
 
   /// Writes a row of readings for each of `lanes`.
   virtual void observe(std::span<const int> lanes, float* rows) = 0;
+
+  /// Writes a row for every lane, with a channel for each proposition in place of a focus.
+  virtual void observe_everything(float* rows) = 0;
 
   /// Turns a policy's answers to the last readings of `lanes`, a row each, into those lanes'
   /// actions.
@@ -90,6 +96,7 @@ class World {
   /// The world must outlive its batches.
   [[nodiscard]] virtual std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const = 0;
   [[nodiscard]] virtual Shape readings(Sensors sensors) const = 0;
+  [[nodiscard]] virtual Shape full_readings() const = 0;  ///< of Batch::observe_everything
 
   /// "grid" or "zones".
   [[nodiscard]] const std::string& kind() const { return traits.at("kind"); }

@@ -65,13 +65,17 @@ void ZoneBatch::reset(int lane, Random random) {
 }
 
 void ZoneBatch::restart(int lane) {
-  const ZoneLayout& layout = lanes_[lane].layout;
-  reset_to(lane, layout, {layout.start.x, layout.start.y, layout.start.heading});
+  const auto [x, y, heading] = lanes_[lane].layout.start;
+  start_from(lane, {x, y, heading});
 }
 
-void ZoneBatch::reset_to(int lane, const ZoneLayout& layout, const State& state) {
+void ZoneBatch::reset_to(int lane, const Scene& scene, const State& state) {
+  lanes_[lane].layout = zones_.layout_of(std::get<ZoneScene>(scene), state);
+  start_from(lane, state);
+}
+
+void ZoneBatch::start_from(int lane, const State& state) {
   Lane& own = lanes_[lane];
-  own.layout = layout;
   own.steps = 0;
   own.station = {state[robot::x], state[robot::y]};
   known_contacts_[lane] = {-1, -1};

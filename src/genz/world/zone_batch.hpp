@@ -14,6 +14,8 @@ class ZoneBatch final : public Batch {
 
   void reset(int lane, Random random) override;
   void restart(int lane) override;
+  void reset_to(int lane, const Scene& scene, const State& state) override;
+  void observe_everything(float* rows) override;
   void step(ColumnView actions, std::span<const std::uint8_t> active) override;
   void attend(int lane, const Focus& focus) override;
   void observe(std::span<const int> lanes, float* rows) override;
@@ -22,9 +24,6 @@ class ZoneBatch final : public Batch {
   int pick_place(int lane, bool near, Random& random) const override;
   [[nodiscard]] Scene scene(int lane) const override;
   [[nodiscard]] State state(int lane) const override;
-
-  /// Starts a lane from a given layout and state.
-  void reset_to(int lane, const ZoneLayout& layout, const State& state);
 
  private:
   /// A beacon that the lane's focus shows, and on which lidar.
@@ -54,6 +53,7 @@ class ZoneBatch final : public Batch {
     std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
   };
 
+  void start_from(int lane, const State& state);
   void position_cluster(int lane, int cluster);
   void touch(int first_lane, int count);
   [[nodiscard]] int place_of(int cluster, std::uint32_t cover) const;
@@ -64,7 +64,9 @@ class ZoneBatch final : public Batch {
   }
   void show_hazards(int lane, const Focus& focus);
   [[nodiscard]] int surroundings(int lane) const;
-  void sight(int lane);
+  void sight(int lane, std::span<const Echo> echoes, bool with_context);
+  void blur(int lane);
+  void draw_lidars(int lane, float* row);
   void read_compact(int lane, float* row);
   void read_paper(int lane, float* row) const;
   float jitter(int lane) {

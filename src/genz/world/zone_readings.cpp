@@ -52,6 +52,11 @@ Shape Zones::readings(Sensors sensors) const {
   return {.channels = body_readings + (sensors == Sensors::paper ? 2 : 3) * lidar_bins};
 }
 
+Shape Zones::full_readings() const {
+  return {.channels =
+              body_readings + static_cast<int>(alphabet.propositions().size()) * lidar_bins};
+}
+
 ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
   if (sensors_ == Sensors::paper) return {beacon, lidar, paper_response};
   const float side = 2 * std::max(zones_.half_width, zones_.half_height);
@@ -124,20 +129,54 @@ void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
   const int size = zones_.readings(sensors_).size();
   std::fill_n(rows, lanes.size() * size, 0.0F);
   for (const int lane : lanes) {
-    sight(lane);
-    for (std::size_t index = 0; zones_.noise > 0 && index < sightings_.size(); ++index) {
-      sightings_[index].circle.x += jitter(lane);
-      sightings_[index].circle.y += jitter(lane);
-    }
+    sight(lane, lanes_[lane].echoes, sensors_ == Sensors::compact);
+    blur(lane);
     sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
-    const auto [front, side] = lanes_[lane].mirror;
-    for (const auto& [circle, lidar, response] : sightings_) {
-      lidar_.add(front * circle.x, side * circle.y, response,
-                 rows + body_readings + lidar * lidar_bins);
-    }
+    draw_lidars(lane, rows);
     rows += size;
   }
   lidar_.flush();
+}
+
+void ZoneBatch::observe_everything(float* rows) {
+  const std::vector<std::string>& names = zones_.alphabet.propositions();
+  std::vector<Echo> echoes;
+  for (std::size_t cluster = 0; cluster < zones_.clusters.size(); ++cluster) {
+    for (int beacon = cluster_beacons_[cluster];
+         const auto& own_names : zones_.clusters[cluster].names) {
+      for (const std::string& name : own_names) {
+        echoes.push_back({beacon, static_cast<int>(std::ranges::find(names, name) - names.begin()),
+                          paper_response});
+      }
+      ++beacon;
+    }
+  }
+  const int size = zones_.full_readings().size();
+  std::fill_n(rows, lanes_.size() * size, 0.0F);
+  for (int lane = 0; lane < std::ssize(lanes_); ++lane, rows += size) {
+    lanes_[lane].mirror = {1, 1};
+    sight(lane, echoes, false);
+    blur(lane);
+    read_paper(lane, rows);
+    draw_lidars(lane, rows);
+  }
+  lidar_.flush();
+}
+
+void ZoneBatch::blur(int lane) {
+  if (zones_.noise == 0) return;
+  for (Sighting& sighting : sightings_) {
+    sighting.circle.x += jitter(lane);
+    sighting.circle.y += jitter(lane);
+  }
+}
+
+void ZoneBatch::draw_lidars(int lane, float* row) {
+  const auto [front, side] = lanes_[lane].mirror;
+  for (const auto& [circle, lidar, response] : sightings_) {
+    lidar_.add(front * circle.x, side * circle.y, response,
+               row + body_readings + lidar * lidar_bins);
+  }
 }
 
 void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers,
@@ -150,13 +189,13 @@ void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers,
   }
 }
 
-void ZoneBatch::sight(int lane) {
+void ZoneBatch::sight(int lane, std::span<const Echo> echoes, bool with_context) {
   const float x = robots_[robot::x][lane];
   const float y = robots_[robot::y][lane];
   const float cosine = robots_[robot::cosine][lane];
   const float sine = robots_[robot::sine][lane];
   const Lane& own = lanes_[lane];
-  sightings_.resize(own.echoes.size() + (sensors_ == Sensors::paper ? 0 : 3));
+  sightings_.resize(echoes.size() + (with_context ? 3 : 0));
   Sighting* next = sightings_.data();
   const auto add = [&](const Circle& circle, int lidar, LidarResponse response) {
     const float east = circle.x - x;
@@ -165,9 +204,8 @@ void ZoneBatch::sight(int lane) {
                lidar,
                response};
   };
-  for (const auto& [beacon, lidar, response] : own.echoes)
-    add(own.beacons[beacon], lidar, response);
-  if (sensors_ == Sensors::paper) return;
+  for (const auto& [beacon, lidar, response] : echoes) add(own.beacons[beacon], lidar, response);
+  if (!with_context) return;
 
   if (places[lane] != nowhere && (own.focus.reach[ground_] || own.focus.avoid[ground_])) {
     const auto [beacon, lidar, response] = echo_of(surroundings(lane), context_lidar);

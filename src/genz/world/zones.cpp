@@ -1,6 +1,9 @@
 #include "genz/world/zones.hpp"
 
 #include <algorithm>
+#include <complex>
+
+#include "genz/core/error.hpp"
 
 namespace genz {
 namespace {
@@ -10,7 +13,67 @@ constexpr float robot_keep_out = 0.4F;
 /// Fixed regions may be packed closely, so the robot may start this much nearer to them.
 constexpr float robot_leeway = 0.3F;
 
+/// How far a given layout may be from what the world's file says, in metres.
+constexpr float tolerance = 1e-3F;
+
+/// The pose that carries a cluster's own discs to `placed`.
+Pose pose_of(const Cluster& cluster, const std::vector<Circle>& placed) {
+  const auto point = [](const Circle& circle) { return std::complex(circle.x, circle.y); };
+  const auto bearing = [&](const std::vector<Circle>& discs) {
+    return std::arg(point(discs.back()) - point(discs[0]));
+  };
+  const float heading = cluster.fixed ? 0 : bearing(placed) - bearing(cluster.discs);
+  const auto turned = [&](std::size_t disc) {
+    return std::polar(1.0F, heading) * point(cluster.discs[disc]);
+  };
+  const std::complex<float> origin = cluster.fixed ? 0 : point(placed[0]) - turned(0);
+  for (std::size_t disc = 0; disc < placed.size(); ++disc) {
+    if (std::abs(origin + turned(disc) - point(placed[disc])) <= tolerance) continue;
+    throw InputError("the layout moves '{}' from where the world's file puts it",
+                     cluster.names[disc][0]);
+  }
+  return {origin.real(), origin.imag(), heading};
+}
+
 }  // namespace
+
+ZoneLayout Zones::layout_of(const ZoneScene& scene, const State& state) const {
+  ZoneLayout layout{{state[0], state[1], state[2]}};
+  std::vector<Circle> earlier;
+  std::size_t next = 0;
+  for (const Cluster& cluster : clusters) {
+    // The centres about which the discs move.
+    std::vector<Circle> discs;
+    for (std::size_t disc = 0; disc < cluster.discs.size(); ++disc) {
+      for (const std::string& expected : cluster.names[disc]) {
+        const float radius = cluster.discs[disc].radius;
+        if (next == scene.zones.size() || scene.zones[next].name != expected ||
+            std::abs(scene.zones[next].radius - radius) > tolerance) {
+          throw InputError(
+              "zone {} of the layout must be '{}', of radius {}, as in the world's file", next + 1,
+              expected, radius);
+        }
+        ++next;
+      }
+      const ZoneScene::Zone& zone = scene.zones[next - 1];
+      discs.push_back({zone.x - cluster.travel * std::cos(zone.phase),
+                       zone.y - cluster.travel * std::sin(zone.phase),
+                       zone.radius + cluster.travel});
+    }
+    layout.phases.push_back(scene.zones[next - 1].phase);
+    layout.clusters.push_back(pose_of(cluster, discs));
+    for (const Circle& disc : discs) {
+      if (std::ranges::any_of(earlier, [&](const Circle& other) { return gap(disc, other) < 0; })) {
+        throw InputError(
+            "zone {} of the layout meets another, which the world's file does not allow", next);
+      }
+    }
+    earlier.insert(earlier.end(), discs.begin(), discs.end());
+  }
+  if (next != scene.zones.size())
+    throw InputError("the layout must have {} zones, not {}", next, scene.zones.size());
+  return layout;
+}
 
 bool Zones::try_layout(Random& random, ZoneLayout& layout) const {
   thread_local std::vector<Circle> taken;

@@ -43,9 +43,14 @@ class Zones final : public World {
  public:
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
+  [[nodiscard]] Shape full_readings() const override;
 
   /// Makes one attempt at a layout, and says whether everything found room.
   bool try_layout(Random& random, ZoneLayout& layout) const;
+
+  /// The layout that a scene shows, its zones being in the order of the world's own scenes.
+  /// Throws InputError if this world could not have it.
+  [[nodiscard]] ZoneLayout layout_of(const ZoneScene& scene, const State& state) const;
 
   float half_width = 0;
   float half_height = 0;

@@ -1,0 +1,105 @@
+#include <nanobind/ndarray.h>
+
+#include "bindings.hpp"
+#include "genz/report/json.hpp"
+#include "genz/report/raster.hpp"
+#include "genz/world/simulator.hpp"
+
+namespace genz::python {
+namespace {
+
+using Mask = nb::ndarray<const bool, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Actions = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+
+std::span<const std::uint8_t> bytes_of(const Mask& mask) {
+  return {reinterpret_cast<const std::uint8_t*>(mask.data()), mask.size()};
+}
+
+/// An array that owns its values, so that no later step changes it.
+template <class Element>
+nb::ndarray<nb::numpy, Element> array_of(std::vector<Element> values,
+                                         const std::vector<std::size_t>& shape) {
+  auto* kept = new std::vector<Element>(std::move(values));
+  const nb::capsule owner(
+      kept, [](void* pointer) noexcept { delete static_cast<std::vector<Element>*>(pointer); });
+  return {kept->data(), shape.size(), shape.data(), owner};
+}
+
+template <class Element>
+nb::ndarray<nb::numpy, Element> column_of(const std::vector<Element>& values) {
+  return array_of(values, {values.size()});
+}
+
+nb::ndarray<nb::numpy, float> observe(Simulator& self) {
+  const auto [height, width, channels] = self.world->full_readings();
+  std::vector<std::size_t> shape{self.steps.size()};
+  if (height * width > 1)
+    shape.insert(shape.end(), {static_cast<std::size_t>(height), static_cast<std::size_t>(width)});
+  shape.push_back(channels);
+  std::vector<float> rows(self.steps.size() * height * width * channels);
+  self.batch->observe_everything(rows.data());
+  return array_of(std::move(rows), shape);
+}
+
+std::vector<std::vector<std::string>> possible_labels(const Simulator& self) {
+  std::vector<std::vector<std::string>> labels;
+  for (int label = 0; label < self.world->alphabet.size(); ++label)
+    labels.push_back(self.world->alphabet.names(static_cast<Label>(label)));
+  return labels;
+}
+
+/// Calls `show` with a lane's scene and state, and the world's alphabet.
+auto shown(const Simulator& self, int lane, const auto& show) {
+  if (lane < 0 || lane >= self.lanes()) throw nb::index_error("there is no such copy");
+  return show(self.batch->scene(lane), self.batch->state(lane), self.world->alphabet);
+}
+
+}  // namespace
+
+void bind_simulation(nb::module_& module) {
+  nb::class_<Simulator>(module, "Simulator")
+      .def(
+          "__init__",
+          [](Simulator* self, const std::string& world, int lanes) {
+            new (self) Simulator(load_world(world), lanes);
+          },
+          "world"_a, "lanes"_a)
+      .def("choices", [](const Simulator& self) { return self.world->actions.choices; })
+      .def("action_size", [](const Simulator& self) { return self.world->actions.size; })
+      .def("horizon", [](const Simulator& self) { return self.world->horizon; })
+      .def("propositions",
+           [](const Simulator& self) { return self.world->alphabet.propositions(); })
+      .def("possible_labels", possible_labels)
+      .def("seed", &Simulator::seed, "lane"_a, "seed"_a)
+      .def(
+          "reset", [](Simulator& self, const Mask& mask) { self.reset(bytes_of(mask)); }, "mask"_a)
+      .def(
+          "reset_to",
+          [](Simulator& self, int lane, const std::string& layout) {
+            const auto [scene, state] = parse_layout(layout);
+            self.reset_to(lane, scene, state);
+          },
+          "lane"_a, "layout"_a)
+      .def(
+          "step",
+          [](Simulator& self, const Actions& actions, const Mask& mask) {
+            self.step({actions.data(), actions.size()}, bytes_of(mask));
+          },
+          "actions"_a, "mask"_a)
+      .def("observe", observe)
+      .def("labels", [](const Simulator& self) { return column_of(self.batch->labels); })
+      .def("escaped", [](const Simulator& self) { return column_of(self.batch->escaped); })
+      .def("steps", [](const Simulator& self) { return column_of(self.steps); })
+      .def(
+          "layout", [](const Simulator& self, int lane) { return shown(self, lane, layout_json); },
+          "lane"_a)
+      .def(
+          "frame",
+          [](const Simulator& self, int lane) {
+            Image image = shown(self, lane, draw_frame);
+            return array_of(std::move(image.pixels), {image.height, image.width, 3});
+          },
+          "lane"_a);
+}
+
+}  // namespace genz::python

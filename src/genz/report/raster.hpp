@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "genz/world/world.hpp"
+
+namespace genz {
+
+struct Image {
+  std::size_t height;
+  std::size_t width;
+  std::vector<std::uint8_t> pixels;  ///< red, green and blue, row by row
+};
+
+/// One moment of a lane, for a video.
+Image draw_frame(const Scene& scene, const State& state, const Alphabet& alphabet);
+
+}  // namespace genz

@@ -1,0 +1,92 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+import genz as package
+
+WORLDS = ["letter", "zones", "zones-overlap", "examples/warehouse.toml", "examples/yard.toml"]
+
+
+@pytest.fixture(params=WORLDS)
+def world(request, root):
+    return str(root / request.param) if "/" in request.param else request.param
+
+
+@pytest.mark.filterwarnings("ignore:.*infinity")
+def test_gymnasiums_checker_passes(world):
+    env = gymnasium.make("genz/World-v0", world=world, render_mode="rgb_array").unwrapped
+    check_env(env)
+    env.reset(seed=0)
+    assert len(np.unique(env.render().reshape(-1, 3), axis=0)) >= 4
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(("name", "horizon"), [("genz/Letter-v0", 7), ("genz/Zones-v0", 150)])
+def test_the_vector_environment_matches_gymnasiums(name, horizon, mode):
+    ours = gymnasium.make_vec(name, num_envs=8, horizon=horizon, autoreset_mode=mode)
+    theirs = SyncVectorEnv([lambda: gymnasium.make(name, horizon=horizon)] * 8, autoreset_mode=mode)
+    assert isinstance(ours, package.VectorWorldEnv)
+    np.testing.assert_array_equal(ours.reset(seed=3)[0], theirs.reset(seed=3)[0])
+    ours.action_space.seed(0)
+    endings = 0
+    for _ in range(400):
+        actions = (
+            ours.action_space.sample() if "Letter" in name else np.tile(np.float32([1, 0]), (8, 1))
+        )
+        (*mine, info), (*expected, their_info) = ours.step(actions), theirs.step(actions)
+        np.testing.assert_equal(mine, expected)
+        np.testing.assert_equal(
+            list(info.get("final_obs", [])), list(their_info.get("final_obs", []))
+        )
+        ended = mine[2] | mine[3]
+        endings += ended.sum()
+        if mode is AutoresetMode.DISABLED and ended.any():
+            np.testing.assert_array_equal(
+                *(env.reset(options={"reset_mask": ended})[0] for env in (ours, theirs))
+            )
+    assert endings >= 16
+
+
+def test_a_layout_comes_back_as_it_was(world):
+    first, second = (gymnasium.make("genz/World-v0", world=world).unwrapped for _ in range(2))
+    expected, _ = first.reset(seed=1)
+    observation, _ = second.reset(seed=2, options={"layout": first.layout()})
+    np.testing.assert_allclose(observation, expected, atol=0.2 if "yard" in world else 1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"), [("letter", "!a U (b & F c)"), ("zones", "!yellow U blue")]
+)
+def test_a_trace_replays_to_its_reward(genz, name, formula):
+    env = package.FormulaReward(gymnasium.make("genz/World-v0", world=name), formula)
+    for episode in genz.trace("run", formula, "--world", name, "--episodes", 3):
+        env.reset(options={"layout": episode["layout"]})
+        steps = [env.step(action) for action in episode["actions"]]
+        assert [list(step[4]["label"]) for step in steps] == episode["labels"][1:]
+        assert [step[1:3] for step in steps] == [(0, False)] * (len(steps) - 1) + [(1, True)]
+
+
+def test_each_channel_shows_its_proposition():
+    env = gymnasium.make("genz/Letter-v0").unwrapped
+    observation, _ = env.reset(
+        options={"layout": {"grid": [".c....."] + ["......."] * 6, "start": [0, 0]}}
+    )
+    assert np.argwhere(observation).tolist() == [[3, 4, env.propositions.index("c")]]
+
+
+def test_bad_actions_and_layouts_are_refused():
+    letter, zones = (gymnasium.make(f"genz/{name}-v0").unwrapped for name in ("Letter", "Zones"))
+    crowded = zones.layout()
+    crowded["zones"][1] = crowded["zones"][0]
+    for call, cause in [
+        (lambda: letter.step(4), "from 0 to 3"),
+        (lambda: zones.step([0.0]), "2 numbers"),
+        (lambda: zones.step([np.nan, 0]), "not a number"),
+        (lambda: letter.reset(options={"layout": zones.layout()}), "not that of a grid"),
+        (lambda: letter.reset(options={"layout": {"grid": ["a"], "start": [0, 0]}}), "7 rows"),
+        (lambda: zones.reset(options={"layout": crowded}), "meets another"),
+    ]:
+        with pytest.raises(package.InputError, match=cause):
+            call()
