@@ -43,10 +43,6 @@ class Automaton {
     return {next(state, 0).data(), std::to_address(next(state, labels_ - 1).end())};
   }
 
-  /// Each state's strongly connected component, using one label or (for −1) all. Edges never
-  /// lead to a component with a higher number.
-  [[nodiscard]] std::vector<int> components(int label = -1) const;
-
   /// Whether each state has an accepting run that repeats one label, or (for −1) any such run.
   [[nodiscard]] std::vector<bool> live(int label = -1) const;
 
@@ -57,6 +53,10 @@ class Automaton {
   [[nodiscard]] Automaton doubled() const;
 
  private:
+  /// Each state's strongly connected component, using one label or (for −1) all. Edges never
+  /// lead to a component with a higher number.
+  [[nodiscard]] std::vector<int> components(int label) const;
+
   int labels_ = 1;
   int marks_ = 0;
   std::vector<std::uint32_t> starts_{0};

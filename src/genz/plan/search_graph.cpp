@@ -118,4 +118,10 @@ std::vector<int> SearchGraph::lifetimes(const std::vector<bool>& allowed) const 
   return lifetime;
 }
 
+std::vector<int> SearchGraph::endless(const std::vector<bool>& allowed) const {
+  std::vector<int> costs = lifetimes(allowed);
+  for (int& cost : costs) cost = cost == never ? 0 : never;
+  return costs;
+}
+
 }  // namespace genz

@@ -46,6 +46,9 @@ class SearchGraph {
   /// where there is no end to them, and −1 for a node that is not allowed.
   [[nodiscard]] std::vector<int> lifetimes(const std::vector<bool>& allowed) const;
 
+  /// Costs for spread(): 0 where a path can stay among the `allowed` nodes forever, else `never`.
+  [[nodiscard]] std::vector<int> endless(const std::vector<bool>& allowed) const;
+
  private:
   [[nodiscard]] std::span<const Arc> in(int node) const {
     return {in_.data() + in_starts_[node], in_.data() + in_starts_[node + 1]};

@@ -66,8 +66,7 @@ bool Strategy::settle(const Tracker& tracker) {
     const auto [stop, state] = graph_.node(node);
     holding[node] = mission.monitor().holding(state)[atlas_.label(stop)];
   }
-  std::vector<int> held = graph_.lifetimes(holding);
-  for (int& entry : held) entry = entry == never ? 0 : never;
+  const std::vector<int> held = graph_.endless(holding);
 
   // An aim that looks too far for the horizon still beats giving up.
   return head_for(Aim::hold, held, steps_left_) || explore() || hold_last(holding) ||
@@ -144,8 +143,7 @@ void Strategy::search_patrol(const Tracker& tracker) {
 /// able to go on. An exact strategy stops at the most rounds that fit the horizon.
 void Strategy::count_rounds(int most_rounds) {
   aim_ = Aim::patrol;
-  costs_.assign(1, graph_.lifetimes(std::vector<bool>(graph_.size(), true)));
-  for (int& entry : costs_[0]) entry = entry == never ? 0 : never;
+  costs_.assign(1, graph_.endless(std::vector<bool>(graph_.size(), true)));
 
   most_rounds = static_cast<int>(std::clamp<long>(table_limit / graph_.size(), 2, most_rounds));
   for (round_ = 1; round_ <= most_rounds; ++round_) {

@@ -12,7 +12,7 @@ enum Role : std::uint8_t { plain, to_reach, to_avoid };
 constexpr std::size_t far_goal_limit = 16;
 
 /// For each Terrain: wall, and the vertical and horizontal directions of a one-way cell.
-constexpr std::array<std::array<float, 3>, 6> ground{
+constexpr std::array<std::array<float, 3>, 6> terrain_readings{
     {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
 
 class GridBatch final : public Batch {
@@ -107,8 +107,8 @@ class GridBatch final : public Batch {
               index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
           for (const LabelSet& channel : channels)
             *pixel++ = cell.terrain != Terrain::wall && channel[cell.label] ? 1 : 0;
-          pixel =
-              std::copy_n(ground[static_cast<int>(cell.terrain)].begin(), terrain_channels, pixel);
+          pixel = std::copy_n(terrain_readings[static_cast<int>(cell.terrain)].begin(),
+                              terrain_channels, pixel);
         }
       }
     }
@@ -227,7 +227,8 @@ class GridBatch final : public Batch {
           *pixel++ = shade[role];
         } else {
           pixel = std::copy_n(flags[role].begin(), 2, pixel);
-          pixel = std::copy_n(ground[static_cast<int>(cell.terrain)].begin(), Channels - 2, pixel);
+          pixel = std::copy_n(terrain_readings[static_cast<int>(cell.terrain)].begin(),
+                              Channels - 2, pixel);
         }
       }
     }

@@ -22,7 +22,7 @@ fs::path cache_folder() {
   throw InputError("there is nowhere to keep a trained policy; set GENZ_CACHE to a folder");
 }
 
-/// The default recipe, cut down to well under fifteen seconds on two cores.
+/// The default recipe, cut down to a few seconds on two cores, and under fifteen at the limits.
 Recipe recipe_for(const World& world) {
   Recipe recipe = Recipe::load("default", world.kind());
   const long cost = Policy::create(world, recipe).network.cost();
