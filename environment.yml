@@ -10,6 +10,9 @@ dependencies:
   - spot=2.16
   - onednn=3.13=omp*
   - libhwy=1.4
+  - libmujoco=3.12
+  - libonnx=1.22
+  - mpich=5.0
   - cli11=2.7
   - tomlplusplus=3.3
   - nlohmann_json=3.12
@@ -19,6 +22,8 @@ dependencies:
   - python=3.11
   - pytest=9
   - pip
+  - patchelf=0.19
+  - wheel=0.48
   - nanobind=2.12
   - scikit-build-core=1.1
   - gymnasium=1.2

@@ -29,7 +29,7 @@ double training_flops(const World& world, const Recipe& recipe, double decisions
 
 void whole_training(State& state, const std::string& name, const std::string& preset, int goal) {
   const auto world = load_world(name);
-  const Recipe recipe = Recipe::load(preset, world->kind());
+  const Recipe recipe = Recipe::load(preset, *world);
   const Finished run = time_command(state, {"train", "--world", name, "--preset", preset, "--out",
                                             scratch("run"), "--overwrite"});
   const double flops =
@@ -57,17 +57,17 @@ double time_training(State& state, const World& world, const Recipe& recipe) {
 
 void training_loop(State& state, const std::string& name) {
   const auto world = load_world(name);
-  const double share =
-      time_training(state, *world,
-                    Recipe::load("default", world->kind(),
-                                 {"decisions=5e6", "trunk=[128,128]", "checkpoints=1"}));
+  const double share = time_training(
+      state, *world,
+      Recipe::load("default", *world, {"decisions=5e6", "trunk=[128,128]", "checkpoints=1"}));
   state.SetLabel(std::format("{:.0f}% of the matrix peak, {:.0f} GFLOP/s; goal 50%", 100 * share,
                              matrix_peak(fastest_precision()) / 1e9));
 }
 
 void paper_network(State& state) {
-  const Recipe recipe = Recipe::load(
-      "paper", "zones", {"decisions=1e6", "epochs=10", "kl_limit=1e6", "checkpoints=1"});
+  const Recipe recipe =
+      Recipe::load("paper", *load_world("zones"),
+                   {"decisions=1e6", "epochs=10", "kl_limit=1e6", "checkpoints=1"});
   state.SetLabel(std::format("goal 150k/s; {:.0f}% of the matrix peak",
                              100 * time_training(state, *load_world("zones"), recipe)));
 }
@@ -239,6 +239,7 @@ int main(int count, char** words) try {
   benchmark::Initialize(&count, words);
   if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
   genz::bench::register_all();
+  genz::bench::register_robots();
   benchmark::RunSpecifiedBenchmarks();
   std::filesystem::remove_all(genz::bench::scratch(""));
   return 0;

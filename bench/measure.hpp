@@ -34,4 +34,7 @@ Finished run_command(std::vector<std::string> arguments);
 /// Times that in each of the benchmark's iterations, and gives the last.
 Finished time_command(benchmark::State& state, const std::vector<std::string>& arguments);
 
+/// Registers the benchmarks of MuJoCo worlds and of the controller.
+void register_robots();
+
 }  // namespace genz::bench

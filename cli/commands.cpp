@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "genz/core/error.hpp"
+#include "genz/deploy/export.hpp"
 #include "genz/methods/genz/import.hpp"
 #include "genz/methods/genz/training.hpp"
 #include "genz/report/explanation.hpp"
@@ -14,7 +15,7 @@ namespace genz::cli {
 
 namespace {
 
-void speak_on_stderr(FollowRequest& request) {
+void speak_on_stderr(Choice& request) {
   request.on_note = [](const std::string& note) { std::cerr << "genz: " << note << '\n'; };
   request.on_training = progress_display();
 }
@@ -36,7 +37,7 @@ void evaluate(FollowArguments arguments) {
 
 void train(TrainArguments arguments) {
   const auto world = load_world(arguments.world);
-  const Recipe recipe = Recipe::load(arguments.preset, world->kind(), arguments.overrides);
+  const Recipe recipe = Recipe::load(arguments.preset, *world, arguments.overrides);
   if (arguments.options.folder.empty()) throw InputError("--out must name a folder");
   arguments.options.report = progress_display();
   genz::train(*world, recipe, arguments.options);
@@ -49,6 +50,13 @@ void explain(const std::string& formula, const std::string& world_name,
   const Mission mission(formula, world->alphabet);
   if (!picture.empty()) write_file(picture, automaton_picture(mission, world->alphabet));
   std::cout << explanation_text(mission, world->alphabet);
+}
+
+void export_policy(ExportArguments arguments) {
+  speak_on_stderr(arguments);
+  for (const auto& path :
+       export_files(arguments.formula, arguments, arguments.folder, arguments.overwrite))
+    std::cout << path.string() << '\n';
 }
 
 void import(const std::string& weights, const std::string& out, bool overwrite) {

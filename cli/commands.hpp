@@ -14,6 +14,12 @@ struct FollowArguments : FollowRequest {
   bool json = false;
 };
 
+struct ExportArguments : Choice {
+  std::optional<std::string> formula;
+  std::string folder;
+  bool overwrite = false;
+};
+
 struct TrainArguments {
   std::string world;
   std::string preset = "default";
@@ -25,6 +31,7 @@ void run(FollowArguments arguments);
 void evaluate(FollowArguments arguments);
 void train(TrainArguments arguments);
 void explain(const std::string& formula, const std::string& world_name, const std::string& picture);
+void export_policy(ExportArguments arguments);
 void import(const std::string& weights, const std::string& out, bool overwrite);
 
 /// Shows training's progress on stderr: a bar on a terminal, and a few lines elsewhere.

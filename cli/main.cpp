@@ -50,23 +50,27 @@ void add_method(CLI::App& command) {
       ->check(CLI::IsMember({"genz"}));
 }
 
-void add_follow_options(CLI::App& command, FollowArguments& arguments) {
-  add_world(command, arguments.world);
-  add_method(command);
+void add_policy(CLI::App& command, Choice& choice) {
   command
       .add_option(
-          "--policy", arguments.policy,
+          "--policy", choice.policy,
           "A policy file or a run's folder; by default a bundled one, or one trained for the world")
       ->type_name("P");
-  command.add_flag("--allow-misfit", arguments.allow_misfit,
-                   "Run the policy even if it was trained for a different world");
+  command.add_flag("--allow-misfit", choice.allow_misfit,
+                   "Use the policy even if it was trained for a different world");
+}
+
+void add_follow_options(CLI::App& command, FollowArguments& arguments) {
+  add_world(command, arguments.world = "zones");
+  add_method(command);
+  add_policy(command, arguments);
   command
       .add_option("--planner", arguments.planner,
-                  "greedy is the paper's; lookahead weighs the whole task; optimal searches a "
+                  "greedy is the paper's; lookahead (the default) weighs the whole task; optimal "
+                  "searches a "
                   "grid's full map")
       ->type_name("NAME")
-      ->check(CLI::IsMember(planner_names))
-      ->capture_default_str();
+      ->check(CLI::IsMember(planner_names));
   command.add_flag("--written-order", arguments.written_order,
                    "Take GF goals in the order written, not in the best one");
   command
@@ -175,6 +179,24 @@ void add_explain(CLI::App& app) {
   command.callback([=] { explain(arguments->formula, arguments->world, arguments->picture); });
 }
 
+void add_export(CLI::App& app) {
+  const auto arguments = std::make_shared<ExportArguments>();
+  CLI::App& command =
+      *app.add_subcommand("export", "Write a policy as ONNX, and a formula as a JSON table");
+  command.add_option("FORMULA", arguments->formula, "Without one, only the policy is written")
+      ->type_name("");
+  add_world(command, arguments->world);
+  add_policy(command, *arguments);
+  command.add_option("--out", arguments->folder, "Where policy.onnx and mission.json go")
+      ->type_name("DIR")
+      ->required();
+  command.add_flag("--overwrite", arguments->overwrite, "Replace those files");
+  command.footer(
+      "The world is by default the policy's own, or else zones.\n\nExample:\n  genz export "
+      "'!yellow U blue' --out deploy");
+  command.callback([=] { export_policy(*arguments); });
+}
+
 void add_import(CLI::App& app) {
   struct Arguments {
     std::string weights, out;
@@ -203,7 +225,8 @@ int dispatch(int count, char** words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Try: genz run '!yellow U (blue & F green)'");
-  for (const auto add : {add_run, add_eval, add_train, add_explain, add_import}) add(app);
+  for (const auto add : {add_run, add_eval, add_train, add_explain, add_export, add_import})
+    add(app);
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {

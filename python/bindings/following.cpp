@@ -2,24 +2,12 @@
 #include "genz/follow/follow.hpp"
 
 namespace genz::python {
-namespace {
-
-/// Notes go to sys.stderr, which is the one that a notebook shows.
-FollowRequest attended(FollowRequest request) {
-  request.poll = interrupt_check();
-  request.on_note = [](const std::string& note) {
-    const nb::gil_scoped_acquire lock;
-    nb::module_::import_("sys").attr("stderr").attr("write")("genz: " + note + "\n");
-  };
-  return request;
-}
-
-}  // namespace
 
 void bind_following(nb::module_& module) {
   nb::class_<FollowRequest>(module, "Request")
       .def(nb::init())
       .def_rw("world", &FollowRequest::world)
+      .def_rw("given_world", &FollowRequest::given_world)
       .def_rw("policy", &FollowRequest::policy)
       .def_rw("trained", &FollowRequest::trained)
       .def_rw("allow_misfit", &FollowRequest::allow_misfit)
@@ -35,6 +23,7 @@ void bind_following(nb::module_& module) {
   nb::class_<Report>(module, "Report")
       .def("json", &Report::json)
       .def("text", &Report::text, "coloured"_a = false, WithoutLock())
+      .def("can_draw", &Report::can_draw)
       .def("picture", &Report::picture, WithoutLock());
 
   for (const auto& [name, follow] :

@@ -1,6 +1,8 @@
+#include <nanobind/stl/tuple.h>
+
 #include "bindings.hpp"
 #include "genz/core/error.hpp"
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/referee.hpp"
 #include "genz/report/explanation.hpp"
 #include "genz/world/world.hpp"
 
@@ -37,9 +39,47 @@ struct Formula {
   std::optional<Tracker> tracker;
 };
 
+/// A referee that rules on whole arrays of copies.
+struct Referees {
+  Referees(const Formula& formula, int copies)
+      : referee(formula.mission, copies), outcomes(copies), label_count(formula.alphabet.size()) {}
+
+  /// Gives rewards and terminations. Copies that are neither starting nor stepping are left alone.
+  auto rule(const Array<Label>& labels, const Array<bool>& starting, const Array<bool>& stepping,
+            const Array<bool>& escaped, const Array<bool>& truncated) {
+    for (const std::size_t size :
+         {labels.size(), starting.size(), stepping.size(), escaped.size(), truncated.size()}) {
+      if (size != outcomes.size()) throw InputError("each array needs {} entries", outcomes.size());
+    }
+    std::vector<double> rewards(outcomes.size());
+    std::vector<std::uint8_t> terminated(outcomes.size());
+    for (int lane = 0; lane < std::ssize(outcomes); ++lane) {
+      if (!starting.data()[lane] && !stepping.data()[lane]) continue;
+      const Label label = labels.data()[lane];
+      if (label >= label_count) throw InputError("there is no label {}", label);
+      const Referee::Ruling ruling =
+          starting.data()[lane]
+              ? referee.begin(lane, label)
+              : referee.judge(lane, label, escaped.data()[lane], truncated.data()[lane]);
+      outcomes[lane] = static_cast<std::uint8_t>(ruling.outcome);
+      rewards[lane] = ruling.reward;
+      terminated[lane] = ruling.terminated ? 1 : 0;
+    }
+    return std::tuple(array_of(std::move(rewards)), array_of(std::move(terminated)));
+  }
+
+  Referee referee;
+  std::vector<std::uint8_t> outcomes;
+  int label_count;
+};
+
 }  // namespace
 
 void bind_formulas(nb::module_& module) {
+  Names outcome_names;
+  for (const Outcome outcome : every_outcome) outcome_names.emplace_back(name_of(outcome));
+  module.def("outcome_names", [=] { return outcome_names; });
+
   nb::class_<Formula>(module, "Formula")
       .def(nb::init<std::string, std::string, std::optional<std::vector<Names>>>(), "text"_a,
            "world"_a, "labels"_a.none())
@@ -49,6 +89,10 @@ void bind_formulas(nb::module_& module) {
       .def("picture",
            [](const Formula& self) { return automaton_picture(self.mission, self.alphabet); })
       .def("is_recurring", [](const Formula& self) { return self.mission.is_recurring(); })
+      .def(
+          "label",
+          [](const Formula& self, const Names& names) { return self.alphabet.find(names); },
+          "names"_a)
       .def("reset", [](Formula& self) { self.tracker.reset(); })
       .def("step", &Formula::step, "names"_a)
       .def("outcome",
@@ -59,6 +103,12 @@ void bind_formulas(nb::module_& module) {
         if (!self.mission.has_visits()) return std::nullopt;
         return self.tracker ? self.tracker->visits() : 0;
       });
+
+  nb::class_<Referees>(module, "Referees")
+      .def(nb::init<const Formula&, int>(), "formula"_a, "copies"_a, nb::keep_alive<1, 2>())
+      .def("rule", &Referees::rule, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
+           "truncated"_a)
+      .def("outcomes", [](const Referees& self) { return array_of(self.outcomes); });
 }
 
 }  // namespace genz::python

@@ -7,8 +7,10 @@ NB_MODULE(_engine, module) {
   module.attr("version") = GENZ_VERSION;
   nb::exception<genz::InputError>(module, "InputError", PyExc_ValueError).doc() =
       "Bad input: a formula, a file or an option. The message is the command line's.";
+  bind_worlds(module);
   bind_training(module);
   bind_following(module);
   bind_formulas(module);
   bind_simulation(module);
+  bind_deployment(module);
 }

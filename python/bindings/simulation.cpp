@@ -1,5 +1,3 @@
-#include <nanobind/ndarray.h>
-
 #include "bindings.hpp"
 #include "genz/report/json.hpp"
 #include "genz/report/raster.hpp"
@@ -8,26 +6,17 @@
 namespace genz::python {
 namespace {
 
-using Mask = nb::ndarray<const bool, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-using Actions = nb::ndarray<const float, nb::c_contig, nb::device::cpu>;
+using Mask = Array<bool>;
 
 std::span<const std::uint8_t> bytes_of(const Mask& mask) {
   return {reinterpret_cast<const std::uint8_t*>(mask.data()), mask.size()};
 }
 
-/// An array that owns its values, so that no later step changes it.
-template <class Element>
-nb::ndarray<nb::numpy, Element> array_of(std::vector<Element> values,
-                                         const std::vector<std::size_t>& shape) {
-  auto* kept = new std::vector<Element>(std::move(values));
-  const nb::capsule owner(
-      kept, [](void* pointer) noexcept { delete static_cast<std::vector<Element>*>(pointer); });
-  return {kept->data(), shape.size(), shape.data(), owner};
-}
-
-template <class Element>
-nb::ndarray<nb::numpy, Element> column_of(const std::vector<Element>& values) {
-  return array_of(values, {values.size()});
+nb::ndarray<nb::numpy, float> telemetry(Simulator& self) {
+  const std::size_t size = self.world->telemetry_size();
+  std::vector<float> rows(self.steps.size() * size);
+  for (int lane = 0; lane < self.lanes(); ++lane) self.batch->telemetry(lane, &rows[lane * size]);
+  return array_of(std::move(rows), {self.steps.size(), size});
 }
 
 nb::ndarray<nb::numpy, float> observe(Simulator& self) {
@@ -82,14 +71,15 @@ void bind_simulation(nb::module_& module) {
           "lane"_a, "layout"_a)
       .def(
           "step",
-          [](Simulator& self, const Actions& actions, const Mask& mask) {
-            self.step({actions.data(), actions.size()}, bytes_of(mask));
+          [](Simulator& self, const Array<float>& actions, const Mask& mask) {
+            self.step(elements_of(actions), bytes_of(mask));
           },
           "actions"_a, "mask"_a)
       .def("observe", observe)
-      .def("labels", [](const Simulator& self) { return column_of(self.batch->labels); })
-      .def("escaped", [](const Simulator& self) { return column_of(self.batch->escaped); })
-      .def("steps", [](const Simulator& self) { return column_of(self.steps); })
+      .def("telemetry", telemetry)
+      .def("labels", [](const Simulator& self) { return array_of(self.batch->labels); })
+      .def("escaped", [](const Simulator& self) { return array_of(self.batch->escaped); })
+      .def("steps", [](const Simulator& self) { return array_of(self.steps); })
       .def(
           "layout", [](const Simulator& self, int lane) { return shown(self, lane, layout_json); },
           "lane"_a)

@@ -9,12 +9,11 @@ namespace {
 
 using Callback = std::function<void(const std::map<std::string, double>&)>;
 
-Policy train_policy(const std::string& world_name, const std::string& preset,
+Policy train_policy(const World& world, const std::string& preset,
                     const std::vector<std::string>& settings, std::uint64_t seed, int threads,
                     const std::string& folder, bool resume, bool overwrite,
                     const std::optional<Callback>& callback) {
   if (resume && overwrite) throw InputError("resume and overwrite exclude each other");
-  const auto world = load_world(world_name);
   TrainOptions options{seed, threads, folder};
   if (resume) options.if_present = TrainOptions::IfPresent::resume;
   if (overwrite) options.if_present = TrainOptions::IfPresent::overwrite;
@@ -25,7 +24,7 @@ Policy train_policy(const std::string& world_name, const std::string& preset,
       (*callback)({figures.begin(), figures.end()});
     };
   }
-  return train(*world, Recipe::load(preset, world->kind(), settings), options);
+  return train(world, Recipe::load(preset, world, settings), options);
 }
 
 }  // namespace

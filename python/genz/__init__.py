@@ -5,17 +5,22 @@
 True
 """
 
-from ._engine import InputError, Policy, version
+from ._engine import Decision, InputError, Policy, version
+from .deployment import Agent, export
 from .environments import FormulaReward, VectorWorldEnv, WorldEnv
 from .following import Result, SuiteResult, evaluate, run
 from .formulas import Explanation, Monitor, explain
+from .gym_world import GymWorld
 from .training import TensorBoard, train
 
 __version__ = version
 
 __all__ = [
+    "Agent",
+    "Decision",
     "Explanation",
     "FormulaReward",
+    "GymWorld",
     "InputError",
     "Monitor",
     "Policy",
@@ -26,6 +31,7 @@ __all__ = [
     "WorldEnv",
     "evaluate",
     "explain",
+    "export",
     "run",
     "train",
 ]

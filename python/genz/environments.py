@@ -9,14 +9,11 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from numpy.typing import NDArray
 
 from . import _engine
-from .following import Path
-from .formulas import Monitor
+from .common import Array, Info, Path, names_of
 
-Array = NDArray[Any]
-Info = dict[str, Any]
+_OUTCOMES = np.array(_engine.outcome_names())
 
 
 class _Copies:
@@ -62,6 +59,10 @@ class _Copies:
             self._simulator.steps() >= self._horizon
         )
 
+    def readings(self) -> Array:
+        """A row for each copy, of what an `Agent` or an exported policy takes."""
+        return self._simulator.telemetry()
+
     def layout(self, copy: int = 0) -> Info:
         """The layout as a trace has it, with the agent's present place as its start."""
         return dict(json.loads(self._simulator.layout(copy)))
@@ -98,11 +99,12 @@ class WorldEnv(_Copies, gymnasium.Env[Array, Any]):
         return self._simulator.frame(0) if self.render_mode else None
 
     def _info(self) -> Info:
-        return {"label": tuple(self.labels[self._simulator.labels()[0]])}
+        label = tuple(self.labels[self._simulator.labels()[0]])
+        return {"label": label, "readings": self.readings()[0]}
 
 
 class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
-    """Many copies of a world, stepped in one call."""
+    """Many copies of a world, stepped in one call. A `formula` does what `FormulaReward` does."""
 
     def __init__(
         self,
@@ -111,6 +113,7 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
         horizon: int | None = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        formula: str | None = None,
     ) -> None:
         super().__init__(world, num_envs, horizon, render_mode)
         self.num_envs = num_envs
@@ -120,7 +123,10 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
         self.single_observation_space, self.single_action_space = self._spaces()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._ended = ~self._every
+        self._ended = self._none = ~self._every
+        self._referees = None
+        if formula is not None:
+            self._referees = _engine.Referees(_engine.Formula(formula, "", self.labels), num_envs)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
@@ -132,6 +138,7 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
             raise _engine.InputError(f"{self.num_envs} copies need as many seeds, not {len(seeds)}")
         mask = (options or {}).get("reset_mask", self._every)
         self._reset_copies(mask, seeds, options or {})
+        self._begin(mask)
         self._ended = self._ended & ~mask
         return self._simulator.observe(), self._info()
 
@@ -140,6 +147,13 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
             raise _engine.InputError("autoreset is disabled, so reset the copies that have ended")
         terminated, truncated = self._step_copies(actions, ~self._ended)
         self._simulator.reset(self._ended)
+        rewards = np.zeros(self.num_envs)
+        if self._referees:
+            labels = self._simulator.labels()
+            rewards, decided = self._referees.rule(
+                labels, self._ended, ~self._ended, terminated, truncated
+            )
+            terminated = decided != 0
         self._ended = terminated | truncated
 
         final: Info = {}
@@ -151,15 +165,25 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
             final = {"final_obs": last, "_final_obs": self._ended}
             final |= {"final_info": self._info(), "_final_info": self._ended}
             self._simulator.reset(self._ended)
-            self._ended = ~self._every
-        rewards = np.zeros(self.num_envs)
+            self._begin(self._ended)
+            self._ended = self._none
         return self._simulator.observe(), rewards, terminated, truncated, self._info() | final
 
     def render(self) -> Any:
         return tuple(map(self._simulator.frame, range(self.num_envs))) if self.render_mode else None
 
+    def _begin(self, mask: Array) -> None:
+        if self._referees:
+            self._referees.rule(self._simulator.labels(), mask, self._none, self._none, self._none)
+
     def _info(self) -> Info:
-        return {"label": self._simulator.labels(), "_label": self._every.copy()}
+        info: Info = {"label": self._simulator.labels(), "_label": self._every.copy()}
+        if self._referees:
+            info |= {
+                "outcome": _OUTCOMES[self._referees.outcomes()],
+                "_outcome": self._every.copy(),
+            }
+        return info
 
 
 class FormulaReward(
@@ -174,21 +198,26 @@ class FormulaReward(
     def __init__(self, env: gymnasium.Env[Array, Any], formula: str) -> None:
         gymnasium.utils.RecordConstructorArgs.__init__(self, formula=formula)
         super().__init__(env)
-        self.monitor = Monitor(formula, labels=env.get_wrapper_attr("labels"))
+        self._formula = _engine.Formula(formula, "", env.get_wrapper_attr("labels"))
+        self._referees = _engine.Referees(self._formula, 1)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
-        return observation, {**info, "outcome": self.monitor.check([info["label"]])}
+        return observation, self._rule(info, True, False, False)[2]
 
     def step(self, action: Any) -> tuple[Array, SupportsFloat, bool, bool, Info]:
         observation, _, escaped, truncated, info = self.env.step(action)
-        visits = self.monitor.visits or 0
-        outcome = "violated" if escaped else self.monitor.step(info["label"])
-        reward = {"satisfied": 1, "violated": -1, "holding": int(truncated)}.get(outcome, 0)
-        if self.monitor.recurring and outcome == "pending":
-            reward = (self.monitor.visits or 0) - visits
-        terminated = outcome in ("satisfied", "violated")
-        return observation, float(reward), terminated, truncated, {**info, "outcome": outcome}
+        reward, terminated, info = self._rule(info, False, escaped, truncated)
+        return observation, reward, terminated, truncated, info
+
+    def _rule(
+        self, info: Info, starting: bool, escaped: bool, truncated: bool
+    ) -> tuple[float, bool, Info]:
+        label = np.array([self._formula.label(names_of(info["label"]))], np.uint8)
+        flags = np.array([[starting], [not starting], [escaped], [truncated]])
+        reward, terminated = self._referees.rule(label, *flags)
+        outcome = str(_OUTCOMES[self._referees.outcomes()[0]])
+        return float(reward[0]), bool(terminated[0]), {**info, "outcome": outcome}
 
 
 for _name, _world in [("Letter", "letter"), ("Zones", "zones"), ("World", None)]:

@@ -5,18 +5,18 @@ import os
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from . import _engine
+from .common import Path
+from .gym_world import GymWorld
 
 if TYPE_CHECKING:
     import pandas
-
-Path = str | os.PathLike[str]
 
 
 class Options(TypedDict, total=False):
     """The options of `run` and `evaluate`, which are those of the command line."""
 
-    world: Path
-    """A built-in name or a world file; "zones" by default."""
+    world: GymWorld | Path | None
+    """A built-in name, a world file or your own environment; "zones" by default."""
     policy: _engine.Policy | Path | None
     """By default the bundled one that fits, or else one that is trained for the world."""
     allow_misfit: bool
@@ -32,7 +32,7 @@ class Options(TypedDict, total=False):
     """A file for the first episodes, as an animated SVG."""
 
 
-def _request(options: Options) -> _engine.Request:
+def request_for(options: Options) -> _engine.Request:
     request = _engine.Request()
     for name, value in options.items():
         if name not in Options.__annotations__:
@@ -41,6 +41,8 @@ def _request(options: Options) -> _engine.Request:
             )
         if isinstance(value, _engine.Policy):
             request.trained = value
+        elif isinstance(value, GymWorld):
+            request.given_world = value._world
         elif value is not None:
             try:
                 setattr(
@@ -61,8 +63,8 @@ class _Reported:
     def __repr__(self) -> str:
         return self._report.text().rstrip()
 
-    def _repr_svg_(self) -> str:
-        return self._report.picture()
+    def _repr_svg_(self) -> str | None:
+        return self._report.picture() if self._report.can_draw() else None
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each formula, with the fields of the command line's JSON."""
@@ -96,10 +98,12 @@ class SuiteResult(_Reported):
 
 def run(formula: str, **options: Unpack[Options]) -> Result:
     """Follows a formula, for one episode unless `episodes` says otherwise."""
-    return Result(_engine.follow_formula(formula, _request(options)))
+    options["world"] = options.get("world") or "zones"
+    return Result(_engine.follow_formula(formula, request_for(options)))
 
 
 def evaluate(suite: Path, **options: Unpack[Options]) -> SuiteResult:
     """Runs a built-in suite or a suite file, for 1,000 episodes a formula by default."""
+    options["world"] = options.get("world") or "zones"
     options.setdefault("episodes", 1000)
-    return SuiteResult(_engine.follow_suite(os.fspath(suite), _request(options)))
+    return SuiteResult(_engine.follow_suite(os.fspath(suite), request_for(options)))

@@ -4,14 +4,7 @@ import os
 from collections.abc import Iterable
 
 from . import _engine
-from .following import Path
-
-Label = str | Iterable[str]
-"""The names that are true at one step. One name may stand alone."""
-
-
-def _names(label: Label) -> list[str]:
-    return [label] if isinstance(label, str) else list(label)
+from .common import Label, Path, names_of
 
 
 class Explanation:
@@ -49,7 +42,7 @@ class Monitor:
     def __init__(
         self, formula: str, *, world: Path = "zones", labels: Iterable[Label] | None = None
     ) -> None:
-        possible = None if labels is None else [_names(label) for label in labels]
+        possible = None if labels is None else [names_of(label) for label in labels]
         self._formula = _engine.Formula(formula, os.fspath(world), possible)
         self.recurring = self._formula.is_recurring()
         """Whether the formula is judged by visits, since no trace ever holds it."""
@@ -60,7 +53,7 @@ class Monitor:
 
     def step(self, label: Label) -> str:
         """Reads the next label, starting with position 0, and gives the outcome so far."""
-        self._formula.step(_names(label))
+        self._formula.step(names_of(label))
         return self.outcome
 
     def check(self, trace: Iterable[Label]) -> str:

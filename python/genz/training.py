@@ -5,14 +5,15 @@ import os
 from collections.abc import Callable, Mapping
 
 from . import _engine
-from .following import Path
+from .common import Path
+from .gym_world import GymWorld
 
 Metrics = Mapping[str, float]
 """A row of metrics.csv."""
 
 
 def train(
-    world: Path,
+    world: GymWorld | Path,
     *,
     preset: Path = "default",
     settings: Mapping[str, float | str | list[int]] | None = None,
@@ -31,7 +32,7 @@ def train(
     overrides = [f"{key}={json.dumps(value)}" for key, value in (settings or {}).items()]
     folder = "" if out is None else os.fspath(out)
     return _engine.train(
-        os.fspath(world),
+        world._world if isinstance(world, GymWorld) else _engine.load_world(os.fspath(world)),
         os.fspath(preset),
         overrides,
         seed,

@@ -118,3 +118,23 @@ def test_files_of_format_version_1_still_open(genz, root, tmp_path):
     assert (tmp_path / "run/policy.safetensors").read_bytes() == (
         fixtures / "policy.safetensors"
     ).read_bytes()
+
+
+def test_the_bundled_policies_drive_the_mujoco_robots(genz):
+    for world in ("zones-car", "zones-mujoco"):
+        result = genz.json("run", "!yellow U (blue & F green)", "--world", world, "--episodes", 100)
+        assert result["success"] >= 0.97
+        assert result["policy"] == "bundled for " + world.removesuffix("-mujoco")
+
+
+def test_a_diverged_robot_stops_training(genz, root, tmp_path):
+    model = (root / "robots/point.xml").read_text().replace('gear="0.3 0', 'gear="1e14 0')
+    (tmp_path / "robots").mkdir()
+    (tmp_path / "robots/rocket.xml").write_text(model)
+    (tmp_path / "robots/world.toml").write_text(
+        'kind = "zones"\nregions = [{name = "a"}]\nrobot = {model = "rocket.xml", body = "point"}'
+    )
+    result = genz("train", "--world", "robots/world.toml", "--out", "run", status=1)
+    assert "'rocket.xml' diverged" in result.stderr
+    assert list((tmp_path / "run").iterdir()) == []
+    assert not (tmp_path / "MUJOCO_LOG.TXT").exists()

@@ -157,7 +157,7 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
     std::map<int, std::size_t> first_seen;
     int state = 0;
     while (first_seen.try_emplace(state, trace.size()).second) {
-      const std::vector<Subgoal> subgoals = course.subgoals(state);
+      const std::vector<Subgoal> subgoals = course.subgoals(state).listed();
       ASSERT_FALSE(subgoals.empty());
       trace.push_back(subgoals[random.below(subgoals.size())].reach);
       state = course.follow(state, trace.back())->target;
@@ -170,7 +170,8 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
 
 std::vector<std::string> subgoals_after(const Mission& mission, std::string_view trace) {
   std::vector<std::string> described;
-  for (const auto& [reach, avoid] : mission.settling().subgoals(follow(mission, trace).state())) {
+  for (const auto& [reach, avoid] :
+       mission.settling().subgoals(follow(mission, trace).state()).listed()) {
     described.push_back(letters.describe(reach) + " / " + letters.describe(avoid));
   }
   return described;

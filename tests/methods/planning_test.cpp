@@ -148,7 +148,7 @@ TEST(Lookahead, ExploresBeyondItsView) {
   const auto world = world_from(
       "kind = 'grid'\nsize = 12\nview = 5\nhorizon = 400\nwalls = 20\nregions = [{name = 'key'}, "
       "{name = 'door'}, {name = 'lava', count = 3}]");
-  const Trial trial(world, train(*world, Recipe::load("quick", "grid")));
+  const Trial trial(world, train(*world, Recipe::load("quick", *load_world("letter"))));
   const std::string formula = "!lava U (key & (!lava U door))";
   const Means ours = trial.run(formula, lookahead);
   const Means best = trial.run(formula, optimal);

@@ -8,7 +8,7 @@ namespace {
 
 Trial trained(const std::string& name, const std::vector<std::string>& overrides = {}) {
   const auto world = load_world(name);
-  return {world, train(*world, Recipe::load("quick", world->kind(), overrides))};
+  return {world, train(*world, Recipe::load("quick", *world, overrides))};
 }
 
 TEST(Training, FromNothingSatisfiesUnseenFormulasOnAGrid) {
@@ -25,15 +25,15 @@ TEST(Training, FromNothingSatisfiesUnseenFormulasAmongZones) {
 
 TEST(Training, ThePaperRecipeLearns) {
   const auto world = load_world("letter");
-  const Trial trial(world,
-                    train(*world, Recipe::load("paper", "grid", {"decisions=6e4", "epochs=4"})));
+  const Trial trial(world, train(*world, Recipe::load("paper", *load_world("letter"),
+                                                      {"decisions=6e4", "epochs=4"})));
   EXPECT_GE(trial.run("!a U b", greedy).success, 0.7);
 }
 
 TEST(Training, GivesTheSameBitsOnAnyNumberOfThreads) {
   for (const std::string name : {"letter", "zones"}) {
     const auto world = load_world(name);
-    const Recipe recipe = Recipe::load("default", world->kind(), {"decisions=1e5"});
+    const Recipe recipe = Recipe::load("default", *world, {"decisions=1e5"});
     const std::string alone = train(*world, recipe, {.threads = 1}).serialize();
     EXPECT_TRUE(alone == train(*world, recipe, {.threads = 3}).serialize());
     EXPECT_FALSE(alone == train(*world, recipe, {.seed = 2, .threads = 1}).serialize());
@@ -42,8 +42,8 @@ TEST(Training, GivesTheSameBitsOnAnyNumberOfThreads) {
 
 TEST(Training, TheKlLimitEndsTheEpochs) {
   const auto uses_of_a_sample = [](const std::string& limit) {
-    const Recipe recipe =
-        Recipe::load("quick", "grid", {"decisions=1", "epochs=5", "kl_limit=" + limit});
+    const Recipe recipe = Recipe::load("quick", *load_world("letter"),
+                                       {"decisions=1", "epochs=5", "kl_limit=" + limit});
     double uses = 0;
     train(*load_world("letter"), recipe,
           {.report = [&](const Progress& progress) { uses = progress.tally.samples; }});
@@ -60,8 +60,8 @@ TEST(Constraint, WithoutItViolationsRise) {
     overrides.emplace_back("decisions=5e5");
     double total = 0;
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-      const Trial trial(world,
-                        train(*world, Recipe::load("quick", "zones", overrides), {.seed = seed}));
+      const Trial trial(world, train(*world, Recipe::load("quick", *load_world("zones"), overrides),
+                                     {.seed = seed}));
       total +=
           trial.run("!(blue | green | yellow) U magenta", greedy, {.episodes = 4000}).violation;
     }
@@ -74,7 +74,7 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
   const Trial trial = trained("zones");
   const Alphabet& alphabet = trial.world->alphabet;
   const auto batch = trial.world->batch(1, trial.policy->sensors);
-  Pilot pilot(*trial.policy);
+  Pilot pilot(*trial.policy, false);
   const Focus focus{alphabet.having("blue"), alphabet.having("green") | alphabet.having("yellow")};
 
   std::array<double, 2> totals{};
@@ -106,8 +106,9 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
 TEST(Gradient, TheMultipliersAscent) {
   constexpr std::size_t count = 37;
   const auto world = load_world("letter");
-  const Recipe recipe = Recipe::load(
-      "default", "grid", {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
+  const Recipe recipe =
+      Recipe::load("default", *load_world("letter"),
+                   {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
   const Policy policy = Policy::create(*world, recipe);
   const int column = policy.column(Policy::multiplier);
   on_every_target([&] {
@@ -140,10 +141,11 @@ TEST(Gradient, TheMultipliersAscent) {
 }
 
 TEST(Recipe, ReadsBackWhatItWrites) {
-  const Recipe recipe = Recipe::load("paper", "zones", {"activation=softplus", "trunk=[32, 16]"});
+  const Recipe recipe =
+      Recipe::load("paper", *load_world("zones"), {"activation=softplus", "trunk=[32, 16]"});
   const std::filesystem::path path = testing::TempDir() + "genz-recipe.toml";
   write_file(path, recipe.to_toml());
-  EXPECT_EQ(Recipe::load(path, "grid").to_toml(), recipe.to_toml());
+  EXPECT_EQ(Recipe::load(path, *load_world("letter")).to_toml(), recipe.to_toml());
   EXPECT_THAT(recipe.to_toml(),
               testing::HasSubstr("trunk = [32, 16]\nactivation = \"softplus\"\n"));
   std::filesystem::remove(path);

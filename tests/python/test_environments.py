@@ -90,3 +90,42 @@ def test_bad_actions_and_layouts_are_refused():
     ]:
         with pytest.raises(package.InputError, match=cause):
             call()
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_vector_environments_formula_rules_as_the_wrapper_does(mode):
+    formula, options = "!b U (a | c)", {"world": "letter", "horizon": 10}
+    ours = gymnasium.make_vec("genz/World-v0", 4, formula=formula, autoreset_mode=mode, **options)
+    theirs = gymnasium.vector.SyncVectorEnv(
+        [lambda: package.FormulaReward(gymnasium.make("genz/World-v0", **options), formula)] * 4,
+        autoreset_mode=mode,
+    )
+    ours.reset(seed=1)
+    theirs.reset(seed=1)
+    rewards = set()
+    for actions in np.random.default_rng(0).integers(4, size=(200, 4)):
+        *own, info = ours.step(actions)
+        *other, other_info = theirs.step(actions)
+        np.testing.assert_equal(own, other)
+        assert info["outcome"].tolist() == other_info["outcome"].tolist()
+        rewards.update(own[1])
+    assert rewards == {-1, 0, 1}
+
+
+@pytest.mark.parametrize(
+    ("world", "formula"),
+    [("letter", "F a & (!b U c) & F d"), ("zones", "!yellow U (blue & F green)")],
+)
+def test_a_stepped_agent_does_as_well_as_the_greedy_planner(genz, world, formula):
+    env, agent = gymnasium.make("genz/World-v0", world=world), package.Agent(formula, world=world)
+    episodes = genz.trace("run", formula, "--world", world, "--planner", "greedy", "--episodes", 30)
+    steps = 0
+    for episode in episodes:
+        info = env.reset(options={"layout": episode["layout"]})[1]
+        agent.reset()
+        while (decision := agent.step(info["readings"], info["label"])).outcome == "pending":
+            *_, truncated, info = env.step(decision.action)
+            assert not truncated
+            steps += 1
+        assert decision.outcome == "satisfied"
+    assert steps == pytest.approx(sum(len(episode["actions"]) for episode in episodes), rel=0.02)

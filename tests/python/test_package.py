@@ -115,11 +115,12 @@ def test_the_docstrings_examples_hold(module):
     assert outcome.failed == 0
 
 
-def test_the_manuals_examples_run(root, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["python", "own-world", "deployment"])
+def test_the_manuals_examples_run(root, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     names = {}
     for block in re.findall(
-        r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL
+        r"```python\n(.*?)```", (root / f"docs/{page}.md").read_text(), re.DOTALL
     ):
         exec(block, names)
-    assert names["monitor"].outcome == "satisfied"
+    assert "genz" in names

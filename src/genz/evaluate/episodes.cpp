@@ -29,11 +29,13 @@ struct Queue {
   std::atomic<bool> abandoned = false;  ///< some worker has failed
 };
 
-/// One thread's lanes. A lane takes the next episode as soon as its last one ends.
+/// One thread's lanes. A lane takes the next episode as soon as its last one ends, or in
+/// lockstep, when all have ended.
 class Worker {
  public:
   Worker(const Assignment& assignment, const AgentFactory& agents, std::uint64_t seed)
       : assignment_(assignment),
+        lockstep_(assignment.world.copies > 0),
         layouts_(Random(seed).fork(evaluation_stream)),
         agent_(agents(assignment)),
         batch_(assignment.world.batch(assignment.lanes, agent_->sensors())),
@@ -43,19 +45,13 @@ class Worker {
         records_(assignment.lanes) {}
 
   void drain(Queue& queue, const std::function<void()>& poll) try {
-    int running = 0;
-    for (int lane = 0; lane < assignment_.lanes; ++lane) running += start(lane, queue) ? 1 : 0;
-    for (long step = 0; running > 0 && !queue.abandoned; ++step) {
-      if (poll && step % steps_between_polls == 0) poll();
-      agent_->act(*batch_, trackers_, active_, actions_);
-      batch_->step(actions_, active_);
-      for (int lane = 0; lane < assignment_.lanes; ++lane) {
-        if (active_[lane] == 0) continue;
-        trackers_[lane].step(batch_->labels[lane]);
-        if (records_[lane] != nullptr) record_step(lane);
-        if (!is_over(lane)) continue;
-        finish(lane);
-        if (!start(lane, queue)) --running;
+    while (queue.next < queue.end && !queue.abandoned) {
+      if (lockstep_) batch_->reset_together(layouts_.fork(queue.next));
+      int running = 0;
+      for (int lane = 0; lane < assignment_.lanes; ++lane) running += start(lane, queue) ? 1 : 0;
+      for (long step = 0; running > 0 && !queue.abandoned; ++step) {
+        if (poll && step % steps_between_polls == 0) poll();
+        running -= advance(queue);
       }
     }
   } catch (...) {
@@ -66,15 +62,31 @@ class Worker {
   Score score;
 
  private:
+  /// Takes one world step, and gives the number of lanes that it has left idle.
+  int advance(Queue& queue) {
+    agent_->act(*batch_, trackers_, active_, actions_);
+    batch_->step(actions_, active_);
+    int idle = 0;
+    for (int lane = 0; lane < assignment_.lanes; ++lane) {
+      if (active_[lane] == 0) continue;
+      trackers_[lane].step(batch_->labels[lane]);
+      if (records_[lane] != nullptr) record_step(lane);
+      if (!is_over(lane)) continue;
+      finish(lane);
+      active_[lane] = 0;
+      if (lockstep_ || !start(lane, queue)) ++idle;
+    }
+    return idle;
+  }
+
   [[nodiscard]] bool is_over(int lane) const {
     const Tracker& tracker = trackers_[lane];
     return tracker.is_decided() || batch_->escaped[lane] != 0 ||
-           tracker.steps() >= assignment_.horizon;
+           batch_->endings[lane] != Ending::none || tracker.steps() >= assignment_.horizon;
   }
 
   /// Says whether there was an episode left. Some are decided at position 0, and end at once.
   bool start(int lane, Queue& queue) {
-    active_[lane] = 0;
     for (long number = queue.next++; number < queue.end; number = queue.next++) {
       batch_->reset(lane, layouts_.fork(number));
       trackers_[lane] = Tracker(assignment_.mission, batch_->labels[lane]);
@@ -89,6 +101,7 @@ class Worker {
         return true;
       }
       finish(lane);
+      if (lockstep_) break;
     }
     return false;
   }
@@ -104,7 +117,10 @@ class Worker {
 
   void finish(int lane) {
     const Tracker& tracker = trackers_[lane];
-    const bool escaped = batch_->escaped[lane] != 0;
+    // A user's world may well end its episode at the very goal, so that label is read first.
+    const bool escaped =
+        batch_->escaped[lane] != 0 ||
+        (batch_->endings[lane] == Ending::terminated && tracker.outcome() != Outcome::satisfied);
     const Outcome outcome = escaped ? Outcome::violated : tracker.outcome();
     score.add(outcome, tracker.steps(), tracker.visits());
     if (records_[lane] == nullptr) return;
@@ -115,6 +131,7 @@ class Worker {
   }
 
   Assignment assignment_;
+  bool lockstep_;
   Random layouts_;
   std::unique_ptr<Agent> agent_;
   std::unique_ptr<Batch> batch_;
@@ -139,10 +156,14 @@ Figures figures_of(const Score& score, const Mission& mission) {
 Result run_episodes(const World& world, const Mission& mission, const AgentFactory& agents,
                     const EpisodeOptions& options) {
   const int horizon = options.horizon > 0 ? options.horizon : world.horizon;
-  ThreadPool pool(options.threads, static_cast<int>(std::clamp(options.episodes / 4, 1L, 256L)));
-  const long plan_size = static_cast<long>(world.place_count) * mission.monitor().states();
+  ThreadPool pool(
+      options.threads,
+      world.copies > 0 ? 1 : static_cast<int>(std::clamp(options.episodes / 4, 1L, 256L)));
+  const long plan_size = std::max<long>(1, world.place_count) * mission.monitor().states();
   const long share = (options.episodes + pool.size() - 1) / pool.size();
-  const long lanes = std::clamp(planning_budget / plan_size, 1L, std::min(share, most_lanes));
+  const long lanes = world.copies > 0
+                         ? world.copies
+                         : std::clamp(planning_budget / plan_size, 1L, std::min(share, most_lanes));
 
   std::vector<std::unique_ptr<Worker>> workers(pool.size());
   pool.run(pool.size(), [&](int thread) {
@@ -152,7 +173,8 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
 
   const long recorded = std::min(options.recorded, options.episodes);
   for (long first = 0; first < options.episodes;) {
-    const long block = std::clamp(recording_budget / horizon, 1L, 4096L);
+    long block = std::clamp(recording_budget / horizon, 1L, 4096L);
+    if (world.copies > 0) block = lanes;  // so that recording does not change who shares a reset
     const long end = first < recorded ? std::min(first + block, recorded) : options.episodes;
     Queue queue{first, end, first, std::vector<Episode>(first < recorded ? end - first : 0)};
     pool.run(pool.size(), [&](int thread) {

@@ -3,7 +3,6 @@
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
 #include "genz/methods/genz/agent.hpp"
-#include "genz/methods/genz/library.hpp"
 #include "genz/report/json.hpp"
 #include "genz/report/story.hpp"
 #include "genz/report/table.hpp"
@@ -21,7 +20,7 @@ void check(const FollowRequest& request) {
   if (request.horizon < 0 || request.horizon > horizon_limit) {
     throw InputError("the horizon must be from 1 to {}, not {}", horizon_limit, request.horizon);
   }
-  if (!contains(planner_names, request.planner)) {
+  if (!request.planner.empty() && !contains(planner_names, request.planner)) {
     throw InputError("unknown planner '{}'; {}", request.planner,
                      suggestion(request.planner, planner_names));
   }
@@ -48,10 +47,13 @@ Report follow_suite(const std::string& suite, const FollowRequest& request) {
 }
 
 Report::Report(const FollowRequest& request)
-    : world_(load_world(request.world)),
+    : world_(request.given_world ? request.given_world : load_world(request.world)),
       options_{request.episodes, request.horizon, request.seed, request.threads},
       planner_(request.planner) {
   check(request);
+  if (planner_.empty()) planner_ = world_->place_count > 0 ? "lookahead" : "greedy";
+  if (!request.picture.empty() && !can_draw())
+    throw InputError("{} gives no layout to draw", world_->name);
 }
 
 void Report::follow(const FollowRequest& request) {
@@ -63,8 +65,10 @@ void Report::follow(const FollowRequest& request) {
 
   const auto kind = static_cast<Planning::Kind>(std::ranges::find(planner_names, planner_) -
                                                 planner_names.begin());
-  agents_ = genz_agents(kind == Planning::Kind::optimal ? nullptr : find_policy(request),
-                        {kind, request.written_order});
+  const auto [policy, origin] =
+      kind == Planning::Kind::optimal ? ChosenPolicy() : choose_policy(request, *world_);
+  policy_origin_ = origin;
+  agents_ = genz_agents(policy, {kind, request.written_order});
 
   for (const Group& group : groups_) {
     for (const Task& task : group.tasks) {
@@ -82,38 +86,6 @@ void Report::follow(const FollowRequest& request) {
   if (!drawing) return;
   drawing->write(picture());
   drawing->commit();
-}
-
-std::shared_ptr<const Policy> Report::find_policy(const FollowRequest& request) {
-  const auto note = [&](const std::string& words) {
-    if (request.on_note) request.on_note(words);
-  };
-  if (request.trained || !request.policy.empty()) {
-    policy_origin_ = request.trained ? "given" : request.policy;
-    auto policy =
-        request.trained ? request.trained : std::make_shared<Policy>(Policy::load(request.policy));
-    if (const std::string reason = policy->misfit(*world_); !reason.empty()) {
-      const std::string message =
-          std::format("the policy {} does not fit {}: {}", policy_origin_, world_->name, reason);
-      if (!policy->incompatibility(*world_).empty()) throw InputError("{}", message);
-      if (!request.allow_misfit)
-        throw InputError("{}; pass --allow-misfit to run it anyway", message);
-      note(message);
-    }
-    return policy;
-  }
-  if (std::optional<Policy> policy = bundled_policy(*world_)) {
-    policy_origin_ = "bundled for " + policy->world_name;
-    return std::make_shared<Policy>(std::move(*policy));
-  }
-  policy_origin_ = "trained for this world";
-  const TrainOptions training{
-      .threads = request.threads, .report = request.on_training, .poll = request.poll};
-  return std::make_shared<Policy>(
-      cached_policy(*world_, training, [&](const std::filesystem::path& folder) {
-        note(std::format("no bundled policy fits {}; training one, to be cached in {}",
-                         world_->name, folder.string()));
-      }));
 }
 
 EpisodeOptions Report::options_for(const Task& task) const {
@@ -161,7 +133,7 @@ std::string Report::text(bool coloured) const {
       {"read as", results_[0].reading},
       {"world", std::format("{}, seed {}", world_->name, options_.seed)},
       {"agent", agent}};
-  if (options_.episodes > 1) {
+  if (options_.episodes > 1 || !can_draw()) {
     std::ranges::copy(figure_rows(results_[0]), std::back_inserter(rows));
     return align(rows);
   }

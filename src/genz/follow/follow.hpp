@@ -4,8 +4,7 @@
 #include <string>
 
 #include "genz/evaluate/suite.hpp"
-#include "genz/learn/run.hpp"
-#include "genz/methods/genz/policy.hpp"
+#include "genz/follow/choice.hpp"
 #include "genz/report/pictures.hpp"
 
 // Following a formula or a suite from start to finish, for the command line and Python alike.
@@ -13,25 +12,16 @@ namespace genz {
 
 inline constexpr long episode_limit = 1'000'000'000;
 
-struct FollowRequest {
-  std::string world = "zones";
-  std::string policy;                     ///< a file or a run's folder; empty to find one that fits
-  std::shared_ptr<const Policy> trained;  ///< in place of a file
-  bool allow_misfit = false;
-  std::string planner = "lookahead";
+struct FollowRequest : Choice {
+  std::string planner;  ///< empty for the best that the world allows
   bool written_order = false;
   long episodes = 1;
   int horizon = 0;  ///< 0 for the suite's or the world's
   std::uint64_t seed = 0;
-  int threads = 0;  ///< 0 for every core
 
   // Files to write, unless empty.
   std::string trace;
   std::string picture;
-
-  std::function<void(const std::string&)> on_note;   ///< something that the user should be told
-  std::function<void(const Progress&)> on_training;  ///< of a policy for a new world
-  std::function<void()> poll;                        ///< called often; it may throw, to stop
 };
 
 /// The results of a formula or a suite, in each form.
@@ -39,6 +29,8 @@ class Report {
  public:
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text(bool coloured = false) const;
+
+  [[nodiscard]] bool can_draw() const { return world_->place_count > 0; }
 
   /// The first episodes of a formula, or the first of each task of a suite, as an SVG.
   [[nodiscard]] std::string picture() const;
@@ -50,7 +42,6 @@ class Report {
   explicit Report(const FollowRequest& request);
 
   void follow(const FollowRequest& request);
-  std::shared_ptr<const Policy> find_policy(const FollowRequest& request);
   [[nodiscard]] EpisodeOptions options_for(const Task& task) const;
   [[nodiscard]] std::vector<Panel> replay(long episodes, std::size_t tasks) const;
   [[nodiscard]] bool is_suite() const { return !groups_[0].tasks[0].name.empty(); }

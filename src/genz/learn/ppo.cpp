@@ -46,10 +46,12 @@ int piece_rows(const PpoSettings& settings) {
 /// One share of the worlds, with everything that a thread needs to work on it.
 class Ppo::Shard {
  public:
-  Shard(const Network& network, const Method& method, const PpoSettings& settings)
+  Shard(const Network& network, const Method& method, const PpoSettings& settings,
+        const InputScale& scale)
       : parameter_gradient(network.parameters().size()),
         method_(method),
         settings_(settings),
+        scale_(scale),
         distribution_(method.distribution()),
         precision_(network.precision()),
         separate_heads_(network.architecture().heads.size() > 1),
@@ -118,7 +120,7 @@ class Ppo::Shard {
   /// Observes every lane into the rollout from `row` on, and runs the network on that.
   void look(std::size_t row, Pass::Heads heads) {
     tasks_->observe(sensed_.data());
-    convert(sensed_, precision_, rollout_.observations.row(row));
+    store(sensed_, rollout_.observations.row(row));
     acting_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row), heads);
   }
 
@@ -127,16 +129,27 @@ class Ppo::Shard {
     for (std::size_t row = first_row; row < first_row + lanes_; ++row) {
       if (rollout_.ending[row] == Ending::truncated) truncated_rows_.push_back(row);
     }
-    convert(std::span(sensed_).first((truncated_rows_.size() - kept) * readings_), precision_,
-            last_observations_.row(kept));
+    store(std::span(sensed_).first((truncated_rows_.size() - kept) * readings_),
+          last_observations_.row(kept));
+  }
+
+  void store(std::span<float> rows, std::byte* observations) const {
+    scale_.apply(rows, readings_);
+    convert(rows, precision_, observations);
   }
 
   /// Fills in the outputs for the state after each decision. After a truncation that is the state
-  /// which was left, not the new task's first.
+  /// which was left, not the new task's first. A skipped step leads to its own state, and
+  /// so has no advantage.
   void bootstrap() {
     for (int output = 0; output < outputs_.columns(); ++output) {
       std::copy_n(rollout_.outputs[output] + lanes_, rollout_.size(),
                   rollout_.next_outputs[output]);
+    }
+    for (std::size_t row = 0; row < rollout_.size(); ++row) {
+      if (rollout_.ending[row] != Ending::skipped) continue;
+      for (int output = 0; output < outputs_.columns(); ++output)
+        rollout_.next_outputs[output][row] = rollout_.outputs[output][row];
     }
     for (std::size_t index = 0; index < truncated_rows_.size(); ++index) {
       if (index % lanes_ == 0) acting_.forward(last_observations_.row(index), outputs_);
@@ -189,6 +202,7 @@ class Ppo::Shard {
 
   const Method& method_;
   const PpoSettings& settings_;
+  const InputScale& scale_;
   ActionDistribution distribution_;
   Precision precision_;
   bool separate_heads_;
@@ -224,7 +238,7 @@ Ppo::Ppo(Network& trained, const Method& method, const PpoSettings& chosen, int 
       pool_(threads, chosen.shards),
       shards_(chosen.shards) {
   pool_.run(settings.shards, [&](int shard) {
-    shards_[shard] = std::make_unique<Shard>(network, method, settings);
+    shards_[shard] = std::make_unique<Shard>(network, method, settings, scale);
   });
   for (const auto& shard : shards_) gradients_.push_back(shard->parameter_gradient.data());
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "genz/core/threads.hpp"
+#include "genz/learn/input_scale.hpp"
 #include "genz/learn/method.hpp"
 #include "genz/nn/adam.hpp"
 
@@ -56,6 +57,7 @@ class Ppo {
   Network& network;
   const PpoSettings settings;
   Adam adam;
+  InputScale scale;
 
  private:
   class Shard;

@@ -39,6 +39,12 @@ Rollout::Rollout(int step_count, int lane_count, int readings, int network_outpu
       ending(size()),
       samples(sample_columns, size()) {}
 
+void Rollout::skip(std::size_t row) {
+  reward[row] = cost[row] = 0;
+  discount[row] = 1;
+  ending[row] = Ending::skipped;
+}
+
 void Rollout::lambda_returns(const float* signal, const float* next_estimate, float lambda,
                              float* returns) const {
   for (std::size_t row = size(); row-- > 0;) {

@@ -4,15 +4,10 @@
 #include <vector>
 
 #include "genz/core/columns.hpp"
+#include "genz/core/ending.hpp"
 #include "genz/nn/matrix.hpp"
 
 namespace genz {
-
-enum class Ending : std::uint8_t {
-  none,
-  terminated,  ///< nothing follows
-  truncated,   ///< cut short, so the critics estimate what would have followed
-};
 
 /// The columns of a table of samples: what the update needs beside the observation.
 struct SampleColumns {
@@ -28,6 +23,9 @@ struct Rollout {
           Precision precision);
 
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(steps) * lanes; }
+
+  /// Marks a decision that the world ignored.
+  void skip(std::size_t row);
 
   /// Writes each decision's λ-return of `signal`, given a critic's estimate of the next state.
   /// Less the estimate of its own state, that is the generalised advantage.

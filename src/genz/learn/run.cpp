@@ -116,6 +116,10 @@ void Run::save() const {
   file.put(ppo_.network, "", ppo_.network.parameters());
   file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
   file.put(ppo_.network, "second_moment.", ppo_.adam.second_moment);
+  if (const InputScale& scale = ppo_.scale; !scale.shift.empty()) {
+    file.tensors["input.shift"] = {{scale.shift.size()}, scale.shift};
+    file.tensors["input.factor"] = {{scale.factor.size()}, scale.factor};
+  }
   write_file(options_.folder / metrics_name, metrics_);
   write_file(options_.folder / checkpoint_name, file.serialize());
 }
@@ -137,6 +141,10 @@ void Run::load() {
     ppo_.network.set_parameters(file.get(ppo_.network, ""));
     std::ranges::copy(file.get(ppo_.network, "first_moment."), ppo_.adam.first_moment.begin());
     std::ranges::copy(file.get(ppo_.network, "second_moment."), ppo_.adam.second_moment.begin());
+    if (InputScale& scale = ppo_.scale; !scale.shift.empty()) {
+      scale.shift = file.values("input.shift", {scale.shift.size()});
+      scale.factor = file.values("input.factor", {scale.factor.size()});
+    }
   } catch (const std::exception& error) {
     throw InputError("cannot resume from {}: {}", path.string(), error.what());
   }

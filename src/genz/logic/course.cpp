@@ -25,6 +25,14 @@ void spread(std::vector<int>& steps, const Neighbours& neighbours) {
 
 }  // namespace
 
+std::vector<Subgoal> Subgoals::listed() const {
+  std::vector<Subgoal> result;
+  for (int label = 0; label < label_limit; ++label) {
+    if (reach[label]) result.push_back({static_cast<Label>(label), avoid});
+  }
+  return result;
+}
+
 // One backward search takes the place of the authors' listing of all simple paths.
 Course::Course(const Automaton& marked, int start)
     : automaton_(marked.pruned()), distance_(marked.states(), unreachable), depth_(distance_) {
@@ -65,8 +73,8 @@ LabelSet Course::advancing(int state) const {
   return labels;
 }
 
-std::vector<Subgoal> Course::subgoals(int state) const {
-  std::vector<Subgoal> result;
+Subgoals Course::subgoals(int state) const {
+  LabelSet reach;
   const LabelSet direct = advancing(state);
   LabelSet avoid;
   for (int label = 0; label < automaton_.labels(); ++label) {
@@ -77,21 +85,18 @@ std::vector<Subgoal> Course::subgoals(int state) const {
     const auto opens_way = [&] {
       return depth_[edge->target] > depth_[state] && (advancing(edge->target) & ~direct).any();
     };
-    if (direct[label] || opens_way()) result.push_back({static_cast<Label>(label)});
+    reach[label] = direct[label] || opens_way();
   }
-  for (Subgoal& subgoal : result) subgoal.avoid = avoid;
-  return result;
+  return {reach, avoid};
 }
 
-std::vector<Subgoal> Course::detours(int state) const {
-  std::vector<Subgoal> result;
-  const LabelSet avoid = fatal(state);
+Subgoals Course::detours(int state) const {
+  LabelSet reach;
   for (int label = 0; label < automaton_.labels(); ++label) {
     const Edge* edge = follow(state, label);
-    if (edge != nullptr && (edge->marks != 0 || edge->target != state))
-      result.push_back({static_cast<Label>(label), avoid});
+    reach[label] = edge != nullptr && (edge->marks != 0 || edge->target != state);
   }
-  return result;
+  return {reach, fatal(state)};
 }
 
 }  // namespace genz

@@ -13,6 +13,14 @@ struct Subgoal {
   LabelSet avoid;
 };
 
+/// Several subgoals: one for each label of `reach`.
+struct Subgoals {
+  LabelSet reach;
+  LabelSet avoid;
+
+  [[nodiscard]] std::vector<Subgoal> listed() const;
+};
+
 /// An automaton to steer by. It has one mark, on the edges to aim for, and every edge leads to a
 /// state from which they can be passed forever.
 class Course {
@@ -34,11 +42,11 @@ class Course {
   [[nodiscard]] LabelSet fatal(int state) const;
 
   /// The labels that are a step toward a marked edge. Each avoids what is fatal or a setback.
-  [[nodiscard]] std::vector<Subgoal> subgoals(int state) const;
+  [[nodiscard]] Subgoals subgoals(int state) const;
 
   /// For when no subgoal can be reached: every label that leads on at all, setbacks too,
   /// avoiding only what is fatal.
-  [[nodiscard]] std::vector<Subgoal> detours(int state) const;
+  [[nodiscard]] Subgoals detours(int state) const;
 
  private:
   /// The labels that bring a marked edge nearer.

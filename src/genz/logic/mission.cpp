@@ -1,7 +1,5 @@
 #include "genz/logic/mission.hpp"
 
-#include <numeric>
-
 #include "genz/core/error.hpp"
 #include "genz/logic/translate.hpp"
 
@@ -60,6 +58,7 @@ Automaton Mission::multiply(const Translation& translation) {
       product = product ? intersect(*product, part.accepts) : part.accepts;
       if (product->next(0).empty()) refuse(translation, part);
       if (goal) {
+        written_order_.push_back(static_cast<int>(goals_.size()));
         goals_.push_back(part.goal_text);
         goal_watchers_.emplace_back(*part.misses_goal);
       } else {
@@ -79,9 +78,7 @@ std::shared_ptr<const Patrol> Mission::patrol(const std::vector<int>& order) con
 }
 
 std::shared_ptr<const Patrol> Mission::patrol() const {
-  std::vector<int> written(goals_.size());
-  std::iota(written.begin(), written.end(), 0);
-  return patrol(written);
+  return patrol(written_order_);
 }
 
 }  // namespace genz

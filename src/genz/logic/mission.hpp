@@ -55,6 +55,7 @@ class Mission {
   std::optional<LabelSet> persistence_;
   bool has_repetition_;
   std::vector<std::string> goals_;
+  std::vector<int> written_order_;
   std::vector<Subsets> goal_watchers_;
   int other_marks_ = 0;
   Automaton accepts_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ranges>
+
 #include "genz/logic/mission.hpp"
 
 namespace genz {
@@ -42,13 +44,15 @@ class Tracker {
     return patrol_ ? patrol_ : mission_->patrol();
   }
 
+  /// The state of the count of visits.
+  [[nodiscard]] int counted() const { return counted_; }
+
   /// The states of the patrol's course in which the trace may be.
-  [[nodiscard]] std::vector<int> patrol_states() const {
-    const auto current = patrol();
-    std::vector<int> states;
-    for (const int run : mission_->monitor().runs(state_))
-      states.push_back(current->entry(run, counted_));
-    return states;
+  [[nodiscard]] auto patrol_states() const {
+    return mission_->monitor().runs(state_) |
+           std::views::transform([current = patrol(), counted = counted_](int run) {
+             return current->entry(run, counted);
+           });
   }
 
  private:

@@ -16,6 +16,7 @@ struct Assignment {
   const Mission& mission;
   int horizon;
   int lanes;
+  bool realtime = false;  ///< one lane in a control loop, whose steps must not allocate
 };
 
 /// Carries out a mission in every lane of a batch. What it does in an episode depends on that
@@ -35,6 +36,9 @@ class Agent {
 
   /// The label that a lane is making for, if any. It is for pictures.
   [[nodiscard]] virtual std::optional<Label> goal(int lane) const = 0;
+
+  /// The labels that a lane is keeping out of, where the method can tell.
+  [[nodiscard]] virtual LabelSet avoided(int /*lane*/) const { return {}; }
 };
 
 using AgentFactory = std::function<std::unique_ptr<Agent>(const Assignment&)>;

@@ -46,8 +46,9 @@ Pass::Pass(const Network& network, int samples, Purpose purpose)
                              .operands = precision,
                              .result = result,
                              .bias = true,
-                             .relu = layer->activation == Activation::relu});
-    if (purpose == Purpose::inference) continue;
+                             .relu = layer->activation == Activation::relu,
+                             .direct = purpose == Purpose::realtime});
+    if (purpose != Purpose::training) continue;
 
     stage.gradient = Matrix(rows, layer->width, precision);
     stage.to_weights = Product({.rows = layer->depth,

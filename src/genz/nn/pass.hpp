@@ -9,11 +9,13 @@
 
 namespace genz {
 
-/// One thread's workspace for running a network on a fixed number of samples. It allocates only
-/// when it is made. The network must outlive it.
+/// One thread's workspace for running a network on a fixed number of samples. The network must
+/// outlive it.
 class Pass {
  public:
-  enum class Purpose : bool { inference, training };
+  /// A `realtime` pass, of a sample or two in fp32, keeps out of oneDNN, which allocates as it
+  /// runs.
+  enum class Purpose : std::uint8_t { realtime, inference, training };
   enum class Heads : bool { first, all };
 
   Pass(const Network& network, int samples, Purpose purpose = Purpose::inference);

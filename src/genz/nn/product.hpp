@@ -21,6 +21,7 @@ struct ProductShape {
   bool bias = false;
   bool accumulate = false;  ///< adds to the result in place of overwriting it
   bool relu = false;
+  bool direct = false;  ///< by multiply_directly(), for a plain fp32 product with a bias
 };
 
 /// A matrix product of a fixed shape, compiled by oneDNN for this CPU. It runs on the calling
@@ -38,6 +39,7 @@ class Product {
 
  private:
   struct Compiled;
+  ProductShape shape_;
   std::unique_ptr<Compiled> compiled_;
 };
 

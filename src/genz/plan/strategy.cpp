@@ -136,7 +136,8 @@ bool Strategy::patrol(Tracker& tracker) {
 void Strategy::search_patrol(const Tracker& tracker) {
   patrol_ = tracker.patrol();
   patrolling_ = automata_.patrolling(patrol_, open_ground_);
-  search(*patrolling_, &patrol_->course(), tracker.patrol_states());
+  const auto states = tracker.patrol_states();
+  search(*patrolling_, &patrol_->course(), std::vector(states.begin(), states.end()));
 }
 
 /// Finds the fewest steps to each further number of rounds, after which the agent must still be

@@ -69,7 +69,7 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
       }
     }
     state.violating = patrols ? course.fatal(original) : monitor.violating(original);
-    if (!state.satisfied) state.subgoals = course.subgoals(original);
+    if (!state.satisfied) state.subgoals = course.subgoals(original).listed();
     std::erase_if(state.subgoals, [&](const Subgoal& subgoal) {
       return state.holding[subgoal.reach] && state.holding.count() > 1;
     });

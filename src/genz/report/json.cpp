@@ -127,7 +127,8 @@ std::string episode_json(const Episode& episode, const World& world, const Missi
 
   std::string text = text_of(head);
   text.back() = ',';
-  text += R"("layout":)" + layout_json(episode.scene, episode.states[0], world.alphabet) + ',';
+  if (world.place_count > 0)
+    text += R"("layout":)" + layout_json(episode.scene, episode.states[0], world.alphabet) + ',';
   text += R"("actions":)";
   append_rows(text, episode.actions, world.actions.size);
   if (std::holds_alternative<ZoneScene>(episode.scene)) {

@@ -54,6 +54,15 @@ int Grid::cell_at(int row, int column) const {
   return inside ? row * columns + column : nowhere;
 }
 
+std::vector<int> Grid::padded_cells() const {
+  std::vector<int> cells;
+  for (int row = -window / 2; row < rows + window / 2; ++row) {
+    for (int column = -window / 2; column < columns + window / 2; ++column)
+      cells.push_back(cell_at(row, column));
+  }
+  return cells;
+}
+
 bool Grid::try_layout(Random& random, GridLayout& layout, std::vector<int>& scratch) const {
   layout.cells = drawn;
   layout.start = starts[random.below(starts.size())];

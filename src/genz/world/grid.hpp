@@ -10,6 +10,13 @@ namespace genz {
 enum class Terrain : std::uint8_t { up, down, left, right, floor, wall };
 inline constexpr std::string_view terrain_symbols = "^v<>.#";
 
+/// For each Terrain: wall, and the vertical and horizontal directions of a one-way cell.
+inline constexpr std::array<std::array<float, 3>, 6> terrain_readings{
+    {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
+
+/// How brightly a goal just past the window shows on its rim.
+inline constexpr float far_goal_shade = 0.45F;
+
 struct Cell {
   Label label = 0;
   Terrain terrain = Terrain::floor;
@@ -34,6 +41,17 @@ class Grid final : public World {
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
   [[nodiscard]] Shape full_readings() const override;
+
+  /// The agent's row and column, and then each cell, row by row: its label, or else −1 for a wall
+  /// and −2 to −5 for one-way cells that lead up, down, left and right.
+  [[nodiscard]] int telemetry_size() const override { return 2 + place_count; }
+
+  [[nodiscard]] bool window_covers_all() const {
+    return window >= (wrap ? std::max(rows, columns) : 2 * std::max(rows, columns) - 1);
+  }
+
+  /// The cells of the grid with a border of half a window around it, row by row.
+  [[nodiscard]] std::vector<int> padded_cells() const;
 
   /// The cell there, after wrapping, or `nowhere` past an edge.
   [[nodiscard]] int cell_at(int row, int column) const;

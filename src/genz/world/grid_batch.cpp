@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "genz/core/error.hpp"
 #include "genz/world/grid.hpp"
 
 namespace genz {
@@ -11,10 +12,6 @@ enum Role : std::uint8_t { plain, to_reach, to_avoid };
 /// Of the goals beyond the window, this many of the nearest are shown.
 constexpr std::size_t far_goal_limit = 16;
 
-/// For each Terrain: wall, and the vertical and horizontal directions of a one-way cell.
-constexpr std::array<std::array<float, 3>, 6> terrain_readings{
-    {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
-
 class GridBatch final : public Batch {
  public:
   GridBatch(const Grid& grid, int lanes, Sensors sensors)
@@ -22,13 +19,13 @@ class GridBatch final : public Batch {
         grid_(grid),
         sensors_(sensors),
         shape_(grid.readings(sensors)),
-        lanes_(lanes) {
-    const int reach = grid.window / 2;
-    for (int row = -reach; row < grid.rows + reach; ++row) {
-      for (int column = -reach; column < grid.columns + reach; ++column) {
-        padded_.push_back(grid.cell_at(row, column));
-      }
-    }
+        lanes_(lanes),
+        padded_(grid.padded_cells()) {
+    // A lone lane may be a controller's, which must not allocate as it goes.
+    if (lanes > 1) return;
+    lanes_[0].layout.cells = grid.drawn;
+    lanes_[0].regions.reserve(grid.place_count);
+    lanes_[0].goals.reserve(grid.place_count + 1);
   }
 
   void reset(int lane, Random random) override {
@@ -61,7 +58,7 @@ class GridBatch final : public Batch {
       own.roles[label] = focus.avoid[label] ? to_avoid : focus.reach[label] ? to_reach : plain;
     }
     own.goals.clear();
-    if (window_covers_all()) return;
+    if (grid_.window_covers_all()) return;
     if (focus.target != nowhere) own.goals.push_back(focus.target);
     if (focus.reach.none() || grid_.sight <= grid_.window / 2) return;
     std::ranges::copy_if(own.regions, std::back_inserter(own.goals),
@@ -151,6 +148,35 @@ class GridBatch final : public Batch {
     return cell;
   }
 
+  void telemetry(int lane, float* row) override {
+    row = std::copy_n(state(lane).begin(), 2, row);
+    for (const auto [label, terrain] : lanes_[lane].layout.cells) {
+      const int barrier = terrain == Terrain::wall ? -1 : -2 - static_cast<int>(terrain);
+      *row++ = static_cast<float>(terrain == Terrain::floor ? label : barrier);
+    }
+  }
+
+  void mimic(int lane, const float* row, Label label) override {
+    const auto whole = [&](int index, int low, int end) {
+      const float value = row[index];
+      const bool within = value >= static_cast<float>(low) && value < static_cast<float>(end);
+      if (within && value == std::floor(value)) return static_cast<int>(value);
+      throw InputError("reading {} must be a whole number from {} to {}, not {}", index, low,
+                       end - 1, value);
+    };
+    const int place = grid_.cell_at(whole(0, 0, grid_.rows), whole(1, 0, grid_.columns));
+    const int lowest = grid_.has_one_way ? -5 : grid_.has_terrain ? -1 : 0;
+    for (int index = 2; Cell& cell : lanes_[lane].layout.cells) {
+      const int code = whole(index++, lowest, grid_.alphabet.size());
+      cell = code >= 0 ? Cell{static_cast<Label>(code)}
+                       : Cell{grid_.alphabet.background().value_or(0),
+                              code == -1 ? Terrain::wall : Terrain(-2 - code)};
+    }
+    lanes_[lane].layout.cells[place].label = label;
+    arrive(lane, place);
+    list_regions(lane);
+  }
+
   [[nodiscard]] Scene scene(int lane) const override {
     std::array<char, label_limit> symbols{};
     symbols.fill('?');
@@ -178,13 +204,8 @@ class GridBatch final : public Batch {
     std::vector<int> goals;    ///< cells to reach that may lie outside the window
   };
 
-  [[nodiscard]] bool window_covers_all() const {
-    const int side = std::max(grid_.rows, grid_.columns);
-    return grid_.window >= (grid_.wrap ? side : 2 * side - 1);
-  }
-
   /// On an open grid the policy finds its own way to any cell. Elsewhere it is led in short legs.
-  [[nodiscard]] bool is_open() const { return window_covers_all() && !grid_.has_terrain; }
+  [[nodiscard]] bool is_open() const { return grid_.window_covers_all() && !grid_.has_terrain; }
   [[nodiscard]] int lead() const {
     return is_open() ? grid_.window : std::min(3, grid_.window / 2);
   }
@@ -192,7 +213,7 @@ class GridBatch final : public Batch {
   void list_regions(int lane) {
     Lane& own = lanes_[lane];
     own.regions.clear();
-    for (int cell = 0; cell < grid_.place_count && !window_covers_all(); ++cell) {
+    for (int cell = 0; cell < grid_.place_count && !grid_.window_covers_all(); ++cell) {
       const auto [label, terrain] = own.layout.cells[cell];
       if (terrain == Terrain::floor && label != grid_.alphabet.background())
         own.regions.push_back(cell);
@@ -254,7 +275,7 @@ class GridBatch final : public Batch {
       const long y = rim + std::lround(shrink * static_cast<float>(down));
       const long x = rim + std::lround(shrink * static_cast<float>(across));
       float& pixel = pixels[(y * grid_.window + x) * shape_.channels];
-      pixel = std::max(pixel, 0.45F * shrink);
+      pixel = std::max(pixel, far_goal_shade * shrink);
     }
   }
 
@@ -279,7 +300,7 @@ class GridBatch final : public Batch {
   Sensors sensors_;
   Shape shape_;
   std::vector<Lane> lanes_;
-  std::vector<int> padded_;  ///< the cells of the grid with a border of half a window around it
+  std::vector<int> padded_;
   std::vector<int> scratch_;
 };
 

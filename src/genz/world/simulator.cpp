@@ -22,6 +22,7 @@ Simulator::Simulator(std::shared_ptr<const World> simulated, int lanes)
       steps(lanes),
       streams_(lanes),
       actions_(world->actions.size, lanes) {
+  batch->use_threads(0);
   reset(std::vector<std::uint8_t>(lanes, 1));
 }
 

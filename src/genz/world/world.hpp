@@ -8,6 +8,7 @@
 
 #include "genz/core/alphabet.hpp"
 #include "genz/core/columns.hpp"
+#include "genz/core/ending.hpp"
 #include "genz/core/files.hpp"
 #include "genz/core/random.hpp"
 #include "genz/core/shape.hpp"
@@ -39,11 +40,14 @@ struct Focus {
 /// Copies of a world, called lanes, that step together.
 class Batch {
  public:
-  explicit Batch(int lanes) : labels(lanes), places(lanes), escaped(lanes) {}
+  explicit Batch(int lanes) : labels(lanes), places(lanes), escaped(lanes), endings(lanes) {}
   virtual ~Batch() = default;
 
   /// Draws a new layout from `random`, which the lane keeps for whatever else is left to chance.
   virtual void reset(int lane, Random random) = 0;
+
+  /// Takes the place of reset() in a world whose lanes move in lockstep.
+  virtual void reset_together(Random /*random*/) {}
 
   /// Puts the agent back at the start of the same layout.
   virtual void restart(int lane) = 0;
@@ -74,6 +78,15 @@ class Batch {
   /// A place such as a planner might set as the target; if `near`, one beside the agent.
   virtual int pick_place(int lane, bool near, Random& random) const = 0;
 
+  /// Writes what a real agent would tell its controller: World::telemetry_size() numbers.
+  virtual void telemetry(int lane, float* row) = 0;
+
+  /// Makes a lane mirror an agent that lives elsewhere, from its telemetry and its label.
+  virtual void mimic(int lane, const float* row, Label label) = 0;
+
+  /// Lets step() use this many threads, or every core for 0, where a step is worth sharing out.
+  virtual void use_threads(int /*threads*/) {}
+
   /// The whole layout, for pictures and traces. No agent may look at it.
   [[nodiscard]] virtual Scene scene(int lane) const = 0;
   [[nodiscard]] virtual State state(int lane) const = 0;
@@ -82,6 +95,7 @@ class Batch {
   std::vector<Label> labels;
   std::vector<int> places;            ///< where the agent is, or `nowhere`
   std::vector<std::uint8_t> escaped;  ///< it has left the arena
+  std::vector<Ending> endings;        ///< that the world itself has called
 };
 
 /// The facts about a world on which a policy's skill depends. A policy fits a world when they
@@ -98,16 +112,27 @@ class World {
   [[nodiscard]] virtual Shape readings(Sensors sensors) const = 0;
   [[nodiscard]] virtual Shape full_readings() const = 0;  ///< of Batch::observe_everything
 
-  /// "grid" or "zones".
+  [[nodiscard]] virtual int telemetry_size() const = 0;
+
+  /// "grid", "zones" or "custom".
   [[nodiscard]] const std::string& kind() const { return traits.at("kind"); }
 
   std::string name;
-  std::string content;  ///< a fingerprint of what its file says
+  std::string content;  ///< a fingerprint of what its files say
   Alphabet alphabet;
   ActionSpace actions;
   Traits traits;
   int horizon = 0;
-  int place_count = 0;
+  int place_count = 0;   ///< 0 where there is no chart to plan on, and no scene to draw
+  int raw_readings = 0;  ///< how many of the last readings are in units that only the user knows
+  bool is_slow = false;  ///< MuJoCo steps it
+
+  /// If not 0, a batch has exactly this many lanes, and they move in lockstep: they reset
+  /// together, and the step after a lane's ending starts its next episode.
+  int copies = 0;
+
+  /// For a world with no file: what rebuilds it, less its simulation.
+  std::string blueprint;
 };
 
 inline constexpr int horizon_limit = 10'000'000;

@@ -7,7 +7,13 @@
 namespace genz {
 
 std::shared_ptr<World> read_grid(const Setting& file);
-std::shared_ptr<World> read_zones(const Setting& file);
+std::shared_ptr<World> read_zones(const Setting& file, const std::filesystem::path& folder);
+
+inline constexpr std::string_view name_rule =
+    "a name must have 1 to 64 bytes, with no double quote, control character or space at either "
+    "end";
+
+bool is_fit_name(std::string_view name);
 
 /// One proposition's name, or a list of them.
 std::vector<std::string> read_names(const Setting& setting);

@@ -29,32 +29,32 @@ ZoneBatch::ZoneBatch(const Zones& zones, int lanes, Sensors sensors)
       zones_(zones),
       sensors_(sensors),
       ground_(*zones.alphabet.background()),
+      noise_(zones.noise),
       lanes_(lanes),
-      robots_(robot::column_count, lanes),
+      robots_(robot::column_count + zones.raw_readings, lanes),
       centres_(2 * count_discs(zones), lanes),
       contacts_(2, lanes),
       known_contacts_(lanes) {
   for (int index = 0; index < std::ssize(zones.clusters); ++index) {
     const Cluster& cluster = zones.clusters[index];
     moves_ = moves_ || cluster.speed > 0;
-    cluster_beacons_.push_back(static_cast<int>(beacons_.size()));
     cluster_marks_.push_back(static_cast<int>(marks_.size()));
     for (float bit = 1; const Circle& disc : cluster.discs) {
-      beacons_.push_back(disc);
       marks_.push_back({disc.radius, static_cast<float>(index), bit});
       bit *= 2;
     }
-    if (cluster.discs.size() == 1) {
-      place_beacons_.push_back(cluster_beacons_.back());
-      continue;
-    }
-    for (int place = cluster.first_place; place < cluster.end_place; ++place) {
-      place_beacons_.push_back(static_cast<int>(beacons_.size()));
-      for (const Circle& circle : zones.zone_places[place].circles) beacons_.push_back(circle);
-    }
   }
-  cluster_beacons_.push_back(static_cast<int>(beacons_.size()));
-  for (Lane& lane : lanes_) lane.beacons.resize(beacons_.size());
+  for (Lane& lane : lanes_) {
+    lane.beacons.resize(zones_.beacons.size());
+    lane.echoes.reserve(2 * zones_.beacons.size() + 1);
+    lane.sent.resize(zones.delay + 1);
+  }
+  sightings_.reserve(lanes_[0].echoes.capacity() + 3);
+  if (zones.robot) simulation_.emplace(*zones.robot, lanes, robots_, sensors == Sensors::paper);
+}
+
+void ZoneBatch::use_threads(int threads) {
+  if (simulation_) simulation_->use_threads(threads);
 }
 
 void ZoneBatch::reset(int lane, Random random) {
@@ -85,6 +85,7 @@ void ZoneBatch::start_from(int lane, const State& state) {
   }
   robots_[robot::cosine][lane] = std::cos(state[robot::heading]);
   robots_[robot::sine][lane] = std::sin(state[robot::heading]);
+  if (simulation_) simulation_->place(lane, state);
   for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster)
     position_cluster(lane, cluster);
   touch(lane, 1);
@@ -103,33 +104,43 @@ void ZoneBatch::position_cluster(int lane, int index) {
   const bool turned = !cluster.fixed && cluster.discs.size() > 1;
   const float cosine = turned ? std::cos(pose.heading) : 1;
   const float sine = turned ? std::sin(pose.heading) : 0;
-  for (int beacon = cluster_beacons_[index]; beacon < cluster_beacons_[index + 1]; ++beacon) {
-    const auto [x, y, radius] = beacons_[beacon];
+  for (int beacon = zones_.cluster_beacons[index]; beacon < zones_.cluster_beacons[index + 1];
+       ++beacon) {
+    const auto [x, y, radius] = Circle(zones_.beacons[beacon]);
     own.beacons[beacon] = {pose.x + cosine * x - sine * y, pose.y + sine * x + cosine * y, radius};
   }
-  for (int disc = 0; disc < std::ssize(cluster.discs); ++disc) {
+  mark_centres(lane, index);
+}
+
+void ZoneBatch::mark_centres(int lane, int index) {
+  const Lane& own = lanes_[lane];
+  for (int disc = 0; disc < std::ssize(zones_.clusters[index].discs); ++disc) {
     const ColumnView centre = centres_.from_column(2 * (cluster_marks_[index] + disc));
-    centre[0][lane] = own.beacons[cluster_beacons_[index] + disc].x;
-    centre[1][lane] = own.beacons[cluster_beacons_[index] + disc].y;
+    centre[0][lane] = own.beacons[zones_.cluster_beacons[index] + disc].x;
+    centre[1][lane] = own.beacons[zones_.cluster_beacons[index] + disc].y;
   }
 }
 
 void ZoneBatch::step(ColumnView actions, std::span<const std::uint8_t> active) {
   const int count = static_cast<int>(lanes_.size());
-  std::copy_n(actions[0], count, robots_[robot::thrust]);
-  std::copy_n(actions[1], count, robots_[robot::turn]);
+  const ColumnView controls = zones_.is_point_like() ? robots_.from_column(robot::thrust) : actions;
+  for (int control = 0; control < 2 && zones_.is_point_like(); ++control)
+    std::copy_n(actions[control], count, controls[control]);
   std::ranges::copy(active, robots_[robot::moving]);
   for (int lane = 0; lane < count && (moves_ || zones_.delay > 0); ++lane) {
     if (active[lane] == 0) continue;
     Lane& own = lanes_[lane];
-    own.sent[own.steps++ % own.sent.size()] = {actions[0][lane], actions[1][lane]};
-    robots_[robot::thrust][lane] = own.sent[own.steps % own.sent.size()][0];
-    robots_[robot::turn][lane] = own.sent[own.steps % own.sent.size()][1];
+    ++own.steps;
+    for (int control = 0; control < 2 && zones_.delay > 0; ++control) {
+      own.sent[(own.steps - 1) % own.sent.size()][control] = actions[control][lane];
+      controls[control][lane] = own.sent[own.steps % own.sent.size()][control];
+    }
     for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster) {
       if (zones_.clusters[cluster].speed > 0) position_cluster(lane, cluster);
     }
   }
-  robot::step(robots_.data, robots_.stride, count);
+  simulation_ ? simulation_->step(controls, active)
+              : robot::step(robots_.data, robots_.stride, count);
   touch(0, count);
 }
 
@@ -182,7 +193,7 @@ Scene ZoneBatch::scene(int lane) const {
     const float phase =
         own.layout.phases[index] + turn_rate(cluster) * static_cast<float>(own.steps);
     for (std::size_t disc = 0; disc < cluster.discs.size(); ++disc) {
-      const auto [x, y, radius] = own.beacons[cluster_beacons_[index] + disc];
+      const auto [x, y, radius] = own.beacons[zones_.cluster_beacons[index] + disc];
       for (const std::string& name : cluster.names[disc]) {
         scene.zones.push_back({name, x, y, radius, cluster.travel, phase, turn_rate(cluster)});
       }

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "genz/world/point_robot.hpp"
+#include "genz/world/robot_simulation.hpp"
 #include "genz/world/zone_sensors.hpp"
 #include "genz/world/zones.hpp"
 
 namespace genz {
 
-/// The lanes of a Zones world. Its motion is in zone_batch.cpp, and what it senses in
-/// zone_readings.cpp.
+/// The lanes of a Zones world. Its motion is in zone_batch.cpp, what it senses in
+/// zone_readings.cpp, and what it shares with a real robot in zone_telemetry.cpp.
 class ZoneBatch final : public Batch {
  public:
   ZoneBatch(const Zones& zones, int lanes, Sensors sensors);
@@ -22,6 +23,9 @@ class ZoneBatch final : public Batch {
   void interpret(std::span<const int> lanes, ColumnView answers, ColumnView actions) const override;
   bool survey(int lane, Chart& chart) override;
   int pick_place(int lane, bool near, Random& random) const override;
+  void telemetry(int lane, float* row) override;
+  void mimic(int lane, const float* row, Label label) override;
+  void use_threads(int threads) override;
   [[nodiscard]] Scene scene(int lane) const override;
   [[nodiscard]] State state(int lane) const override;
 
@@ -47,7 +51,7 @@ class ZoneBatch final : public Batch {
     std::vector<Circle> beacons;  ///< where they are now
     std::vector<Echo> echoes;
     Focus focus;
-    Circle station;  ///< where the robot was when it was last left without a goal
+    Circle station{NAN, NAN};  ///< where the robot was when it was last left without a goal
     std::array<float, 2> mirror{
         1, 1};  ///< of the last readings: −1 if back to front; if left for right
     std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
@@ -55,6 +59,7 @@ class ZoneBatch final : public Batch {
 
   void start_from(int lane, const State& state);
   void position_cluster(int lane, int cluster);
+  void mark_centres(int lane, int cluster);
   void touch(int first_lane, int count);
   [[nodiscard]] int place_of(int cluster, std::uint32_t cover) const;
 
@@ -69,22 +74,17 @@ class ZoneBatch final : public Batch {
   void draw_lidars(int lane, float* row);
   void read_compact(int lane, float* row);
   void read_paper(int lane, float* row) const;
-  float jitter(int lane) {
-    return zones_.noise > 0 ? zones_.noise * lanes_[lane].random.normal() : 0;
-  }
+  void read_sensors(int lane, float* end_of_row) const;
+  float jitter(int lane) { return noise_ > 0 ? noise_ * lanes_[lane].random.normal() : 0; }
 
   const Zones& zones_;
   Sensors sensors_;
   Label ground_;
+  float noise_;
   bool moves_ = false;
   std::vector<Lane> lanes_;
 
-  // The circles that a lidar can see, each in its cluster's frame: the cluster's discs and then,
-  // where it has several, the circles that fill its faces.
-  std::vector<Circle> beacons_;
-  std::vector<int> cluster_beacons_;  ///< each cluster's first, and a last entry for the end
-  std::vector<int> place_beacons_;    ///< each place's first
-  std::vector<int> cluster_marks_;    ///< each cluster's first among `marks_`
+  std::vector<int> cluster_marks_;  ///< each cluster's first among `marks_`
   std::vector<DiscMark> marks_;
 
   // A row a lane.
@@ -94,6 +94,7 @@ class ZoneBatch final : public Batch {
   using Contact = std::array<float, 2>;
   std::vector<Contact> known_contacts_;  ///< those from which `places` were last looked up
 
+  std::optional<RobotSimulation> simulation_;
   std::vector<Sighting> sightings_;
   Lidar lidar_;
 };

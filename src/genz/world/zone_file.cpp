@@ -19,17 +19,19 @@ class ZoneReader {
  public:
   explicit ZoneReader(const Setting& file) : file_(file) {}
 
-  std::shared_ptr<World> read() {
-    file_.allow_only(
-        {"kind", "version", "horizon", "size", "margin", "start", "regions", "noise", "delay"});
+  std::shared_ptr<World> read(const std::filesystem::path& folder) {
+    file_.allow_only({"kind", "version", "horizon", "size", "margin", "start", "regions", "noise",
+                      "delay", "robot"});
     zones_->actions = {.size = 2};
     read_arena();
     zones_->noise = file_.number_or("noise", 0, 0, 1);
     zones_->delay = file_.integer_or("delay", 0, 0, 100);
     for (const Setting& region : file_.items_of("regions")) read_region(region);
     list_places();
+    zones_->list_beacons();
     check_placement();
     describe();
+    if (const auto robot = file_.find("robot")) read_robot(*robot, folder);
     return zones_;
   }
 
@@ -53,6 +55,18 @@ class ZoneReader {
       const double heading = pose.size() == 3 ? pose[2].number(-7, 7) : 0;
       zones_->start = {point.x, point.y, static_cast<float>(heading)};
     }
+  }
+
+  void read_robot(const Setting& table, const std::filesystem::path& folder) {
+    const RobotModel& robot = zones_->robot.emplace(table, folder);
+    zones_->content = robot.content();
+    zones_->actions = {.size = robot.controls()};
+    zones_->raw_readings = static_cast<int>(robot.readings.size());
+    zones_->is_slow = true;
+    if (robot.point_like) return;
+    zones_->traits["robot"] = robot.build();
+    if (zones_->delay > 0)
+      file_.at("delay").fail("give this robot's actuators their delay in its model");
   }
 
   [[nodiscard]] Circle read_point(const std::vector<Setting>& coordinates) const {
@@ -260,8 +274,8 @@ class ZoneReader {
 
 }  // namespace
 
-std::shared_ptr<World> read_zones(const Setting& file) {
-  return ZoneReader(file).read();
+std::shared_ptr<World> read_zones(const Setting& file, const std::filesystem::path& folder) {
+  return ZoneReader(file).read(folder);
 }
 
 }  // namespace genz

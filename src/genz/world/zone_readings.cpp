@@ -1,3 +1,5 @@
+#include "genz/world/zone_readings.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -11,23 +13,14 @@
 // in or to get out, the region that the robot is in. With no job but to keep safe, it shows where
 // the robot stopped, so that it has something to hold on to. The robot drives as well backward as
 // forward, so the readings are mirrored to put the nearest goal ahead and to the left: one lesson
-// then serves for four.
+// then serves for four. Other robots' readings are not mirrored, and end with their own sensors.
 namespace genz {
 namespace {
 
 namespace robot = point_robot;
+using namespace zone_readings;
 
 enum LidarIndex : std::uint8_t { reach_lidar, avoid_lidar, context_lidar };
-
-constexpr int body_readings = 16;
-constexpr LidarResponse paper_response{0, 0.5F};
-constexpr LidarResponse hazard_response{1.0F, 2.5F};
-constexpr LidarResponse station_response{0, 0.5F};
-constexpr float goal_offset = 1.0F;
-constexpr float goal_falloff_across_arena = 3.3F;
-
-/// Thrust saturates at 0.05, so nearly all of the paper's range means the same thing.
-constexpr float compact_thrust = 0.1F;
 
 /// The direction of a circle's centre, and how far off its edge is.
 struct Bearing {
@@ -49,20 +42,21 @@ float closeness(const Bearing& bearing) {
 }  // namespace
 
 Shape Zones::readings(Sensors sensors) const {
-  return {.channels = body_readings + (sensors == Sensors::paper ? 2 : 3) * lidar_bins};
+  return {.channels =
+              body_readings + (sensors == Sensors::paper ? 2 : 3) * lidar_bins + raw_readings};
 }
 
 Shape Zones::full_readings() const {
-  return {.channels =
-              body_readings + static_cast<int>(alphabet.propositions().size()) * lidar_bins};
+  return {.channels = body_readings +
+                      static_cast<int>(alphabet.propositions().size()) * lidar_bins + raw_readings};
 }
 
 ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
   if (sensors_ == Sensors::paper) return {beacon, lidar, paper_response};
   const float side = 2 * std::max(zones_.half_width, zones_.half_height);
   LidarResponse response = hazard_response;
-  if (lidar != avoid_lidar) response = {goal_offset, goal_falloff_across_arena / side};
-  response.offset += response.falloff * beacons_[beacon].radius;
+  if (lidar != avoid_lidar) response = goal_response(side);
+  response.offset += response.falloff * zones_.beacons[beacon].radius;
   return {beacon, lidar, response};
 }
 
@@ -78,12 +72,12 @@ void ZoneBatch::attend(int lane, const Focus& focus) {
   const LabelSet reach = staying ? ~focus.avoid : focus.reach;
   for (int place = 0; place < zones_.place_count; ++place) {
     if (place == focus.target || reach[zones_.zone_places[place].label]) {
-      show(lane, place_beacons_[place], reach_lidar);
+      show(lane, zones_.place_beacons[place], reach_lidar);
     }
   }
   show_hazards(lane, focus);
   if (sensors_ == Sensors::compact && focus.hint != nowhere && !focus.avoid[ground_]) {
-    show(lane, place_beacons_[focus.hint], context_lidar);
+    show(lane, zones_.place_beacons[focus.hint], context_lidar);
   }
 }
 
@@ -99,13 +93,13 @@ void ZoneBatch::show_hazards(int lane, const Focus& focus) {
       if (!avoided(place)) whole &= ~zones_.zone_places[place].cover;
     }
     for (std::uint32_t rest = whole; rest != 0; rest &= rest - 1) {
-      show(lane, cluster_beacons_[index] + std::countr_zero(rest), avoid_lidar);
+      show(lane, zones_.cluster_beacons[index] + std::countr_zero(rest), avoid_lidar);
     }
     for (int place = cluster.first_place; place < cluster.end_place; ++place) {
       const ZonePlace& face = zones_.zone_places[place];
       if (!avoided(place) || (face.cover & whole) != 0) continue;
       for (int circle = 0; circle < std::ssize(face.circles); ++circle) {
-        show(lane, place_beacons_[place] + circle, avoid_lidar);
+        show(lane, zones_.place_beacons[place] + circle, avoid_lidar);
       }
     }
   }
@@ -121,8 +115,8 @@ int ZoneBatch::surroundings(int lane) const {
     const ZonePlace& face = zones_.zone_places[place];
     if (place != focus.target && focus.avoid[face.label]) discs &= ~face.cover;
   }
-  return discs == 0 ? place_beacons_[places[lane]]
-                    : cluster_beacons_[here.cluster] + std::countr_zero(discs);
+  return discs == 0 ? zones_.place_beacons[places[lane]]
+                    : zones_.cluster_beacons[here.cluster] + std::countr_zero(discs);
 }
 
 void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
@@ -134,6 +128,7 @@ void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
     sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
     draw_lidars(lane, rows);
     rows += size;
+    read_sensors(lane, rows);
   }
   lidar_.flush();
 }
@@ -142,7 +137,7 @@ void ZoneBatch::observe_everything(float* rows) {
   const std::vector<std::string>& names = zones_.alphabet.propositions();
   std::vector<Echo> echoes;
   for (std::size_t cluster = 0; cluster < zones_.clusters.size(); ++cluster) {
-    for (int beacon = cluster_beacons_[cluster];
+    for (int beacon = zones_.cluster_beacons[cluster];
          const auto& own_names : zones_.clusters[cluster].names) {
       for (const std::string& name : own_names) {
         echoes.push_back({beacon, static_cast<int>(std::ranges::find(names, name) - names.begin()),
@@ -159,12 +154,18 @@ void ZoneBatch::observe_everything(float* rows) {
     blur(lane);
     read_paper(lane, rows);
     draw_lidars(lane, rows);
+    read_sensors(lane, rows + size);
   }
   lidar_.flush();
 }
 
+void ZoneBatch::read_sensors(int lane, float* end_of_row) const {
+  for (int index = -zones_.raw_readings; index < 0; ++index)
+    end_of_row[index] = robots_[robots_.columns() + index][lane];
+}
+
 void ZoneBatch::blur(int lane) {
-  if (zones_.noise == 0) return;
+  if (noise_ == 0) return;
   for (Sighting& sighting : sightings_) {
     sighting.circle.x += jitter(lane);
     sighting.circle.y += jitter(lane);
@@ -181,11 +182,13 @@ void ZoneBatch::draw_lidars(int lane, float* row) {
 
 void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers,
                           ColumnView actions) const {
-  const float thrust = sensors_ == Sensors::compact ? compact_thrust : 1;
+  const float thrust = sensors_ == Sensors::compact && zones_.is_point_like() ? compact_thrust : 1;
   for (std::size_t row = 0; row < lanes.size(); ++row) {
     const auto [front, side] = lanes_[lanes[row]].mirror;
-    actions[0][lanes[row]] = std::min(std::max(front * thrust * answers[0][row], -1.0F), 1.0F);
-    actions[1][lanes[row]] = std::min(std::max(front * side * answers[1][row], -1.0F), 1.0F);
+    for (int control = 0; control < zones_.actions.size; ++control) {
+      const float action = (control == 0 ? front * thrust : front * side) * answers[control][row];
+      actions[control][lanes[row]] = std::min(std::max(action, -1.0F), 1.0F);
+    }
   }
 }
 
@@ -234,8 +237,9 @@ void ZoneBatch::read_compact(int lane, float* row) {
   const Bearing hazard = bearing_of(*nearest[avoid_lidar]);
   const Bearing goal =
       nearest[reach_lidar] != nullptr ? bearing_of(*nearest[reach_lidar]) : Bearing();
-  const auto [front, side] =
-      own.mirror = {std::copysign(1.0F, goal.ahead), std::copysign(1.0F, goal.left)};
+  if (zones_.is_point_like())
+    own.mirror = {std::copysign(1.0F, goal.ahead), std::copysign(1.0F, goal.left)};
+  const auto [front, side] = own.mirror;
 
   const float east = 2 * (value(robot::x_speed) + jitter(lane));
   const float north = 2 * (value(robot::y_speed) + jitter(lane));
@@ -290,11 +294,11 @@ void ZoneBatch::read_paper(int lane, float* row) const {
 bool ZoneBatch::survey(int lane, Chart& chart) {
   const bool first = chart.places.empty();
   chart.open_ground = true;
-  chart.speed = robot::top_speed;
+  chart.speed = zones_.robot ? zones_.robot->top_speed : robot::top_speed;
   chart.places.resize(zones_.place_count);
   for (int place = 0; place < zones_.place_count; ++place) {
     const ZonePlace& face = zones_.zone_places[place];
-    const Circle& circle = lanes_[lane].beacons[place_beacons_[place]];
+    const Circle& circle = lanes_[lane].beacons[zones_.place_beacons[place]];
     const float east = circle.x - robots_[robot::x][lane] + jitter(lane);
     const float north = circle.y - robots_[robot::y][lane] + jitter(lane);
     chart.places[place] = {true,  face.label,    east,

@@ -16,9 +16,12 @@ constexpr float robot_leeway = 0.3F;
 /// How far a given layout may be from what the world's file says, in metres.
 constexpr float tolerance = 1e-3F;
 
+std::complex<float> point(const Circle& circle) {
+  return {circle.x, circle.y};
+}
+
 /// The pose that carries a cluster's own discs to `placed`.
 Pose pose_of(const Cluster& cluster, const std::vector<Circle>& placed) {
-  const auto point = [](const Circle& circle) { return std::complex(circle.x, circle.y); };
   const auto bearing = [&](const std::vector<Circle>& discs) {
     return std::arg(point(discs.back()) - point(discs[0]));
   };
@@ -36,6 +39,31 @@ Pose pose_of(const Cluster& cluster, const std::vector<Circle>& placed) {
 }
 
 }  // namespace
+
+void Zones::list_beacons() {
+  for (const Cluster& cluster : clusters) {
+    cluster_beacons.push_back(static_cast<int>(beacons.size()));
+    const int first = zone_count;
+    for (std::size_t disc = 0; disc < cluster.discs.size(); ++disc) {
+      beacons.push_back({cluster.discs[disc], zone_count, zone_count});
+      zone_count += static_cast<int>(cluster.names[disc].size());
+    }
+    if (cluster.discs.size() == 1) {
+      place_beacons.push_back(cluster_beacons.back());
+      continue;
+    }
+    const std::complex<float> span = point(cluster.discs.back()) - point(cluster.discs[0]);
+    for (int place = cluster.first_place; place < cluster.end_place; ++place) {
+      place_beacons.push_back(static_cast<int>(beacons.size()));
+      for (const Circle& circle : zone_places[place].circles) {
+        const std::complex<float> offset = point(circle) - point(cluster.discs[0]);
+        beacons.push_back({circle, first, zone_count - 1, cluster.fixed ? 0 : offset / span,
+                           cluster.fixed ? offset : 0});
+      }
+    }
+  }
+  cluster_beacons.push_back(static_cast<int>(beacons.size()));
+}
 
 ZoneLayout Zones::layout_of(const ZoneScene& scene, const State& state) const {
   ZoneLayout layout{{state[0], state[1], state[2]}};

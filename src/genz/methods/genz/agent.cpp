@@ -10,13 +10,16 @@ namespace {
 class GenzAgent final : public Agent {
  public:
   GenzAgent(const Assignment& assignment, const Policy& policy, Planning planning)
-      : pilot_(policy), automata_(assignment.mission), lanes_(assignment.lanes) {
+      : pilot_(policy, assignment.realtime),
+        automata_(assignment.mission),
+        lanes_(assignment.lanes) {
     const World& world = assignment.world;
     const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon,
                                         world.alphabet.background()});
+    deciding_.reserve(lanes_.size());
     for (Lane& lane : lanes_) {
       if (planning.kind == Planning::Kind::greedy) {
-        lane.planner = make_greedy_planner(world);
+        lane.planner = make_greedy_planner(world, greedy_patience(world));
       } else {
         lane.planner =
             world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
@@ -53,6 +56,10 @@ class GenzAgent final : public Agent {
     return lanes_[lane].planner->goal();
   }
 
+  [[nodiscard]] LabelSet avoided(int lane) const override {
+    return lanes_[lane].planner->focus.avoid;
+  }
+
  private:
   struct Lane {
     std::unique_ptr<Planner> planner;
@@ -75,6 +82,11 @@ AgentFactory genz_agents(std::shared_ptr<const Policy> policy, Planning planning
       return make_optimal_agent(assignment, planning.written_order);
     if (const std::string reason = policy->incompatibility(assignment.world); !reason.empty()) {
       throw InputError("the policy cannot run in {}: {}", assignment.world.name, reason);
+    }
+    if (planning.kind == Planning::Kind::lookahead && assignment.world.place_count == 0) {
+      throw InputError(
+          "the lookahead planner needs a map of places, which {} does not give; use greedy",
+          assignment.world.name);
     }
     return std::make_unique<GenzAgent>(assignment, *policy, planning);
   };

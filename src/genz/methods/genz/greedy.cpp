@@ -1,118 +1,84 @@
 #include <algorithm>
-#include <utility>
 
+#include "genz/logic/guide.hpp"
 #include "genz/methods/genz/planner.hpp"
 
 namespace genz {
 namespace {
 
-/// The share of a world's horizon after which a subgoal is set aside: the authors' 300 in 1,000.
-constexpr float patience_share = 0.3F;
-
 class GreedyPlanner final : public Planner {
  public:
-  explicit GreedyPlanner(const World& world)
-      : every_label_(world.alphabet.all()),
-        patience_(
-            std::max(1, static_cast<int>(patience_share * static_cast<float>(world.horizon)))) {}
+  GreedyPlanner(const World& world, int patience)
+      : labels_(world.alphabet.size()), patience_(patience) {
+    shown_.reserve(labels_);
+  }
 
   void begin(const Situation& now) override {
-    course_ = nullptr;
+    guide_ = {};
     update(now);
   }
 
   bool update(const Situation& now) override {
-    const bool moved = follow(now.tracker);
-    if (moved) {
-      options_.clear();
+    if (guide_.follow(now.tracker)) {
+      options_ = {};
       detouring_ = true;
-    } else if (holding_ || ++waited_ < patience_) {
+    } else if (guide_.is_holding() || ++waited_ < patience_) {
       return false;
     }
     waited_ = 0;
-    holding_ ? hold(now) : select(now);
+    guide_.is_holding() ? hold(now) : select(now);
     return true;
   }
 
   [[nodiscard]] std::optional<Label> goal() const override { return goal_; }
 
  private:
-  /// Moves along the course, and says whether that calls for a new subgoal.
-  bool follow(const Tracker& tracker) {
-    const Mission& mission = tracker.mission();
-    if (mission.can_hold(tracker.state())) {
-      const bool holding = tracker.outcome() == Outcome::holding;
-      const bool moved = course_ == nullptr || state_ != tracker.state() || holding != holding_;
-      course_ = &mission.settling();
-      state_ = tracker.state();
-      holding_ = holding;
-      return moved;
-    }
-    holding_ = false;
-    const bool patrolling = course_ != nullptr && course_ != &mission.settling();
-    if (const Edge* edge = patrolling ? course_->follow(state_, tracker.label()) : nullptr) {
-      return std::exchange(state_, edge->target) != edge->target;
-    }
-    // The run that was being followed has ended, or there was none: take the best that is left.
-    patrol_ = tracker.patrol();
-    course_ = &patrol_->course();
-    state_ = std::ranges::min(tracker.patrol_states(), {},
-                              [&](int state) { return course_->distance(state); });
-    return true;
-  }
-
   /// Takes the best subgoal that has not timed out. After those come the detours, and then all
   /// of them again.
   void select(const Situation& now) {
-    for (int refill = 0; refill < 2 && options_.empty(); ++refill) {
+    for (int refill = 0; refill < 2 && options_.reach.none(); ++refill) {
       detouring_ = !detouring_;
-      options_ = detouring_ ? course_->detours(state_) : course_->subgoals(state_);
+      options_ = detouring_ ? guide_.detours() : guide_.subgoals();
     }
-    if (options_.empty())
-      return rest(now.tracker.mission().monitor().violating(now.tracker.state()));
-    const auto chosen = options_.begin() + best_of(now, options_);
-    pursue(*chosen);
-    options_.erase(chosen);
+    if (options_.reach.none()) return rest(now);
+    pursue_best(now, options_);
+    options_.reach &= ~focus.reach;
   }
 
   /// Keeps to the labels that hold. Where the critic says that this cannot be done, as on a grid
   /// with no such cell beside the agent, it comes back to them.
   void hold(const Situation& now) {
-    rest(every_label_ & ~now.tracker.mission().monitor().holding(state_));
-    if (now.pilot.appraise(now.batch, now.lane, {&focus, 1})[0].risk < 0.5F) return;
-    const std::vector<Subgoal> ways_back = course_->subgoals(state_);
-    const Subgoal best = ways_back[best_of(now, ways_back)];
-    if (best.avoid != focus.avoid) pursue(best);
+    rest(now);
+    if (now.pilot.appraise(now.batch, now.lane, {&focus, 1})[0].risk < untenable_risk) return;
+    if (const Subgoals ways_back = guide_.subgoals(); ways_back.reach.any())
+      pursue_best(now, ways_back);
   }
 
-  std::ptrdiff_t best_of(const Situation& now, const std::vector<Subgoal>& subgoals) {
-    if (subgoals.size() == 1) return 0;
+  void pursue_best(const Situation& now, const Subgoals& subgoals) {
     shown_.clear();
-    for (const auto& [reach, avoid] : subgoals) shown_.push_back({only(reach), avoid});
-    const std::span<const Appraisal> appraisals = now.pilot.appraise(now.batch, now.lane, shown_);
-    const auto worth = [](const Appraisal& one) { return one.value - one.multiplier * one.risk; };
-    return std::ranges::max_element(appraisals, {}, worth) - appraisals.begin();
+    for (int label = 0; label < labels_; ++label) {
+      if (subgoals.reach[label])
+        shown_.push_back({only(static_cast<Label>(label)), subgoals.avoid});
+    }
+    focus = shown_[0];
+    if (shown_.size() > 1) {
+      const std::span<const Appraisal> appraisals = now.pilot.appraise(now.batch, now.lane, shown_);
+      const auto worth = [](const Appraisal& one) { return one.value - one.multiplier * one.risk; };
+      focus = shown_[std::ranges::max_element(appraisals, {}, worth) - appraisals.begin()];
+    }
+    for (goal_ = 0; !focus.reach[*goal_];) ++*goal_;
   }
 
-  void pursue(const Subgoal& subgoal) {
-    focus = {only(subgoal.reach), subgoal.avoid};
-    goal_ = subgoal.reach;
-  }
-
-  void rest(const LabelSet& avoid) {
-    focus = {.avoid = avoid};
+  void rest(const Situation& now) {
+    focus = {.avoid = guide_.hazards(now.tracker)};
     goal_.reset();
   }
 
-  LabelSet every_label_;
+  int labels_;
   int patience_;
+  Guide guide_;
 
-  std::shared_ptr<const Patrol> patrol_;
-  const Course* course_ = nullptr;
-  int state_ = 0;
-  bool holding_ = false;
-
-  std::vector<Subgoal> options_;  ///< those not tried yet
+  Subgoals options_;  ///< those not tried yet
   bool detouring_ = false;
   int waited_ = 0;
   std::optional<Label> goal_;
@@ -121,8 +87,12 @@ class GreedyPlanner final : public Planner {
 
 }  // namespace
 
-std::unique_ptr<Planner> make_greedy_planner(const World& world) {
-  return std::make_unique<GreedyPlanner>(world);
+int greedy_patience(const World& world) {
+  return std::max(1, static_cast<int>(0.3F * static_cast<float>(world.horizon)));
+}
+
+std::unique_ptr<Planner> make_greedy_planner(const World& world, int patience) {
+  return std::make_unique<GreedyPlanner>(world, patience);
 }
 
 }  // namespace genz

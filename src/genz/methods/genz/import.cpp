@@ -53,7 +53,7 @@ Policy convert(const TensorFile& file) {
         "it has neither env_net.conv.0.weight (LetterWorld) nor env_net.mlp.0.weight (ZoneEnv)");
   }
   const auto world = load_world(letter ? "letter" : "zones");
-  Policy policy = Policy::create(*world, Recipe::load("paper", world->kind()));
+  Policy policy = Policy::create(*world, Recipe::load("paper", *world));
   policy.recipe = "# imported from the authors' weights\n";
   policy.seed = "unknown";
   // Their selection rule does not clamp λ.

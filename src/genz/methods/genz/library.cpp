@@ -23,8 +23,10 @@ fs::path cache_folder() {
 }
 
 /// The default recipe, cut down to a few seconds on two cores, and under fifteen at the limits.
+/// A MuJoCo robot needs minutes.
 Recipe recipe_for(const World& world) {
-  Recipe recipe = Recipe::load("default", world.kind());
+  if (world.is_slow) return Recipe::load("quick", world);
+  Recipe recipe = Recipe::load("default", world);
   const long cost = Policy::create(world, recipe).network.cost();
   recipe.ppo.decisions = 300'000'000'000 / cost;
   recipe.ppo.checkpoints = 1;

@@ -16,7 +16,7 @@ struct Appraisal {
 /// result does not depend on which others run beside it.
 class Pilot {
  public:
-  explicit Pilot(const Policy& trained);
+  Pilot(const Policy& trained, bool realtime);
 
   /// Sets the most likely action of each of `lanes`, for the focus that it attends to.
   void steer(Batch& batch, std::span<const int> lanes, ColumnView actions);
@@ -27,10 +27,9 @@ class Pilot {
   const Policy& policy;
 
  private:
-  static constexpr std::size_t rows = 16;
-
   void forward();
 
+  std::size_t rows_;
   Pass pass_;
   AlignedVector<float> readings_;
   Columns outputs_;

@@ -33,7 +33,13 @@ class Planner {
 };
 
 /// The paper's: whenever the automaton moves, the subgoal with the greatest V_r − λ·V_h.
-std::unique_ptr<Planner> make_greedy_planner(const World& world);
+std::unique_ptr<Planner> make_greedy_planner(const World& world, int patience);
+
+/// The steps after which it sets a subgoal aside: the authors' 300 in a horizon of 1,000.
+int greedy_patience(const World& world);
+
+/// The V_h from which it gives up staying where it is.
+inline constexpr float untenable_risk = 0.5F;
 
 // These choose places and their order by the cost of the whole remaining task.
 std::unique_ptr<Planner> make_grid_lookahead(Strategy strategy);

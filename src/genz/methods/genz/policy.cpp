@@ -98,6 +98,7 @@ Policy policy_from(const TensorFile& file) {
       .multiplier_most = network.at("multiplier").at(1),
       .world_name = observes.at("world"),
       .traits = observes.at("traits"),
+      .blueprint = file.metadata.contains("world") ? file.field("world") : "",
       .recipe = file.field("recipe"),
       .seed = file.field("seed"),
   };
@@ -128,6 +129,7 @@ Policy Policy::create(const World& world, const Recipe& recipe, Precision precis
       .multiplier_most = recipe.multiplier_most,
       .world_name = std::filesystem::path(world.name).filename(),
       .traits = world.traits,
+      .blueprint = world.blueprint,
       .recipe = recipe.to_toml(),
   };
 }
@@ -170,6 +172,7 @@ std::string Policy::serialize() const {
       {"distribution", distribution_names[static_cast<int>(distribution.kind)]},
       {"size", distribution.size},
       {"hold", hold}}.dump();
+  if (!blueprint.empty()) file.metadata["world"] = blueprint;
   file.metadata["recipe"] = recipe;
   file.metadata["seed"] = seed;
   file.put(network, "", network.parameters());
@@ -203,6 +206,10 @@ std::string Policy::incompatibility(const World& world) const {
 
 std::string Policy::misfit(const World& world) const {
   if (std::string reason = incompatibility(world); !reason.empty()) return reason;
+  const auto robot_of = [](const Traits& any) {
+    return any.contains("robot") ? any.at("robot") : "";
+  };
+  if (robot_of(traits) != robot_of(world.traits)) return "it was trained with another robot";
   std::vector<std::string> differences;
   for (const auto& [trait, trained] : traits) {
     const auto found = world.traits.find(trait);

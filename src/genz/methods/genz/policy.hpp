@@ -57,6 +57,7 @@ struct Policy {
   float multiplier_most;
   std::string world_name;
   Traits traits;
+  std::string blueprint;  ///< of its world, if that has no file
 
   // For the record.
   std::string recipe;

@@ -106,14 +106,25 @@ void apply(const Setting& table, std::vector<std::string> keys, Recipe& recipe) 
   });
 }
 
-void apply_preset(const std::string& preset, const std::string& world_kind, Recipe& recipe) {
+void apply_preset(const std::string& preset, const World& world, Recipe& recipe) {
   const Setting file = Setting::parse(read_source("preset", preset));
-  const std::vector<std::string> kinds{"grid", "zones"};
-  apply(file, kinds, recipe);
-  for (const std::string& kind : kinds) {
-    Recipe unused;  // a mistake in the other kind's table is reported too
-    if (const auto table = file.find(kind)) apply(*table, {}, kind == world_kind ? recipe : unused);
+  const std::vector<std::string> tables{"grid", "zones", "robot", "custom"};
+  apply(file, tables, recipe);
+  for (const std::string& name : tables) {
+    Recipe unused;  // a mistake in another kind's table is reported too
+    const bool applies = name == world.kind() || (name == "robot" && world.is_slow);
+    if (const auto table = file.find(name)) apply(*table, {}, applies ? recipe : unused);
   }
+}
+
+/// Keeps a batch and a minibatch near their sizes, with the copies that the user's world has.
+void fit_to_copies(PpoSettings& ppo, int copies) {
+  const int steps = std::max(1, ppo.minibatch / copies);
+  const long rollout = std::max<long>(ppo.rollout, ppo.batch() / copies);
+  ppo.rollout = static_cast<int>((rollout + steps - 1) / steps * steps);
+  ppo.minibatch = steps * copies;
+  ppo.worlds = copies;
+  ppo.shards = 1;
 }
 
 /// A shell eats the quotes of KEY="word", so a bare word is taken as text.
@@ -130,13 +141,20 @@ std::string as_toml(const std::string& override) {
 
 }  // namespace
 
-Recipe Recipe::load(const std::string& preset, const std::string& world_kind,
+Recipe Recipe::load(const std::string& preset, const World& world,
                     const std::vector<std::string>& overrides) {
   Recipe recipe;
-  apply_preset("default", world_kind, recipe);
-  apply_preset(preset, world_kind, recipe);
+  apply_preset("default", world, recipe);
+  apply_preset(preset, world, recipe);
+  if (world.copies > 0) fit_to_copies(recipe.ppo, world.copies);
   for (const std::string& override : overrides)
     apply(Setting::parse({"--set", as_toml(override)}), {}, recipe);
+  if (world.copies > 0 &&
+      (recipe.ppo.worlds != world.copies || recipe.ppo.shards != 1 || recipe.hold != 1)) {
+    throw InputError(
+        "the copies of {} step together, so it needs worlds = {}, shards = 1 and hold = 1",
+        world.name, world.copies);
+  }
   recipe.ppo.check();
   if (recipe.multiplier_least > recipe.multiplier_most) {
     throw InputError("multiplier_least ({}) is above multiplier_most ({})", recipe.multiplier_least,

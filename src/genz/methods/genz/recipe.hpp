@@ -58,8 +58,8 @@ struct Recipe {
   float multiplier_most = 0;
 
   /// The `default` preset, then `preset` (a built-in name or a file), then each KEY=VALUE of
-  /// `overrides`, for a world of this kind.
-  static Recipe load(const std::string& preset, const std::string& world_kind,
+  /// `overrides`, for this world.
+  static Recipe load(const std::string& preset, const World& world,
                      const std::vector<std::string>& overrides = {});
 
   /// Every setting, as a preset file.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace genz {
 namespace {
@@ -43,6 +44,7 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
   for (const std::string& name : world.alphabet.propositions())
     whole_propositions_.push_back(world.alphabet.having(name));
 
+  if (world.copies > 0) batch_->reset_together(random_.fork(0));
   std::iota(every_lane_.begin(), every_lane_.end(), 0);
   for (const int lane : every_lane_) {
     lanes_[lane].layout_steps = recipe.layout_steps;
@@ -58,6 +60,12 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
   for (const int lane : every_lane_) {
     Lane& own = lanes_[lane];
     const std::size_t row = step * lanes_.size() + lane;
+    const Ending ending = batch_->endings[lane];
+    if (std::exchange(own.restarting, ending != Ending::none)) {
+      rollout.skip(row);
+      start_episode(lane);
+      continue;
+    }
     const int steps = held_steps_[lane];
     own.subgoal_steps += steps;
     own.episode_steps += steps;
@@ -69,7 +77,8 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     const bool violation = !success && violated(lane);
     const bool timed_out =
         own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
-    const bool episode_over = violation || own.episode_steps >= world_.horizon;
+    const bool episode_over =
+        violation || (world_.copies > 0 ? own.restarting : own.episode_steps >= world_.horizon);
 
     rollout.discount[row] = discounts_[steps];
     rollout.cost[row] = violation ? 1 : 0;
@@ -138,7 +147,8 @@ bool SubgoalTasks::reached(int lane) const {
 }
 
 bool SubgoalTasks::violated(int lane) const {
-  return batch_->escaped[lane] != 0 || lanes_[lane].focus.avoid[batch_->labels[lane]];
+  return batch_->escaped[lane] != 0 || batch_->endings[lane] == Ending::terminated ||
+         lanes_[lane].focus.avoid[batch_->labels[lane]];
 }
 
 void SubgoalTasks::start_episode(int lane) {
@@ -165,12 +175,15 @@ Focus SubgoalTasks::draw_subgoal(int lane) {
   if (inside && random_.chance(recipe_.stay_share)) return draw_stay(lane);
 
   Focus focus;
-  const bool confined = inside && random_.chance(recipe_.confined_share);
+  const bool charted = world_.place_count > 0;
+  const bool last_region = regions_.size() == 1 && inside;
+  const bool confined = inside && charted && random_.chance(recipe_.confined_share);
   if (!confined && random_.chance(recipe_.idle_share)) {
     // Nothing to reach.
-  } else if (inside && !confined && random_.chance(recipe_.leave_share)) {
+  } else if (inside && !confined &&
+             (random_.chance(recipe_.leave_share) || (last_region && !charted))) {
     focus.reach = only(*background_);
-  } else if (confined || random_.chance(recipe_.place_share) || (regions_.size() == 1 && inside)) {
+  } else if (charted && (confined || random_.chance(recipe_.place_share) || last_region)) {
     const bool near = confined || random_.chance(0.2F);
     focus.target = batch_->pick_place(lane, near, random_);
     if (!confined) draw_hint(lane, focus);

@@ -23,6 +23,7 @@ class SubgoalTasks final : public Tasks {
     int subgoal_steps = 0;
     int episode_steps = 0;
     int layout_steps = 0;
+    bool restarting = false;  ///< a world in lockstep will spend the next step on a reset
   };
 
   void hold_actions(ColumnView actions);

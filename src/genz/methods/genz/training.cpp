@@ -88,11 +88,19 @@ Policy train(const World& world, const Recipe& recipe, const TrainOptions& optio
 
   const GenzMethod method(world, recipe, policy);
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
+  const int lanes = world.copies > 0 ? world.copies : 64;
+  ppo.scale = InputScale::measure(method, lanes, world.readings(recipe.sensors).size(),
+                                  world.raw_readings, Random(options.seed).fork(0).fork(0));
+  const auto finished = [&] {
+    Policy result = policy;
+    result.network.set_parameters(ppo.scale.folded_into(policy.network));
+    return result.serialize();
+  };
   Run run(ppo, options, std::format("genz {} {}\n{}", world.content, policy.seed, policy.recipe));
-  run.train([&] { return policy.serialize(); });
+  run.train(finished);
 
   // As it would be read from its file, which is in full precision.
-  return Policy::parse(policy.serialize(), "just trained");
+  return Policy::parse(finished(), "just trained");
 }
 
 }  // namespace genz

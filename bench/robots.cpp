@@ -1,0 +1,97 @@
+#include <mujoco/mujoco.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "genz/deploy/controller.hpp"
+#include "genz/world/simulator.hpp"
+#include "genz/world/zones.hpp"
+#include "measure.hpp"
+
+namespace genz::bench {
+namespace {
+
+/// Steps a world with its readings, and then the same robots with the same controls in bare MuJoCo.
+void robot_steps(benchmark::State& state, const std::string& name) {
+  constexpr int lanes = 32;
+  constexpr int steps = 200;
+  const auto world = load_world(name);
+  const auto batch = world->batch(lanes, Sensors::compact);
+  const Columns actions(2, lanes);
+  std::vector<int> every_lane(lanes);
+  std::iota(every_lane.begin(), every_lane.end(), 0);
+  Random random(1);
+  for (const int lane : every_lane) {
+    batch->reset(lane, random.fork(lane));
+    batch->attend(lane, {only(1), only(2) | only(3) | only(4)});
+    actions[0][lane] = random.uniform(-1, 1);
+    actions[1][lane] = random.uniform(-1, 1);
+  }
+  const RobotModel& robot = *dynamic_cast<const Zones&>(*world).robot;
+  const mjModel* model = robot.model.get();
+  const std::shared_ptr<mjData> data(mj_makeData(model), mj_deleteData);
+  const std::vector<std::uint8_t> active(lanes, 1);
+  std::vector<float> readings(lanes * world->readings(Sensors::compact).size());
+
+  double ours = 0;
+  double bare = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (const int lane : every_lane) batch->restart(lane);
+    const double seconds = seconds_of([&] {
+      for (int step = 0; step < steps; ++step) {
+        batch->step(actions, active);
+        batch->observe(every_lane, readings.data());
+      }
+    });
+    state.SetIterationTime(seconds);
+    ours += seconds;
+    for (const int lane : every_lane) {
+      mj_resetData(model, data.get());
+      for (int control = 0; control < 2; ++control)
+        data->ctrl[control] = actions[control][lane] * model->actuator_ctrlrange[2 * control + 1];
+      bare += seconds_of([&] {
+        for (int step = 0; step < steps * robot.substeps; ++step) mj_step(model, data.get());
+      });
+    }
+  }
+  state.counters["steps"] = {lanes * steps, benchmark::Counter::kIsIterationInvariantRate};
+  state.SetLabel(
+      std::format("one core; mj_step alone takes {:.0f}% of that, goal 80%", 100 * bare / ours));
+}
+
+void decisions(benchmark::State& state, const std::string& world, const std::string& formula) {
+  Simulator simulator(load_world(world), 1);
+  Controller controller(formula, "", world);
+  std::vector<float> readings(controller.readings());
+  std::vector<double> seconds;
+  for ([[maybe_unused]] const auto iteration : state) {
+    simulator.batch->telemetry(0, readings.data());
+    std::span<const float> action;
+    seconds.push_back(
+        seconds_of([&] { action = controller.step(readings, simulator.batch->labels[0]).action; }));
+    state.SetIterationTime(seconds.back());
+    simulator.step(action, std::array<std::uint8_t, 1>{1});
+  }
+  std::ranges::sort(seconds);
+  state.SetLabel(std::format("goal 10 µs; {:.1f} µs at the 99th percentile",
+                             1e6 * seconds[seconds.size() * 99 / 100]));
+}
+
+}  // namespace
+
+void register_robots() {
+  for (const std::string world : {"zones-mujoco", "zones-car"}) {
+    benchmark::RegisterBenchmark(world + " steps", robot_steps, world)
+        ->UseManualTime()
+        ->Unit(benchmark::kMillisecond);
+  }
+  for (const auto& [world, formula] : {std::pair{"zones", "GF blue & GF green & G !yellow"},
+                                       {"letter", "GF a & GF(b | c) & G !d"}}) {
+    benchmark::RegisterBenchmark(std::format("controller {}", world), decisions, world, formula)
+        ->UseManualTime()
+        ->Iterations(50'000)
+        ->Unit(benchmark::kMicrosecond);
+  }
+}
+
+}  // namespace genz::bench

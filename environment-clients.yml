@@ -1,0 +1,17 @@
+# Other people's programs, which the examples and tests/clients run genz with. ./dev creates it in
+# .env-clients.
+name: genz-clients
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pytest=9
+  - gymnasium=1.2
+  - stable-baselines3=2.7
+  - pytorch-cpu=2
+  - onnx=1.22
+  - onnxruntime=1.*=*cpu*
+  - pip
+  - pip:
+      - minigrid>=3,<4

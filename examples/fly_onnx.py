@@ -1,0 +1,80 @@
+"""Flies a mission from the files of `genz export`, with onnxruntime and no genz.
+
+genz export '!yellow U (blue & F green)' --out deploy
+python examples/fly_onnx.py deploy
+"""
+
+import itertools
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+
+class Pilot:
+    def __init__(self, folder: Path) -> None:
+        self.model = onnxruntime.InferenceSession(folder / "policy.onnx")
+        self.mission = json.loads((folder / "mission.json").read_text())
+        self.labels = [set(names) for names in self.mission["labels"]]
+        self.reset()
+
+    def reset(self) -> None:
+        self.state = self.mission["states"][0]
+        self.memory = np.zeros(3, np.float32)
+
+    def step(self, readings: Any, names: list[str]) -> Any:
+        """Gives the action. The outcome so far is self.state["outcome"]."""
+        self.readings, label = readings, self.labels.index(set(names))
+        last, self.state = self.state, self.mission["states"][self.state["next"][label]]
+        if self.state["stage"] != last.get("stage"):
+            self.offers = itertools.cycle([self.state["subgoals"], self.state["detours"]])
+            self.untried: list[int] = []
+            self.choose()
+        elif self.waited >= self.mission["patience"] and self.state["outcome"] == "pending":
+            self.choose()
+
+        if self.held >= self.mission["hold"] or label != self.label:
+            self.action, _, _, self.memory = self.ask(self.reach, self.avoid)
+            self.held, self.label = 0, label
+        self.held += 1
+        self.waited += 1
+        return self.action
+
+    def choose(self) -> None:
+        """Takes the best subgoal that has not been tried, or else stays safe where it is."""
+        self.waited, self.held = 0, self.mission["hold"]
+        self.reach, self.avoid = [], self.state["hazards"]
+        holding = self.state["outcome"] != "pending"
+        if holding and self.ask([], self.avoid)[2] < self.mission["untenable_risk"]:
+            return
+        for _ in range(2):
+            if not self.untried:
+                self.offer = next(self.offers)
+                self.untried = list(self.offer["reach"])
+        if self.untried:
+            self.avoid = self.offer["avoid"]
+            self.reach = [max(self.untried, key=lambda goal: self.ask([goal], self.avoid)[1])]
+            self.untried.remove(self.reach[0])
+
+    def ask(self, reach: list[int], avoid: list[int]) -> Any:
+        """Gives the action, worth, risk and next memory."""
+        flags = np.zeros((2, len(self.labels)), np.float32)
+        flags[0, reach] = flags[1, avoid] = 1
+        inputs = {"readings": self.readings, "reach": flags[0], "avoid": flags[1]}
+        return self.model.run(None, inputs | {"memory": self.memory})
+
+
+if __name__ == "__main__":
+    import gymnasium  # a simulator stands in for the robot
+
+    env, pilot = gymnasium.make("genz:genz/Zones-v0"), Pilot(Path(sys.argv[1]))
+    _, info = env.reset(seed=0)
+    for _ in range(1000):
+        action = pilot.step(info["readings"], info["label"])
+        if pilot.state["outcome"] in ("satisfied", "violated"):
+            break
+        info = env.step(action)[4]
+    print(pilot.state["outcome"])

@@ -1,0 +1,71 @@
+#include "bindings.hpp"
+#include "genz/deploy/controller.hpp"
+#include "genz/deploy/export.hpp"
+#include "genz/follow/follow.hpp"
+
+namespace genz::python {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// A copy that outlasts the controller's next step.
+struct Decision {
+  nb::object action;
+  std::optional<Names> goal;
+  std::vector<Names> avoid;
+  std::string_view outcome;
+  int visits;
+};
+
+Decision decide(Controller& controller, const Array<float>& readings, const Names& label) {
+  const auto [action, goal, avoid, outcome, visits] =
+      controller.step(elements_of(readings), controller.label(label));
+  Decision decision{controller.is_discrete()
+                        ? nb::cast(static_cast<int>(action[0]))
+                        : nb::cast(array_of(std::vector(action.begin(), action.end()))),
+                    std::nullopt,
+                    {},
+                    outcome,
+                    visits};
+  if (goal >= 0) decision.goal = controller.labels()[goal];
+  for (const int other : avoid) decision.avoid.push_back(controller.labels()[other]);
+  return decision;
+}
+
+}  // namespace
+
+void bind_deployment(nb::module_& module) {
+  nb::class_<Decision>(module, "Decision", "What an agent makes of one tick.")
+      .def_ro("action", &Decision::action, nb::sig("def action(self) -> typing.Any"),
+              "A whole number, or an array of controls.")
+      .def_ro("goal", &Decision::goal, "The label that it is making for, if any.")
+      .def_ro("avoid", &Decision::avoid, "The labels that it is keeping out of.")
+      .def_ro("outcome", &Decision::outcome, "satisfied, violated, holding or pending.")
+      .def_ro("visits", &Decision::visits,
+              "Rounds of the GF goals, or the length of the stay for FG.")
+      .def("__repr__", [](const Decision& self) {
+        return nb::str("Decision(action={}, goal={}, avoid={}, outcome={!r}, visits={})")
+            .format(self.action, self.goal, self.avoid, self.outcome, self.visits);
+      });
+
+  nb::class_<Controller>(module, "Controller")
+      .def(
+          "__init__",
+          [](Controller* self, const std::string& formula, const FollowRequest& request) {
+            const nb::gil_scoped_release unlocked;
+            new (self) Controller(formula, attended(request));
+          },
+          "formula"_a, "request"_a)
+      .def("follow", &Controller::follow, "formula"_a)
+      .def("reset", &Controller::reset)
+      .def("step", decide, "readings"_a, "label"_a);
+
+  module.def(
+      "export",
+      [](const std::optional<std::string>& formula, const FollowRequest& request,
+         const std::filesystem::path& folder,
+         bool overwrite) { return export_files(formula, attended(request), folder, overwrite); },
+      "formula"_a.none(), "request"_a, "folder"_a, "overwrite"_a, WithoutLock());
+}
+
+}  // namespace genz::python

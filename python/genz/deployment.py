@@ -1,0 +1,64 @@
+"""An agent for the user's own control loop, and files for a loop that has no genz."""
+
+import pathlib
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _engine
+from .common import Label, Path, names_of
+from .following import request_for
+from .gym_world import GymWorld
+
+
+class Agent:
+    """Follows a formula with the greedy planner, one tick at a time.
+
+    The world is by default the policy's own, and the policy the one that fits the world.
+
+    >>> import gymnasium
+    >>> _, info = gymnasium.make("genz/Zones-v0").reset(seed=1)
+    >>> Agent("!yellow U blue").step(info["readings"], info["label"]).avoid
+    [['yellow']]
+    """
+
+    def __init__(
+        self,
+        formula: str,
+        *,
+        policy: _engine.Policy | Path | None = None,
+        world: GymWorld | Path | None = None,
+        allow_misfit: bool = False,
+    ) -> None:
+        request = request_for({"policy": policy, "world": world, "allow_misfit": allow_misfit})
+        self._controller = _engine.Controller(formula, request)
+
+    def step(
+        self, readings: ArrayLike, label: Label, channels: ArrayLike | None = None
+    ) -> _engine.Decision:
+        """Takes one tick, starting with position 0. Only a GymWorld's policy has `channels`."""
+        if channels is not None:
+            readings = np.concatenate([readings, channels], axis=None)
+        return self._controller.step(np.asarray(readings, np.float32), names_of(label))
+
+    def follow(self, formula: str) -> None:
+        """Replaces the formula. The next step is position 0 of its trace."""
+        self._controller.follow(formula)
+
+    def reset(self) -> None:
+        """Starts the same formula again."""
+        self._controller.reset()
+
+
+def export(
+    formula: str | None = None,
+    *,
+    out: Path,
+    policy: _engine.Policy | Path | None = None,
+    world: GymWorld | Path | None = None,
+    allow_misfit: bool = False,
+    overwrite: bool = False,
+) -> list[pathlib.Path]:
+    """Writes policy.onnx and, given a formula, mission.json. Gives their paths."""
+    request = request_for({"policy": policy, "world": world, "allow_misfit": allow_misfit})
+    return _engine.export(formula, request, out, overwrite)

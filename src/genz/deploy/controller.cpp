@@ -1,0 +1,116 @@
+#include "genz/deploy/controller.hpp"
+
+#include "genz/core/error.hpp"
+#include "genz/follow/choice.hpp"
+#include "genz/methods/genz/agent.hpp"
+
+namespace genz {
+
+struct Controller::Parts {
+  explicit Parts(const Choice& choice)
+      : world(choose_world(choice)),
+        policy(choose_policy(choice, *world).policy),
+        controls(world->actions.size, 1),
+        action(world->actions.size) {
+    for (int label = 0; label < world->alphabet.size(); ++label)
+      labels.push_back(world->alphabet.names(static_cast<Label>(label)));
+    avoid.reserve(labels.size());
+  }
+
+  std::shared_ptr<const World> world;
+  std::shared_ptr<const Policy> policy;
+  std::vector<std::vector<std::string>> labels;
+
+  std::unique_ptr<Mission> mission;
+  std::unique_ptr<Agent> agent;
+  std::unique_ptr<Batch> batch;    ///< one lane, which mimics the real agent
+  std::optional<Tracker> tracker;  ///< empty before position 0
+
+  Columns controls;
+  std::vector<float> action;
+  std::vector<int> avoid;
+};
+
+Controller::Controller(const std::string& formula, const std::string& policy,
+                       const std::string& world)
+    : Controller(formula, Choice{.world = world, .policy = policy}) {}
+
+Controller::Controller(const std::string& formula, const Choice& choice)
+    : parts_(std::make_unique<Parts>(choice)) {
+  follow(formula);
+}
+
+Controller::Controller(Controller&&) noexcept = default;
+Controller& Controller::operator=(Controller&&) noexcept = default;
+Controller::~Controller() = default;
+
+void Controller::follow(const std::string& formula) {
+  Parts& own = *parts_;
+  auto mission = std::make_unique<Mission>(formula, own.world->alphabet);
+  // A patrol is built on its first use, which must not be in the middle of the loop.
+  bool patrols = !mission->goals().empty();
+  for (int state = Monitor::initial; state < mission->monitor().states(); ++state)
+    patrols = patrols || !mission->can_hold(state);
+  if (patrols) std::ignore = mission->patrol();
+
+  own.agent = genz_agents(
+      own.policy, {Planning::Kind::greedy})({*own.world, *mission, own.world->horizon, 1, true});
+  own.mission = std::move(mission);
+  reset();
+}
+
+void Controller::reset() {
+  parts_->tracker.reset();
+  parts_->batch = parts_->world->batch(1, parts_->agent->sensors());
+}
+
+Controller::Decision Controller::step(std::span<const float> readings, int label) {
+  Parts& own = *parts_;
+  if (std::ssize(readings) != this->readings()) {
+    throw InputError("an agent in {} takes {} readings, not {}", own.world->name, this->readings(),
+                     readings.size());
+  }
+  for (std::size_t index = 0; index < readings.size(); ++index) {
+    if (!std::isfinite(readings[index]))
+      throw InputError("reading {} is {}", index, readings[index]);
+  }
+  if (label < 0 || label >= std::ssize(own.labels))
+    throw InputError("a label must be from 0 to {}, not {}", own.labels.size() - 1, label);
+
+  own.batch->mimic(0, readings.data(), static_cast<Label>(label));
+  if (own.tracker) {
+    own.tracker->step(static_cast<Label>(label));
+  } else {
+    own.agent->begin(*own.batch, 0, own.tracker.emplace(*own.mission, static_cast<Label>(label)));
+  }
+  constexpr std::uint8_t active = 1;
+  own.agent->act(*own.batch, {&*own.tracker, 1}, {&active, 1}, own.controls);
+
+  for (int control = 0; float& value : own.action) value = own.controls[control++][0];
+  const LabelSet avoided = own.agent->avoided(0);
+  own.avoid.clear();
+  for (int other = 0; other < std::ssize(own.labels); ++other) {
+    if (avoided[other]) own.avoid.push_back(other);
+  }
+  const std::optional<Label> goal = own.agent->goal(0);
+  return {own.action, goal ? *goal : -1, own.avoid, name_of(own.tracker->outcome()),
+          own.tracker->visits()};
+}
+
+int Controller::label(const std::vector<std::string>& names) const {
+  return parts_->world->alphabet.find(names);
+}
+
+const std::vector<std::vector<std::string>>& Controller::labels() const {
+  return parts_->labels;
+}
+
+int Controller::readings() const {
+  return parts_->world->telemetry_size();
+}
+
+bool Controller::is_discrete() const {
+  return parts_->world->actions.choices > 0;
+}
+
+}  // namespace genz

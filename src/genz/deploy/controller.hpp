@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The installed library's one header. It needs nothing but the standard library.
+namespace genz {
+
+struct Choice;
+
+/// An agent for the user's own control loop. It follows a formula with the greedy planner, for as
+/// long as it is stepped. Bad input throws a std::runtime_error, and changes nothing.
+class __attribute__((visibility("default"))) Controller {
+ public:
+  /// A label is an index into labels().
+  struct Decision {
+    std::span<const float> action;  ///< for one world step; on a grid, one whole number
+    int goal;                       ///< the label that it is making for, or −1
+    std::span<const int> avoid;     ///< the labels that it is keeping out of
+    std::string_view outcome;       ///< satisfied, violated, holding or pending
+    int visits;
+  };
+
+  /// `policy` is a file or a run's folder, or empty for the one that fits the world. `world` is a
+  /// built-in name or a file, or empty for the policy's own.
+  explicit Controller(const std::string& formula, const std::string& policy = "",
+                      const std::string& world = "");
+  Controller(const std::string& formula, const Choice& choice);
+  Controller(Controller&&) noexcept;
+  Controller& operator=(Controller&&) noexcept;
+  ~Controller();
+
+  /// Replaces the formula. The next step is position 0 of its trace.
+  void follow(const std::string& formula);
+
+  /// Starts the same formula again.
+  void reset();
+
+  /// Takes one tick's readings and label, and allocates nothing. The spans last until the next.
+  Decision step(std::span<const float> readings, int label);
+
+  /// The label in which exactly these propositions are true.
+  [[nodiscard]] int label(const std::vector<std::string>& names) const;
+
+  /// The true propositions of every label that can occur.
+  [[nodiscard]] const std::vector<std::vector<std::string>>& labels() const;
+
+  [[nodiscard]] int readings() const;  ///< how many step() takes
+  [[nodiscard]] bool is_discrete() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace genz

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace onnx {
+class ModelProto;
+}
+
+// Arithmetic that is written as C++ expressions and recorded as an ONNX model.
+namespace genz::graph {
+
+class Model;
+using Indices = std::vector<std::int64_t>;
+using Attributes = std::map<std::string, std::variant<std::int64_t, std::string>>;
+
+/// A tensor, or a plain number that becomes one where it is used. Flags are floats: 0 or 1.
+struct Value {
+  Value(float constant) : number(constant) {}
+  Value(Model& owner, std::string tensor) : model(&owner), name(std::move(tensor)) {}
+
+  /// Its elements, or its rows, at these indices.
+  Value operator[](const Value& indices) const;
+  Value operator[](int index) const;
+
+  Model* model = nullptr;
+  std::string name;
+  float number = 0;
+};
+
+class Model {
+ public:
+  Model();
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  ~Model();
+
+  Value input(const std::string& name, std::int64_t size);
+  void output(const std::string& name, std::int64_t size, const Value& value);
+
+  /// With no shape, a plain list.
+  Value constant(const std::vector<float>& values, Indices shape = {});
+  Value indices(const Indices& values, Indices shape = {});
+
+  /// Throws if ONNX's own checker finds fault with it.
+  [[nodiscard]] std::string serialize(const std::map<std::string, std::string>& metadata) const;
+
+ private:
+  friend Value operate(const std::string& operation, const std::vector<Value>& operands,
+                       const Attributes& attributes);
+
+  std::string fresh_name() { return "t" + std::to_string(names_++); }
+
+  std::unique_ptr<onnx::ModelProto> proto_;
+  int names_ = 0;
+};
+
+/// Any operator of ONNX's operator set 18.
+Value operate(const std::string& operation, const std::vector<Value>& operands,
+              const Attributes& attributes = {});
+
+Value operator+(const Value& left, const Value& right);
+Value operator-(const Value& left, const Value& right);
+Value operator*(const Value& left, const Value& right);
+Value operator/(const Value& left, const Value& right);
+Value operator<(const Value& left, const Value& right);
+
+inline Value max(const Value& left, const Value& right) {
+  return operate("Max", {left, right});
+}
+inline Value min(const Value& left, const Value& right) {
+  return operate("Min", {left, right});
+}
+inline Value abs(const Value& value) {
+  return operate("Abs", {value});
+}
+inline Value exp(const Value& value) {
+  return operate("Exp", {value});
+}
+inline Value product(const Value& left, const Value& right) {
+  return operate("MatMul", {left, right});
+}
+inline Value join(const std::vector<Value>& parts) {
+  return operate("Concat", parts, {{"axis", 0}});
+}
+
+inline Value choose(const Value& flag, const Value& yes, const Value& no) {
+  return flag * yes + (1 - flag) * no;
+}
+
+Value reshape(const Value& value, const Indices& shape);
+Value slice(const Value& value, int first, int count);
+Value to_floats(const Value& value);
+Value to_indices(const Value& value);
+
+/// ReduceMax, ReduceMin or ReduceSum. The axis stays, with length 1.
+Value reduce(const std::string& operation, const Value& value, int axis = 0);
+inline Value any(const Value& flags) {
+  return reduce("ReduceMax", flags);
+}
+
+}  // namespace genz::graph

@@ -1,0 +1,99 @@
+#include <nlohmann/json.hpp>
+
+#include "genz/core/error.hpp"
+#include "genz/deploy/export.hpp"
+#include "genz/logic/guide.hpp"
+#include "genz/methods/genz/planner.hpp"
+
+namespace genz {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int format_version = 1;
+
+Json indices_of(const LabelSet& labels) {
+  Json indices = Json::array();
+  for (int label = 0; label < label_limit; ++label) {
+    if (labels[label]) indices.push_back(label);
+  }
+  return indices;
+}
+
+Json describe(const Subgoals& subgoals) {
+  return {{"reach", indices_of(subgoals.reach)},
+          {"avoid", indices_of(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
+}
+
+/// Numbers every tracker and guide that some trace leads to. State 0 is before position 0.
+class Table {
+ public:
+  Table(const Mission& mission, int labels) {
+    Json& start = states.emplace_back(Json{{"outcome", "pending"}});
+    for (int label = 0; label < labels; ++label)
+      start["next"].push_back(number(Tracker(mission, static_cast<Label>(label)), {}));
+    for (std::size_t index = 0; index < reached_.size(); ++index) {
+      if (index > state_limit || index * labels > edge_limit)
+        throw InputError("the mission's table is too large: the limit is {} states", state_limit);
+      add_state(index, labels);
+    }
+  }
+
+  std::vector<Json> states;
+
+ private:
+  using Position = std::tuple<bool, int, bool>;
+
+  std::size_t number(const Tracker& tracker, Guide guide) {
+    guide.follow(tracker);
+    const auto [entry, added] = numbers_.try_emplace(
+        {guide.position(), tracker.state(), tracker.is_decided() ? 0 : tracker.counted()},
+        reached_.size() + 1);
+    if (added) reached_.emplace_back(tracker, guide);
+    return entry->second;
+  }
+
+  void add_state(std::size_t index, int labels) {
+    const auto [tracker, guide] = reached_[index];
+    Json state{{"outcome", name_of(tracker.outcome())},
+               {"stage", stages_.try_emplace(guide.position(), stages_.size()).first->second},
+               {"subgoals", describe(guide.subgoals())},
+               {"detours", describe(guide.is_holding() ? Subgoals() : guide.detours())},
+               {"hazards", indices_of(guide.hazards(tracker))}};
+    for (int label = 0; label < labels; ++label) {
+      Tracker next = tracker;
+      next.step(static_cast<Label>(label));
+      state["next"].push_back(number(next, guide));
+    }
+    states.push_back(std::move(state));
+  }
+
+  std::vector<std::pair<Tracker, Guide>> reached_;
+  std::map<std::tuple<Position, int, int>, std::size_t> numbers_;
+  std::map<Position, std::size_t> stages_;
+};
+
+}  // namespace
+
+std::string mission_table(const Mission& mission, const Policy& policy, const World& world) {
+  Json table{{"format", "genz mission"},
+             {"format_version", format_version},
+             {"formula", mission.reading()},
+             {"world", world.content},
+             {"hold", policy.hold},
+             {"patience", greedy_patience(world)},
+             {"untenable_risk", untenable_risk}};
+  for (int label = 0; label < world.alphabet.size(); ++label)
+    table["labels"].push_back(world.alphabet.names(static_cast<Label>(label)));
+
+  // A state a line, so that people can read it too.
+  std::string text = table.dump();
+  text.back() = ',';
+  text += "\"states\":[";
+  for (const Json& state : Table(mission, world.alphabet.size()).states)
+    text += '\n' + state.dump() + ',';
+  text.back() = '\n';
+  return text + "]}\n";
+}
+
+}  // namespace genz

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "genz/learn/run.hpp"
+#include "genz/methods/genz/policy.hpp"
+
+namespace genz {
+
+/// How users name a world and a policy.
+struct Choice {
+  std::string world;                         ///< empty for the policy's own, or else `zones`
+  std::shared_ptr<const World> given_world;  ///< in place of a name
+  std::string policy;                     ///< a file or a run's folder; empty to find one that fits
+  std::shared_ptr<const Policy> trained;  ///< in place of a file
+  bool allow_misfit = false;
+  int threads = 0;  ///< 0 for every core
+
+  std::function<void(const std::string&)> on_note;   ///< something that the user should be told
+  std::function<void(const Progress&)> on_training;  ///< of a policy for a new world
+  std::function<void()> poll;                        ///< called often; it may throw, to stop
+};
+
+struct ChosenPolicy {
+  std::shared_ptr<const Policy> policy;
+  std::string origin;  ///< for people
+};
+
+std::shared_ptr<const World> choose_world(const Choice& choice);
+
+/// The policy that was named, or else the bundled one that fits, or else one trained for the world.
+ChosenPolicy choose_policy(const Choice& choice, const World& world);
+
+}  // namespace genz

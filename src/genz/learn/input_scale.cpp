@@ -1,0 +1,79 @@
+#include "genz/learn/input_scale.hpp"
+
+#include <algorithm>
+
+namespace genz {
+namespace {
+
+constexpr int least_samples = 8192;
+constexpr int least_steps = 128;
+
+/// Random actions are kept this long. Drawn at every step, they would cancel and go nowhere.
+constexpr int steps_held = 8;
+
+}  // namespace
+
+InputScale InputScale::measure(const Method& method, int lanes, int row_size, int count,
+                               Random random) {
+  if (count == 0) return {};
+  const ActionDistribution distribution = method.distribution();
+  const auto tasks = method.tasks(lanes, random.fork(0));
+  const Columns outputs(distribution.parameters(), lanes);
+  const Columns actions(distribution.action_size(), lanes);
+  Rollout rollout(1, lanes, row_size, 1, 1, Precision::fp32);
+  Tally tally;
+
+  const int steps = std::max(least_steps, least_samples / lanes);
+  std::vector<float> rows(static_cast<std::size_t>(lanes) * row_size);
+  std::vector<double> sums(count);
+  std::vector<float> least(count, INFINITY);
+  std::vector<float> most(count, -INFINITY);
+  for (int step = 0; step < steps; ++step) {
+    tasks->observe(rows.data());
+    for (std::size_t end = row_size; end <= rows.size(); end += row_size) {
+      for (int index = 0; index < count; ++index) {
+        const float reading = rows[end - count + index];
+        sums[index] += reading;
+        least[index] = std::min(least[index], reading);
+        most[index] = std::max(most[index], reading);
+      }
+    }
+    if (step % steps_held == 0) distribution.sample(outputs, lanes, random, actions);
+    tasks->step(actions, rollout, 0, rows.data(), tally);
+  }
+
+  InputScale scale;
+  for (int index = 0; index < count; ++index) {
+    const auto mean = static_cast<float>(sums[index] / steps / lanes);
+    const float spread = std::max(most[index] - mean, mean - least[index]);
+    const float size = std::max(1.0F, std::abs(mean));
+    scale.shift.push_back(mean);
+    scale.factor.push_back(spread > 1e-5F * size ? 2 / spread : 1 / size);  // rounding is no spread
+  }
+  return scale;
+}
+
+void InputScale::apply(std::span<float> rows, std::size_t row_size) const {
+  for (std::size_t end = row_size; end <= rows.size() && !shift.empty(); end += row_size) {
+    float* readings = &rows[end - shift.size()];
+    for (std::size_t index = 0; index < shift.size(); ++index)
+      readings[index] = (readings[index] - shift[index]) * factor[index];
+  }
+}
+
+std::vector<float> InputScale::folded_into(const Network& network) const {
+  std::vector<float> parameters(network.parameters().begin(), network.parameters().end());
+  for (const Layer& layer : network.layers()) {
+    for (std::size_t index = 0; index < shift.size() && layer.source < 0; ++index) {
+      float* weights =
+          &parameters[layer.weights + (layer.depth - shift.size() + index) * layer.width];
+      for (int unit = 0; unit < layer.width; ++unit) {
+        weights[unit] *= factor[index];
+        parameters[layer.bias + unit] -= shift[index] * weights[unit];
+      }
+    }
+  }
+  return parameters;
+}
+
+}  // namespace genz

@@ -1,0 +1,138 @@
+#include <algorithm>
+
+#include "genz/core/error.hpp"
+#include "genz/world/custom.hpp"
+
+namespace genz {
+namespace {
+
+class CustomBatch final : public Batch {
+ public:
+  CustomBatch(const CustomWorld& world, int lanes)
+      : Batch(lanes),
+        world_(world),
+        frame_(world, lanes),
+        focuses_(lanes),
+        actions_(static_cast<std::size_t>(lanes) * world.actions.size),
+        label_channel_(world.channel) {
+    std::ranges::fill(places, nowhere);
+  }
+
+  void reset_together(Random random) override {
+    std::ranges::fill(frame_.endings, Ending::none);
+    // Some simulators take no seed past 2³¹, and each copy's is one more than the last.
+    world_.simulation.reset(random.below(1 << 30), frame_);
+    read_frame();
+  }
+
+  void step(ColumnView actions, std::span<const std::uint8_t> active) override {
+    for (std::size_t index = 0; index < actions_.size(); ++index) {
+      const auto [lane, control] = std::div(static_cast<int>(index), world_.actions.size);
+      actions_[index] = actions[control][lane];
+    }
+    world_.simulation.step(actions_, active, frame_);
+    read_frame();
+  }
+
+  void attend(int lane, const Focus& focus) override { focuses_[lane] = focus; }
+
+  void observe(std::span<const int> lanes, float* rows) override {
+    for (const int lane : lanes) rows = world_.encoded ? encode(lane, rows) : reduce(lane, rows);
+  }
+
+  void observe_everything(float* rows) override {
+    std::copy_n(frame_.row(0), focuses_.size() * world_.telemetry_size(), rows);
+  }
+
+  void interpret(std::span<const int> lanes, ColumnView answers,
+                 ColumnView actions) const override {
+    for (int control = 0; control < world_.actions.size; ++control) {
+      for (std::size_t row = 0; row < lanes.size(); ++row) {
+        const float answer = answers[control][row];
+        actions[control][lanes[row]] = world_.low.empty()
+                                           ? answer
+                                           : std::lerp(world_.low[control], world_.high[control],
+                                                       std::clamp((answer + 1) / 2, 0.0F, 1.0F));
+      }
+    }
+  }
+
+  void telemetry(int lane, float* row) override {
+    std::copy_n(frame_.row(lane), world_.telemetry_size(), row);
+  }
+
+  void mimic(int lane, const float* row, Label label) override {
+    std::copy_n(row, world_.telemetry_size(), frame_.row(lane));
+    labels[lane] = label;
+  }
+
+  // The simulation keeps its layouts to itself.
+  void reset(int /*lane*/, Random /*random*/) override {}
+  void restart(int /*lane*/) override {}
+  void reset_to(int /*lane*/, const Scene& /*scene*/, const State& /*state*/) override {
+    throw InputError("{} cannot be given a layout", world_.name);
+  }
+  bool survey(int /*lane*/, Chart& /*chart*/) override { return false; }
+  int pick_place(int /*lane*/, bool /*near*/, Random& /*random*/) const override { return nowhere; }
+  [[nodiscard]] Scene scene(int /*lane*/) const override { return {}; }
+  [[nodiscard]] State state(int /*lane*/) const override { return {}; }
+
+ private:
+  void read_frame() {
+    labels = frame_.labels;
+    endings = frame_.endings;
+  }
+
+  float* encode(int lane, float* row) {
+    row = std::copy_n(frame_.row(lane), world_.telemetry_size(), row);
+    for (const LabelSet* set : {&focuses_[lane].reach, &focuses_[lane].avoid}) {
+      for (int label = 0; label < world_.alphabet.size(); ++label) *row++ = (*set)[label] ? 1 : 0;
+    }
+    return row;
+  }
+
+  /// When the job is to stay in a region, the reach channel shows that region.
+  float* reduce(int lane, float* row) {
+    const Focus& focus = focuses_[lane];
+    const std::optional<Label> blank = world_.alphabet.background();
+    const bool confined = blank && focus.avoid[*blank];
+    row = std::copy_n(frame_.row(lane), world_.own_readings, row);
+    row = merge(lane, confined && !focus.has_goal() ? ~focus.avoid : focus.reach, row);
+    row = merge(lane, focus.avoid, row);
+    *row++ = blank && focus.reach[*blank] ? 1 : 0;
+    *row++ = confined ? 1 : 0;
+    return row;
+  }
+
+  /// A label's channel is the least of its propositions', and a set's the greatest of its labels'.
+  float* merge(int lane, const LabelSet& shown, float* row) {
+    const int size = world_.channel;
+    const float* channels = frame_.row(lane) + world_.own_readings;
+    float* own = label_channel_.data();
+    std::fill_n(row, size, 0.0F);
+    for (std::size_t label = 0; label < world_.members.size(); ++label) {
+      if (!shown[label] || world_.members[label].empty()) continue;
+      const float* least = channels + world_.members[label][0] * size;
+      for (const int member : std::span(world_.members[label]).subspan(1)) {
+        std::transform(least, least + size, channels + member * size, own, std::ranges::min);
+        least = own;
+      }
+      std::transform(least, least + size, row, row, std::ranges::max);
+    }
+    return row + size;
+  }
+
+  const CustomWorld& world_;
+  Frame frame_;
+  std::vector<Focus> focuses_;
+  std::vector<float> actions_;
+  std::vector<float> label_channel_;
+};
+
+}  // namespace
+
+std::unique_ptr<Batch> CustomWorld::batch(int lanes, Sensors /*sensors*/) const {
+  return std::make_unique<CustomBatch>(*this, lanes);
+}
+
+}  // namespace genz

@@ -1,0 +1,159 @@
+#include "genz/world/robot_simulation.hpp"
+
+#include <mujoco/mujoco.h>
+
+#include <format>
+
+#include "genz/world/point_robot.hpp"
+
+namespace genz {
+namespace {
+
+namespace column = point_robot;
+
+constexpr int whole_state = mjSTATE_INTEGRATION;
+
+[[noreturn]] void fail(const RobotModel& robot, const char* cause) {
+  throw std::runtime_error(std::format(
+      "the simulation of the robot '{}' diverged or failed; MuJoCo says: {}", robot.name, cause));
+}
+
+/// After a warning MuJoCo goes on, with the robot reset or with contacts left out.
+void require_health(const RobotModel& robot, const mjData& data) {
+  for (int kind = 0; kind < mjNWARNING; ++kind) {
+    if (data.warning[kind].number > 0)
+      fail(robot, mju_warningText(kind, data.warning[kind].lastinfo));
+  }
+}
+
+/// While one lives, MuJoCo's errors on this thread are exceptions, and its warnings are left to
+/// require_health(). Left alone, MuJoCo would print them, write a log file, and end the process.
+class Watch {
+ public:
+  explicit Watch(const RobotModel& robot) {
+    static const mjfLogHandler usual = mju_setLogHandler([](const mjLogMessage* message) {
+      if (watched == nullptr) return usual(message);
+      if (message->level == mjLOG_ERROR) fail(*watched, message->subject);
+    });
+    watched = &robot;
+  }
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() { watched = nullptr; }
+
+ private:
+  static inline thread_local const RobotModel* watched = nullptr;
+};
+
+}  // namespace
+
+RobotSimulation::RobotSimulation(const RobotModel& robot, int lanes, ColumnView table,
+                                 bool with_accelerations)
+    : robot_(robot),
+      table_(table),
+      with_accelerations_(with_accelerations),
+      states_(lanes, std::vector<double>(mj_stateSize(robot.model.get(), whole_state))) {
+  use_threads(1);
+}
+
+void RobotSimulation::use_threads(int threads) {
+  pool_.emplace(threads, static_cast<int>(states_.size()));
+  const Watch watch(robot_);
+  while (std::ssize(workspaces_) < pool_->size())
+    workspaces_.emplace_back(mj_makeData(robot_.model.get()), mj_deleteData);
+}
+
+void RobotSimulation::place(int lane, const State& state) {
+  const Watch watch(robot_);
+  const mjModel& model = *robot_.model;
+  mjData& data = *workspaces_[0];
+  mj_resetData(&model, &data);
+  const auto [x, y, heading, x_speed, y_speed, turn_speed] = state;
+  if (robot_.joints.size() == 1) {
+    mjtNum* position = data.qpos + model.jnt_qposadr[robot_.joints[0]];
+    mjtNum* velocity = data.qvel + model.jnt_dofadr[robot_.joints[0]];
+    const std::array<mjtNum, 4> turned{std::cos(heading / 2), 0, 0, std::sin(heading / 2)};
+    position[0] = x;
+    position[1] = y;
+    mju_mulQuat(position + 3, turned.data(), model.body_quat + 4 * robot_.body);
+    velocity[0] = x_speed;
+    velocity[1] = y_speed;
+    velocity[5] = turn_speed;
+  } else {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int joint = robot_.joints[axis];
+      const mjtNum drawn = axis < 2 ? model.body_pos[3 * robot_.body + axis] : 0;
+      data.qpos[model.jnt_qposadr[joint]] += state[axis] - drawn;
+      data.qvel[model.jnt_dofadr[joint]] = state[3 + axis];
+    }
+  }
+  mj_forward(&model, &data);
+  record(lane, data);
+}
+
+void RobotSimulation::step(ColumnView controls, std::span<const std::uint8_t> active) {
+  const int threads = pool_->size();
+  const int lanes = static_cast<int>(states_.size());
+  pool_->run(threads, [&](int thread) {
+    const Watch watch(robot_);
+    for (int lane = lanes * thread / threads; lane < lanes * (thread + 1) / threads; ++lane) {
+      if (active[lane] != 0) step_lane(lane, controls, *workspaces_[thread]);
+    }
+  });
+}
+
+void RobotSimulation::step_lane(int lane, ColumnView controls, mjData& data) try {
+  const mjModel& model = *robot_.model;
+  mj_setState(&model, &data, states_[lane].data(), whole_state);
+  for (int control = 0; control < model.nu; ++control) {
+    const mjtNum* range = model.actuator_ctrlrange + 2 * control;
+    const mjtNum value = controls[control][lane];
+    data.ctrl[control] =
+        range[0] < range[1] ? std::lerp(range[0], range[1], (value + 1) / 2) : value;
+  }
+  for (int substep = 0; substep < robot_.substeps; ++substep) mj_step(&model, &data);
+  mj_checkPos(&model, &data);
+  mj_checkVel(&model, &data);
+  record(lane, data);
+} catch (...) {
+  mj_resetData(robot_.model.get(), &data);  // so that the next robot does not inherit the fault
+  throw;
+}
+
+/// mj_step leaves what it derives one substep behind, so the pose is derived again.
+void RobotSimulation::record(int lane, mjData& data) {
+  const mjModel& model = *robot_.model;
+  const int body = robot_.body;
+  require_health(robot_, data);
+  const auto set = [&](int index, mjtNum value) {
+    table_[index][lane] = static_cast<float>(value);
+  };
+  mj_getState(&model, &data, states_[lane].data(), whole_state);
+  for (int index = column::column_count; const int reading : robot_.readings)
+    set(index++, data.sensordata[reading]);
+
+  std::array<mjtNum, 6> motion{};  // angular, and then linear
+  if (with_accelerations_) {
+    mj_forward(&model, &data);
+    mj_rnePostConstraint(&model, &data);
+    mj_objectAcceleration(&model, &data, mjOBJ_XBODY, body, motion.data(), 1);
+    set(column::forward_acceleration, motion[3]);
+    set(column::side_acceleration, motion[4]);
+  } else {
+    mj_kinematics(&model, &data);
+    mj_comPos(&model, &data);
+    mj_comVel(&model, &data);
+  }
+  mj_objectVelocity(&model, &data, mjOBJ_XBODY, body, motion.data(), 0);
+  const mjtNum heading = std::atan2(data.xmat[9 * body + 3], data.xmat[9 * body]);
+  set(column::x, data.xpos[3 * body]);
+  set(column::y, data.xpos[3 * body + 1]);
+  set(column::heading, heading);
+  set(column::cosine, std::cos(heading));
+  set(column::sine, std::sin(heading));
+  set(column::x_speed, motion[3]);
+  set(column::y_speed, motion[4]);
+  set(column::turn_speed, motion[2]);
+}
+
+}  // namespace genz

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "genz/core/columns.hpp"
+#include "genz/core/threads.hpp"
+#include "genz/world/robot_model.hpp"
+#include "genz/world/scene.hpp"
+
+struct mjData_;
+
+namespace genz {
+
+/// Copies of a robot in MuJoCo. It keeps a table up to date that has point_robot's columns and
+/// then the robot's own sensors. A simulation that diverges throws, and is never reset in silence.
+class RobotSimulation {
+ public:
+  /// Accelerations cost about one more substep, so they are left at 0 unless asked for.
+  RobotSimulation(const RobotModel& robot, int lanes, ColumnView table, bool with_accelerations);
+
+  void use_threads(int threads);
+
+  /// Puts a robot on the floor in its model's own pose.
+  void place(int lane, const State& state);
+
+  /// Controls run from −1 to 1 over each actuator's range.
+  void step(ColumnView controls, std::span<const std::uint8_t> active);
+
+ private:
+  void step_lane(int lane, ColumnView controls, mjData_& data);
+  void record(int lane, mjData_& data);
+
+  const RobotModel& robot_;
+  ColumnView table_;
+  bool with_accelerations_;
+
+  // A lane is a few dozen numbers, which a thread loads into its own large workspace.
+  std::vector<std::vector<double>> states_;
+  std::vector<std::shared_ptr<mjData_>> workspaces_;
+  std::optional<ThreadPool> pool_;
+};
+
+}  // namespace genz

@@ -1,0 +1,132 @@
+import importlib.util
+import json
+
+import gymnasium
+import numpy as np
+import onnx
+import pytest
+
+import genz as package
+
+BRIEF = {"decisions": 100_000}
+
+
+@pytest.fixture
+def fly(root):
+    spec = importlib.util.spec_from_file_location("fly_onnx", root / "examples/fly_onnx.py")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
+
+
+def assert_same_decisions(pilot, agent, senses):
+    """`senses` is a generator that is sent each action, and yields readings and a label."""
+    readings, label = next(senses)
+    differing = 0
+    for _ in range(300):
+        decision = agent.step(readings, label)
+        action = pilot.step(np.float32(readings), label)
+        assert pilot.state["outcome"] == decision.outcome
+        assert [pilot.labels[goal] for goal in pilot.reach] == [
+            set(goal) for goal in [decision.goal] if goal is not None
+        ]
+        differing += not np.allclose(action, decision.action, atol=2e-3)
+        readings, label = senses.send(decision.action)
+    assert differing == 0
+
+
+def play(env, seed):
+    info = env.reset(seed=seed)[1]
+    while True:
+        info = env.step((yield info["readings"], info["label"]))[4]
+
+
+@pytest.mark.parametrize(
+    ("world", "preset", "formulas"),
+    [
+        ("letter", None, ["F a & F b & (!c U d)", "GF a & GF(b & F c) & G !e", "FG a", "G a"]),
+        (
+            "zones",
+            None,
+            ["GF blue & GF green & G !yellow", "FG blue", "F(blue & F !blue) & G !green"],
+        ),
+        (
+            "zones-overlap",
+            None,
+            ["!(blue & !green) U (blue & yellow)", "FG(blue & green)", "FG blue"],
+        ),
+        ("zones-car", None, ["!yellow U (blue & F green)"]),
+        ("letter", "paper", ["!a U b"]),
+        ("zones", "paper", ["!yellow U blue", "FG blue"]),
+        ("examples/office.toml", "quick", ["F(coffee & F desk) & G !furniture"]),
+        ("examples/warehouse.toml", "quick", None),
+        ("examples/corridor.toml", "quick", None),
+        ("examples/yard.toml", "quick", None),
+    ],
+)
+def test_the_exported_files_decide_as_the_engine_does(fly, root, tmp_path, world, preset, formulas):
+    world = root / world if "." in world else world
+    settings = BRIEF if preset == "quick" else {"decisions": 1, "epochs": 2}
+    policy = preset and package.train(world, preset=preset, settings=settings)
+    env = gymnasium.make("genz/World-v0", world=world)
+    first, *_, last = env.unwrapped.propositions
+    for seed, formula in enumerate(formulas or [f"!{first} U {last}"]):
+        package.export(formula, world=world, policy=policy, out=tmp_path, overwrite=True)
+        agent = package.Agent(formula, world=world, policy=policy)
+        assert_same_decisions(fly.Pilot(tmp_path), agent, play(env, seed))
+    onnx.checker.check_model(tmp_path / "policy.onnx", full_check=True)
+
+
+@pytest.mark.parametrize("encoded", [False, True])
+def test_a_users_world_is_exported_with_its_scaling(fly, genz, tmp_path, encoded):
+    def sense(env, observation, info):
+        label = [name for name, value in zip("xy", observation, strict=False) if value > 0.5]
+        return label, 1000 * observation, np.abs(np.outer(observation[:2], [1, 20]))
+
+    def swing(env):
+        observation = env.reset(seed=0)[0]
+        while True:
+            label, readings, channels = sense(env, observation, {})
+            observation = env.step((yield np.append(readings, channels), label))[0]
+
+    def make():
+        return gymnasium.make("Pendulum-v1")
+
+    labels = [[], "x", "y", ["x", "y"]]
+    world = package.GymWorld(
+        make, ["x", "y"], sense, labels=labels, copies=8, encode_subgoal=encoded
+    )
+    package.train(world, settings={"decisions": 8000}, out=tmp_path / "run")
+    genz("export", "GF(x & y) & GF !x", "--policy", "run", "--out", "files")
+    agent = package.Agent("GF(x & y) & GF !x", policy=tmp_path / "run")
+    assert_same_decisions(fly.Pilot(tmp_path / "files"), agent, swing(make()))
+
+
+@pytest.mark.parametrize(
+    ("world", "formula", "tolerance"),
+    [("letter", "F(a & (!b U c)) & F d", 0), ("zones", "!yellow U (blue & F green)", 0.02)],
+)
+def test_the_example_matches_the_greedy_planners_results(
+    fly, genz, tmp_path, world, formula, tolerance
+):
+    genz("export", formula, "--world", world, "--out", "files")
+    pilot, env = fly.Pilot(tmp_path / "files"), gymnasium.make("genz/World-v0", world=world)
+    episodes = genz.trace("run", formula, "--world", world, "--planner", "greedy", "--episodes", 50)
+    steps = 0
+    for episode in episodes:
+        pilot.reset()
+        info, truncated = env.reset(options={"layout": episode["layout"]})[1], False
+        action = pilot.step(info["readings"], info["label"])
+        while pilot.state["outcome"] == "pending" and not truncated:
+            *_, truncated, info = env.step(action)
+            action = pilot.step(info["readings"], info["label"])
+            steps += 1
+        assert pilot.state["outcome"] == episode["outcome"]
+    assert steps == pytest.approx(sum(len(one["actions"]) for one in episodes), rel=tolerance)
+
+
+def test_other_files_are_replaced_only_when_asked(genz, tmp_path):
+    genz("export", "F blue", "--out", "files")
+    assert "--overwrite" in genz.refusal("export", "F green", "--out", "files")
+    assert json.loads((tmp_path / "files/mission.json").read_text())["formula"] == "F blue"
+    genz("export", "F green", "--out", "files", "--overwrite")
+    assert json.loads((tmp_path / "files/mission.json").read_text())["formula"] == "F green"

@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def test_the_control_loop_builds_against_the_installed_library(root, tmp_path):
+    tools = root / ".env/bin"
+    environment = os.environ | {
+        "PATH": f"{tools}:{os.environ['PATH']}",
+        "CXX": "x86_64-conda-linux-gnu-g++",
+    }
+    output_of(root / "dev", "install", tmp_path / "prefix")
+    source, build = root / "examples/control_loop", tmp_path / "build"
+    for arguments in (
+        ["-S", source, "-B", build, "-GNinja", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"],
+        ["--build", build],
+    ):
+        output_of(tools / "cmake", *arguments, env=environment)
+    assert output_of(build / "control_loop").count("satisfied") == 2
+    assert "satisfied" in output_of(tmp_path / "prefix/bin/genz", "run", "F blue")
+
+
+def test_the_wheel_works_in_a_bare_environment(root, tmp_path):
+    wheel = root / output_of(root / "dev", "wheel").strip()
+    tools = tmp_path / "bare/bin"
+    output_of(sys.executable, "-m", "venv", tools.parent)
+    output_of(tools / "pip", "install", wheel, env=os.environ | {"PYTHONPATH": ""})
+
+    bare = {"cwd": tmp_path, "env": {}}
+    assert "satisfied" in output_of(tools / "genz", "run", "F blue", "--world", "zones-car", **bare)
+    script = "import genz; print(genz.run('F a', world='letter').success, *genz.export(out='out'))"
+    assert output_of(tools / "python", "-c", script, **bare) == "1.0 out/policy.onnx\n"
+    for program in [*tmp_path.rglob("genz/engine/*"), *tmp_path.rglob("genz/*.so")]:
+        assert str(root) not in output_of("ldd", program)

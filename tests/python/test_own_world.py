@@ -1,0 +1,145 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+import genz
+
+NAMES = ["a", "b", "c"]
+
+
+class Field(gymnasium.Env):
+    """A point among three discs, in units and with controls that are nothing like ours."""
+
+    observation_space = gymnasium.spaces.Box(-np.inf, np.inf, (4, 2))
+    action_space = gymnasium.spaces.Box(np.float32([10, -400]), np.float32([30, 400]))
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        angles = self.np_random.uniform(0, 7) + self.np_random.permutation(3) * 2.1
+        self.discs = 600 * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        self.place, self.steps = np.zeros(2), 0
+        return np.float32([self.place, *self.discs]), {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        self.place = self.place + [(action[0] - 20) * 15, action[1] * 0.375]
+        self.steps += 1
+        fell = bool(np.abs(self.place).max() > 1200)
+        return np.float32([self.place, *self.discs]), 0.0, fell, self.steps >= 60, {}
+
+
+def sense(env, observation, info):
+    offsets = observation[..., 1:, :] - observation[..., :1, :]
+    distances = np.linalg.norm(offsets, axis=-1, keepdims=True)
+    directions = np.maximum(np.concatenate([offsets, -offsets], axis=-1), 0) / (distances + 1)
+    return (
+        distances[..., 0] < 200,
+        observation[..., 0, :] + 5e4,
+        1e-3 * directions * 900 / (600 + distances),
+    )
+
+
+def vector(mode=AutoresetMode.NEXT_STEP):
+    return SyncVectorEnv([Field] * 32, autoreset_mode=mode)
+
+
+def train(world, decisions=50_000, **options):
+    return genz.train(world, preset="quick", settings={"decisions": decisions}, **options)
+
+
+@pytest.mark.parametrize("mode", [None, *AutoresetMode])
+def test_it_learns_in_any_units_and_any_autoreset_mode(mode):
+    world = genz.GymWorld(vector(mode) if mode else Field, NAMES, sense, copies=32)
+    result = genz.run("F(a & F(b & F c))", world=world, policy=train(world), episodes=100)
+    assert result.success > 0.9
+
+
+def test_channels_serve_new_names_and_flags_do_not():
+    world, renamed = (genz.GymWorld(vector(), names, sense) for names in (NAMES, ["x", "y", "z"]))
+    assert genz.run("F z", world=renamed, policy=train(world), episodes=50).success > 0.9
+
+    world, renamed = (
+        genz.GymWorld(vector(), names, sense, encode_subgoal=True)
+        for names in (NAMES, ["x", "y", "z"])
+    )
+    policy = train(world, 100_000)
+    assert genz.run("F c", world=world, policy=policy, episodes=50).success > 0.9
+    with pytest.raises(genz.InputError, match="flags for blank, a, b, c"):
+        genz.run("F z", world=renamed, policy=policy)
+
+
+def test_a_saved_policy_drives_an_agent_with_no_world(tmp_path):
+    train(genz.GymWorld(vector(), NAMES, sense), out=tmp_path)
+    agent, env = genz.Agent("F(a & F b)", policy=tmp_path), Field()
+    observation, goals = env.reset(seed=1)[0], []
+    for _ in range(40):
+        flags, readings, channels = sense(env, observation, {})
+        decision = agent.step(readings, np.array(NAMES)[flags], channels)
+        goals.append(decision.goal)
+        observation = env.step(decision.action)[0]
+    assert decision.outcome == "satisfied"
+    assert goals.index(["a"]) < goals.index(["b"]) < goals.index(None)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "error", "cause"),
+    [
+        (lambda f, r, c: (f, r * np.nan, c), genz.InputError, "nan as number 0 of the readings"),
+        (lambda f, r, c: (f, r, c[:, :2]), genz.InputError, r"\(32, 3, 4\), not \(32, 2, 4\)"),
+        (lambda f, r, c: (f, r, -c), genz.InputError, "is negative"),
+        (lambda f, r, c: (f | True, r, c), genz.InputError, "{a, b, c}, which is not among"),
+        (lambda f, r, c: None, genz.InputError, "sense must return"),
+        (lambda f, r, c: 1 / 0, ZeroDivisionError, "division"),
+    ],
+)
+def test_a_fault_in_the_users_code_is_named_and_the_run_resumes(tmp_path, spoil, error, cause):
+    calls, limit = 0, 450
+
+    def faulty(*arguments):
+        nonlocal calls
+        calls += 1
+        return spoil(*sense(*arguments)) if calls > limit else sense(*arguments)
+
+    world = genz.GymWorld(vector(), NAMES, faulty)
+    settings = {"decisions": 8192, "checkpoints": 4}
+    with pytest.raises(error, match=cause):
+        genz.train(world, settings=settings, out=tmp_path / "broken")
+    assert (tmp_path / "broken/checkpoint.safetensors").exists()
+    limit = np.inf
+    genz.train(world, settings=settings, out=tmp_path / "broken", resume=True)
+    genz.train(world, settings=settings, out=tmp_path / "whole")
+    broken, whole = (tmp_path / run / "policy.safetensors" for run in ("broken", "whole"))
+    assert broken.read_bytes() == whole.read_bytes()
+
+
+def test_a_termination_is_a_violation_unless_it_comes_at_the_goal():
+    def make():
+        return gymnasium.make("CartPole-v1")
+
+    def fallen(env, observation, info):
+        return "down" if abs(
+            observation[2]
+        ) > env.unwrapped.theta_threshold_radians else [], observation
+
+    world = genz.GymWorld(make, ["down", "never"], fallen, copies=4)
+    policy = genz.train(world, settings={"decisions": 1, "learning_rate": 0})
+    assert genz.run("F down", world=world, policy=policy, episodes=6).success == 1
+    assert genz.run("F never", world=world, policy=policy, episodes=6).violation == 1
+
+
+def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
+    world = genz.GymWorld(Field(), NAMES, sense)
+    policy = train(world, 1)
+    for call, cause in [
+        (lambda: genz.run("F a", world=world), "train one"),
+        (lambda: genz.run("F a", world=world, policy=policy, planner="lookahead"), "use greedy"),
+        (lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"), "no layout"),
+        (lambda: genz.run("F blue", policy=policy), "custom worlds"),
+        (lambda: genz.train(world, settings={"hold": 4}), "hold = 1"),
+        (lambda: genz.GymWorld(Field, ["a", "b", "a"], sense), "listed twice"),
+        (lambda: genz.GymWorld(Field, NAMES, sense, labels=[[], "d"]), "unknown name 'd'"),
+    ]:
+        with pytest.raises(genz.InputError, match=cause):
+            call()
+    assert "success" in repr(genz.run("F a", world=world, policy=policy))
