@@ -28,7 +28,8 @@ include(cmake/embed.cmake)
 add_compile_definitions(
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
 
-genz_embed(genz_data worlds suites presets robots policies)
+genz_embed(genz_data worlds/* suites/* presets/* robots/* studies/* policies/*/*
+                     src/genz/methods/*/*.toml)
 genz_layer(core USES hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
                 HIDES genz_data tomlplusplus::tomlplusplus)
 genz_layer(logic USES genz_core HIDES ${SPOT_LIBRARY} ${BDDX_LIBRARY})

@@ -7,7 +7,7 @@
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"
 #include "genz/methods/genz/agent.hpp"
-#include "genz/methods/genz/library.hpp"
+#include "genz/methods/library.hpp"
 #include "genz/methods/genz/training.hpp"
 #include "genz/nn/product.hpp"
 #include "genz/world/point_robot.hpp"
@@ -21,7 +21,7 @@ using benchmark::State;
 /// The matrix arithmetic of a run: one pass to act, and three for each epoch, less the first
 /// layer's gradient of its input, which nothing needs.
 double training_flops(const World& world, const Recipe& recipe, double decisions, double epochs) {
-  const Network network = Policy::create(world, recipe).network;
+  const Network network = GenzPolicy::create(world, recipe).network;
   const Layer& first = network.layers()[0];
   const auto cost = static_cast<double>(network.cost());
   return 2 * decisions * (cost + epochs * (3 * cost - first.depth * first.output.size()));
@@ -110,7 +110,7 @@ void zone_steps(State& state, Sensors sensors) {
 void whole_evaluation(State& state, const std::string& name, const std::string& planner) {
   const Finished run = time_command(state, {"eval", "paper", "--world", name, "--planner", planner,
                                             "--episodes", "1000", "--json"});
-  const Policy policy = bundled_policy(*load_world(name)).value();
+  const GenzPolicy policy = bundled_policy(*load_world(name)).value();
   const auto results = nlohmann::json::parse(run.output);
   double steps = 0;
   for (const auto& task : results["tasks"])
@@ -152,7 +152,7 @@ class TimedAgent final : public Agent {
 void slowest_replan(State& state, const std::string& name) {
   const auto world = load_world(name);
   const AgentFactory agents =
-      genz_agents(std::make_shared<Policy>(bundled_policy(*world).value()), {});
+      genz_agents(std::make_shared<GenzPolicy>(bundled_policy(*world).value()), {});
   const auto slowest_in = [&](const Task& task, std::uint64_t seed) {
     std::array<std::vector<double>, 2> seconds;
     for (std::vector<double>& calls : seconds) {

@@ -8,7 +8,6 @@
 #include "genz/core/error.hpp"
 #include "genz/deploy/export.hpp"
 #include "genz/methods/genz/import.hpp"
-#include "genz/methods/genz/training.hpp"
 #include "genz/report/explanation.hpp"
 
 namespace genz::cli {
@@ -37,10 +36,9 @@ void evaluate(FollowArguments arguments) {
 
 void train(TrainArguments arguments) {
   const auto world = load_world(arguments.world);
-  const Recipe recipe = Recipe::load(arguments.preset, *world, arguments.overrides);
   if (arguments.options.folder.empty()) throw InputError("--out must name a folder");
   arguments.options.report = progress_display();
-  genz::train(*world, recipe, arguments.options);
+  find_method(arguments.method).train({*world, arguments.preset, arguments.overrides}, arguments.options);
   std::cout << (arguments.options.folder / policy_file_name).string() << '\n';
 }
 
@@ -60,7 +58,7 @@ void export_policy(ExportArguments arguments) {
 }
 
 void import(const std::string& weights, const std::string& out, bool overwrite) {
-  const Policy policy = import_weights(weights);
+  const GenzPolicy policy = import_weights(weights);
   const std::filesystem::path file = policy.save(out, overwrite);
   std::cerr << std::format("genz: imported a policy for --world {}\n", policy.world_name);
   std::cout << file.string() << '\n';

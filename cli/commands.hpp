@@ -22,6 +22,7 @@ struct ExportArguments : Choice {
 
 struct TrainArguments {
   std::string world;
+  std::string method = "genz";
   std::string preset = "default";
   std::vector<std::string> overrides;
   TrainOptions options;

@@ -5,7 +5,6 @@
 #include "commands.hpp"
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
-#include "genz/methods/genz/agent.hpp"
 
 namespace genz::cli {
 namespace {
@@ -44,10 +43,10 @@ void add_seed_and_threads(CLI::App& command, std::uint64_t& seed, int& threads) 
       ->transform(whole_number(1, 1024));
 }
 
-void add_method(CLI::App& command) {
-  command.add_option("--method", "The learning method")
+void add_method(CLI::App& command, std::string& method) {
+  command.add_option("--method", method, "genz by default, or a method that the paper compares")
       ->type_name("M")
-      ->check(CLI::IsMember({"genz"}));
+      ->check(CLI::IsMember(method_names()));
 }
 
 void add_policy(CLI::App& command, Choice& choice) {
@@ -62,7 +61,7 @@ void add_policy(CLI::App& command, Choice& choice) {
 
 void add_follow_options(CLI::App& command, FollowArguments& arguments) {
   add_world(command, arguments.world = "zones");
-  add_method(command);
+  add_method(command, arguments.method);
   add_policy(command, arguments);
   command
       .add_option("--planner", arguments.planner,
@@ -73,6 +72,7 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
       ->check(CLI::IsMember(planner_names));
   command.add_flag("--written-order", arguments.written_order,
                    "Take GF goals in the order written, not in the best one");
+  command.add_flag("!--no-switching", arguments.switching, "With greedy, never set a subgoal aside");
   command
       .add_option("--episodes", arguments.episodes,
                   "Episodes of each formula, each on a new layout")
@@ -132,7 +132,7 @@ void add_train(CLI::App& app) {
   TrainOptions& options = arguments->options;
   CLI::App& command = *app.add_subcommand("train", "Train a policy on random subgoals");
   add_world(command, arguments->world)->required();
-  add_method(command);
+  add_method(command, arguments->method);
   command
       .add_option(
           "--preset", arguments->preset,

@@ -1,7 +1,6 @@
-# Declares a library that holds every file of the given folders, for genz/core/bundled.hpp.
+# Declares a library that holds every file that matches the given patterns, for genz/core/bundled.hpp.
 function(genz_embed target)
-  list(TRANSFORM ARGN APPEND "/*" OUTPUT_VARIABLE patterns)
-  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
   foreach(file IN LISTS files)
     string(MAKE_C_IDENTIFIER ${file} symbol)
     string(APPEND arrays

@@ -19,9 +19,12 @@ class Options(TypedDict, total=False):
     """A built-in name, a world file or your own environment; "zones" by default."""
     policy: _engine.Policy | Path | None
     """By default the bundled one that fits, or else one that is trained for the world."""
+    method: str | None
+    """One of "genz", "ltl2action", "gcrl", "deepltl" or "rad"."""
     allow_misfit: bool
     planner: Literal["greedy", "lookahead", "optimal"]
     written_order: bool
+    switching: bool
     episodes: int
     horizon: int | None
     seed: int

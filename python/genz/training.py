@@ -15,6 +15,7 @@ Metrics = Mapping[str, float]
 def train(
     world: GymWorld | Path,
     *,
+    method: str = "genz",
     preset: Path = "default",
     settings: Mapping[str, float | str | list[int]] | None = None,
     seed: int = 1,
@@ -24,7 +25,7 @@ def train(
     overwrite: bool = False,
     callback: Callable[[Metrics], None] | None = None,
 ) -> _engine.Policy:
-    """Trains a policy on random subgoals.
+    """Trains a policy: GenZ-LTL's, or that of "ltl2action", "gcrl", "deepltl" or "rad".
 
     `settings` change the preset, as --set does. With `out`, the run is kept in that folder.
     `callback` gets the metrics up to 200 times; an exception from it stops the run.
@@ -33,6 +34,7 @@ def train(
     folder = "" if out is None else os.fspath(out)
     return _engine.train(
         world._world if isinstance(world, GymWorld) else _engine.load_world(os.fspath(world)),
+        method,
         os.fspath(preset),
         overrides,
         seed,

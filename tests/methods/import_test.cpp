@@ -12,8 +12,8 @@ namespace {
 using nlohmann::json;
 
 /// Through a policy file, as a user's would go.
-Policy imported(const std::string& world) {
-  return Policy::parse(
+GenzPolicy imported(const std::string& world) {
+  return GenzPolicy::parse(
       import_weights(reference_folder / (world + "_policy.safetensors")).serialize(), world);
 }
 
@@ -24,7 +24,7 @@ void expect_close(double value, const json& recorded) {
 TEST(Import, ReproducesTheRecordedOutputs) {
   SKIP_WITHOUT_REFERENCE();
   for (const std::string world : {"letter", "zones"}) {
-    const Policy policy = imported(world);
+    const GenzPolicy policy = imported(world);
     Pass pass(policy.network, 1);
     const Columns outputs(policy.network.outputs(), 1);
     const std::string text = read_file(reference_folder / (world + "_policy_io.jsonl"));
@@ -32,9 +32,9 @@ TEST(Import, ReproducesTheRecordedOutputs) {
       const json record = json::parse(line);
       const std::vector<float> input = record["input"];
       pass.forward(reinterpret_cast<const std::byte*>(input.data()), outputs);
-      for (const auto& [critic, key] : {std::pair{Policy::value, "value"},
-                                        {Policy::risk, "risk"},
-                                        {Policy::multiplier, "multiplier"}}) {
+      for (const auto& [critic, key] : {std::pair{GenzPolicy::value, "value"},
+                                        {GenzPolicy::risk, "risk"},
+                                        {GenzPolicy::multiplier, "multiplier"}}) {
         float estimate = 0;
         apply_link(policy.link(critic), outputs[policy.column(critic)], 1, &estimate);
         expect_close(estimate, record[key]);

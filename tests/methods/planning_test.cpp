@@ -165,14 +165,14 @@ TEST(Greedy, SwitchesWhenASubgoalIsOutOfReach) {
     legend = {a = "a", b = "b", x = "x"})");
   Trial trial(world, *bundled_policy(*world));
   // With critics that cannot tell subgoals apart, the first is tried first.
-  Policy blind = *trial.policy;
+  GenzPolicy blind = *trial.policy;
   const Layer& head = blind.network.layers().back();
   blind.network.update(head.weights, static_cast<std::size_t>(head.depth) * head.width,
                        [&](std::span<float> weights) {
                          for (std::size_t index = 0; index < weights.size(); ++index)
                            weights[index] *= index % head.width < 4 ? 1 : 0;
                        });
-  trial.policy = std::make_shared<Policy>(blind);
+  trial.policy = std::make_shared<GenzPolicy>(blind);
   const Episode episode =
       episodes_of(trial, Mission("!x U (a | b)", world->alphabet), greedy, {1})[0];
   EXPECT_EQ(world->alphabet.describe(*episode.goals.front()), "a");

@@ -3,7 +3,7 @@
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"
 #include "genz/methods/genz/agent.hpp"
-#include "genz/methods/genz/library.hpp"
+#include "genz/methods/library.hpp"
 #include "support.hpp"
 
 namespace genz {
@@ -31,8 +31,8 @@ struct Means {
 struct Trial {
   explicit Trial(const std::string& world_name)
       : Trial(load_world(world_name), *bundled_policy(*load_world(world_name))) {}
-  Trial(std::shared_ptr<const World> where, Policy trained)
-      : world(std::move(where)), policy(std::make_shared<Policy>(std::move(trained))) {}
+  Trial(std::shared_ptr<const World> where, GenzPolicy trained)
+      : world(std::move(where)), policy(std::make_shared<GenzPolicy>(std::move(trained))) {}
 
   [[nodiscard]] Means run(const std::string& formula, Planning planning,
                           const EpisodeOptions& options = {.episodes = 500}) const {
@@ -52,7 +52,7 @@ struct Trial {
   }
 
   std::shared_ptr<const World> world;
-  std::shared_ptr<const Policy> policy;
+  std::shared_ptr<const GenzPolicy> policy;
 };
 
 }  // namespace genz

@@ -109,8 +109,8 @@ TEST(Gradient, TheMultipliersAscent) {
   const Recipe recipe =
       Recipe::load("default", *load_world("letter"),
                    {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
-  const Policy policy = Policy::create(*world, recipe);
-  const int column = policy.column(Policy::multiplier);
+  const GenzPolicy policy = GenzPolicy::create(*world, recipe);
+  const int column = policy.column(GenzPolicy::multiplier);
   on_every_target([&] {
     Random random(1);
     const Columns outputs(policy.network.outputs(), count);

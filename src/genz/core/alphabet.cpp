@@ -39,6 +39,16 @@ Label Alphabet::find(const std::vector<std::string>& names) const {
   return static_cast<Label>(found - labels_.begin());
 }
 
+std::vector<std::vector<int>> Alphabet::members() const {
+  std::vector<std::vector<int>> result;
+  for (const std::vector<std::string>& label : labels_) {
+    std::vector<int>& own = result.emplace_back();
+    for (const std::string& name : label)
+      own.push_back(static_cast<int>(std::ranges::find(propositions_, name) - propositions_.begin()));
+  }
+  return result;
+}
+
 LabelSet Alphabet::having(const std::string& proposition) const {
   LabelSet result;
   for (int label = 0; label < size(); ++label)

@@ -46,6 +46,9 @@ class Alphabet {
   /// The propositions that are true in `label`, in the order of their declaration.
   [[nodiscard]] const std::vector<std::string>& names(Label label) const { return labels_[label]; }
 
+  /// The same for every label, as indices among the propositions.
+  [[nodiscard]] std::vector<std::vector<int>> members() const;
+
   /// The label in which nothing is true, if the world has it.
   [[nodiscard]] std::optional<Label> background() const { return background_; }
 

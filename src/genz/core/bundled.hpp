@@ -10,7 +10,7 @@ struct BundledFile {
   std::string_view content;
 };
 
-/// The files of worlds/, suites/, presets/, robots/ and policies/, which the build embeds.
+/// The worlds, suites, presets, robots, studies and policies, which the build embeds.
 std::span<const BundledFile> bundled_files();
 
 }  // namespace genz

@@ -2,14 +2,13 @@
 
 #include "genz/core/error.hpp"
 #include "genz/follow/choice.hpp"
-#include "genz/methods/genz/agent.hpp"
 
 namespace genz {
 
 struct Controller::Parts {
   explicit Parts(const Choice& choice)
       : world(choose_world(choice)),
-        policy(choose_policy(choice, *world).policy),
+        policy(choose_genz_policy(choice, *world, "stepped")),
         controls(world->actions.size, 1),
         action(world->actions.size) {
     for (int label = 0; label < world->alphabet.size(); ++label)
@@ -53,8 +52,7 @@ void Controller::follow(const std::string& formula) {
     patrols = patrols || !mission->can_hold(state);
   if (patrols) std::ignore = mission->patrol();
 
-  own.agent = genz_agents(
-      own.policy, {Planning::Kind::greedy})({*own.world, *mission, own.world->horizon, 1, true});
+  own.agent = own.policy->agents( {Planning::Kind::greedy})({*own.world, *mission, own.world->horizon, 1, true});
   own.mission = std::move(mission);
   reset();
 }

@@ -11,7 +11,7 @@ std::vector<fs::path> export_files(const std::optional<std::string>& formula, co
   const auto world = choose_world(choice);
   std::optional<Mission> mission;
   if (formula) mission.emplace(*formula, world->alphabet);
-  const auto policy = choose_policy(choice, *world).policy;
+  const auto policy = choose_genz_policy(choice, *world, "exported");
 
   std::vector<fs::path> paths{folder / "policy.onnx"};
   std::vector<std::string> contents{policy_onnx(*policy, *world)};

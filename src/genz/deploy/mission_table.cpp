@@ -75,7 +75,7 @@ class Table {
 
 }  // namespace
 
-std::string mission_table(const Mission& mission, const Policy& policy, const World& world) {
+std::string mission_table(const Mission& mission, const GenzPolicy& policy, const World& world) {
   Json table{{"format", "genz mission"},
              {"format_version", format_version},
              {"formula", mission.reading()},

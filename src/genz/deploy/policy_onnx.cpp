@@ -57,7 +57,9 @@ Sensing sense_in(const World& world, const Inputs& inputs, Sensors sensors) {
 
 }  // namespace
 
-std::string policy_onnx(const Policy& policy, const World& world) {
+std::string policy_onnx(const GenzPolicy& policy, const World& world) {
+  if (policy.sensors == Sensors::encoded || policy.summed_cost)
+    throw InputError("a policy with encoded sensors or a summed cost is for comparison, and cannot be exported");
   Model model;
   const Inputs inputs{model, model.input("readings", world.telemetry_size()),
                       model.input("reach", world.alphabet.size()),
@@ -65,18 +67,18 @@ std::string policy_onnx(const Policy& policy, const World& world) {
                       model.input("memory", memory_size)};
   const Sensing sensing = sense_in(world, inputs, policy.sensors);
   const Value outputs = run_network(model, policy.network, sensing.observation);
-  const auto estimate = [&](Policy::Critic critic) {
+  const auto estimate = [&](GenzPolicy::Critic critic) {
     const auto link =
         std::array{"Identity", "Softplus", "Sigmoid"}[static_cast<int>(policy.link(critic))];
     return operate(link, {outputs[policy.column(critic)]});
   };
-  const Value risk = min(max(estimate(Policy::risk), 0), 1);
+  const Value risk = min(max(estimate(GenzPolicy::risk), 0), 1);
   const Value multiplier =
-      min(max(estimate(Policy::multiplier), policy.multiplier_least), policy.multiplier_most);
+      min(max(estimate(GenzPolicy::multiplier), policy.multiplier_least), policy.multiplier_most);
 
   model.output("action", world.actions.size,
                sensing.interpret(most_likely(policy.distribution, outputs)));
-  model.output("worth", 1, estimate(Policy::value) - multiplier * risk);
+  model.output("worth", 1, estimate(GenzPolicy::value) - multiplier * risk);
   model.output("risk", 1, risk);
   model.output("next_memory", memory_size, sensing.memory);
   return model.serialize({{"world", world.content}});

@@ -95,7 +95,8 @@ Sensing sense(const Inputs& inputs, const CustomWorld& world) {
                   answer.model->constant(world.low));
   };
   if (world.encoded)
-    return {join({inputs.readings, inputs.reach, inputs.avoid}), inputs.memory, interpret};
+    { const Value channels = slice(inputs.readings, world.own_readings, world.telemetry_size() - world.own_readings);
+    return {join({inputs.reach, inputs.avoid, channels, slice(inputs.readings, 0, world.own_readings)}), inputs.memory, interpret}; }
 
   std::vector<Value> rows;
   for (const std::vector<int>& members : world.members) {

@@ -50,6 +50,7 @@ struct Result {
   int horizon = 0;
   Score score;
   Figures figures;
+  std::string unsupported;  ///< why the method cannot express the formula, if it cannot
 };
 
 /// Runs a mission on fresh layouts. Each episode depends only on the seed and its own number.

@@ -7,6 +7,7 @@
 #include "genz/core/files.hpp"
 #include "genz/core/text.hpp"
 #include "genz/logic/words.hpp"
+#include "genz/methods/registry.hpp"
 
 namespace genz {
 namespace {
@@ -65,20 +66,24 @@ class SuiteReader {
       groups.push_back({std::string(value)});
     } else if (lower_case(key) == "horizon") {
       horizon_ = number(value, 1, horizon_limit);
-    } else if (lower_case(key) == "published") {
+    } else if (lower_case(key).starts_with("published")) {
+      const std::string_view named = trim(key.substr(std::string_view("published").size()));
+      const std::string method = named.empty() ? "genz" : lower_case(named);
+      if (!contains(method_names(), method))
+        fail(named, std::format("unknown method '{}'; {}", named, suggestion(method, method_names())));
       for (const auto part : std::views::split(value, ','))
-        publish(trim({part.begin(), part.end()}));
+        publish(trim({part.begin(), part.end()}), groups.back().published[method]);
     } else {
       fail(key, std::format("unknown key '{}'; {}", key,
                             suggestion(key, {"group", "horizon", "published"})));
     }
   }
 
-  void publish(std::string_view figure) {
+  void publish(std::string_view figure, Figures& published) const {
     for (const auto& [name, field] : figure_fields) {
       if (!figure.starts_with(name)) continue;
       const double value = number(trim(figure.substr(std::string_view(name).size())), 0.0, 1e9);
-      groups.back().published.*field = Estimate{value, value, value};
+      published.*field = Estimate{value, value, value};
       return;
     }
     fail(figure, "a published figure is success, violation, steps or visits, and then a number");

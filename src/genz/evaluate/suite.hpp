@@ -20,7 +20,11 @@ struct Task {
 struct Group {
   std::string name;  ///< empty for those before any `group =` line
   std::vector<Task> tasks;
-  Figures published;
+  std::map<std::string, Figures> published;  ///< by method
+
+  [[nodiscard]] Figures published_for(const std::string& method) const {
+    return published.contains(method) ? published.at(method) : Figures();
+  }
 };
 
 /// Reads a built-in suite or a file, and compiles every formula, so that a mistake on the last

@@ -2,7 +2,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
-#include "genz/methods/genz/library.hpp"
+#include "genz/methods/library.hpp"
 #include "genz/world/custom.hpp"
 
 namespace genz {
@@ -10,7 +10,7 @@ namespace {
 
 std::shared_ptr<const Policy> named_policy(const Choice& choice) {
   if (choice.trained || choice.policy.empty()) return choice.trained;
-  return std::make_shared<Policy>(Policy::load(choice.policy));
+  return Policy::load(choice.policy);
 }
 
 void note(const Choice& choice, const std::string& words) {
@@ -30,8 +30,11 @@ std::shared_ptr<const World> choose_world(const Choice& choice) {
 }
 
 ChosenPolicy choose_policy(const Choice& choice, const World& world) {
+  const MethodKit& method = find_method(choice.method.empty() ? "genz" : choice.method.c_str());
   if (const auto policy = named_policy(choice)) {
     const std::string origin = choice.trained ? "given" : choice.policy;
+    if (!choice.method.empty() && policy->method != method.name)
+      throw InputError("the policy {} is for the method {}, not {}", origin, policy->method, method.name);
     if (const std::string reason = policy->misfit(world); !reason.empty()) {
       const std::string message =
           std::format("the policy {} does not fit {}: {}", origin, world.name, reason);
@@ -45,18 +48,21 @@ ChosenPolicy choose_policy(const Choice& choice, const World& world) {
   // The cache could not tell when the user's code had changed.
   if (!world.blueprint.empty())
     throw InputError("{} has no bundled policy; train one, and pass it as the policy", world.name);
-  if (std::optional<Policy> policy = bundled_policy(world)) {
-    const std::string origin = "bundled for " + policy->world_name;
-    return {std::make_shared<Policy>(std::move(*policy)), origin};
-  }
+  if (const auto policy = bundled_policy(world, method.name)) return {policy, "bundled for " + policy->world_name};
   const TrainOptions training{
       .threads = choice.threads, .report = choice.on_training, .poll = choice.poll};
   const auto announce = [&](const std::filesystem::path& folder) {
     note(choice, std::format("no bundled policy fits {}; training one, to be cached in {}",
                              world.name, folder.string()));
   };
-  return {std::make_shared<Policy>(cached_policy(world, training, announce)),
+  return {cached_policy(world, method, training, announce),
           "trained for this world"};
+}
+
+std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world, std::string_view purpose) {
+  const auto policy = choose_policy(choice, world).policy;
+  if (auto own = std::dynamic_pointer_cast<const GenzPolicy>(policy)) return own;
+  throw InputError("only a GenZ-LTL policy can be {}, and this one is {}'s", purpose, find_method(policy->method).title);
 }
 
 }  // namespace genz

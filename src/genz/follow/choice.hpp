@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "genz/learn/run.hpp"
 #include "genz/methods/genz/policy.hpp"
+#include "genz/methods/registry.hpp"
 
 namespace genz {
 
@@ -14,6 +14,7 @@ struct Choice {
   std::shared_ptr<const World> given_world;  ///< in place of a name
   std::string policy;                     ///< a file or a run's folder; empty to find one that fits
   std::shared_ptr<const Policy> trained;  ///< in place of a file
+  std::string method;                        ///< empty for the policy's own, or else genz
   bool allow_misfit = false;
   int threads = 0;  ///< 0 for every core
 
@@ -31,5 +32,8 @@ std::shared_ptr<const World> choose_world(const Choice& choice);
 
 /// The policy that was named, or else the bundled one that fits, or else one trained for the world.
 ChosenPolicy choose_policy(const Choice& choice, const World& world);
+
+/// The same for what only GenZ-LTL can do, which is `purpose`.
+std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world, std::string_view purpose);
 
 }  // namespace genz

@@ -2,7 +2,8 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
-#include "genz/methods/genz/agent.hpp"
+#include "genz/methods/genz/policy.hpp"
+#include "genz/methods/optimal.hpp"
 #include "genz/report/json.hpp"
 #include "genz/report/story.hpp"
 #include "genz/report/table.hpp"
@@ -51,9 +52,29 @@ Report::Report(const FollowRequest& request)
       options_{request.episodes, request.horizon, request.seed, request.threads},
       planner_(request.planner) {
   check(request);
-  if (planner_.empty()) planner_ = world_->place_count > 0 ? "lookahead" : "greedy";
   if (!request.picture.empty() && !can_draw())
     throw InputError("{} gives no layout to draw", world_->name);
+}
+
+void Report::choose_agents(const FollowRequest& request) {
+  const auto refuse_planner = [&](const std::string& method) {
+    if (method.empty() || method == "genz") return;
+    if (!planner_.empty() || request.written_order || !request.switching)
+      throw InputError("planners and their options are GenZ-LTL's, and {} has its own way", find_method(method).title);
+  };
+  refuse_planner(request.method);
+  if (planner_ == "optimal") {
+    agents_ = optimal_agents(request.written_order);
+    return;
+  }
+  const auto [policy, origin] = choose_policy(request, *world_);
+  refuse_planner(method_ = policy->method);
+  if (const auto* own = dynamic_cast<const GenzPolicy*>(policy.get()); own != nullptr && planner_.empty())
+    planner_ = shows_places(*world_, own->sensors) ? "lookahead" : "greedy";
+  if (!request.switching && planner_ != "greedy") throw InputError("only the greedy planner can do without switching");
+  policy_origin_ = origin;
+  agents_ = policy->agents({planner_ == "greedy" ? Planning::Kind::greedy : Planning::Kind::lookahead,
+                            request.written_order, request.switching});
 }
 
 void Report::follow(const FollowRequest& request) {
@@ -63,14 +84,9 @@ void Report::follow(const FollowRequest& request) {
   if (!request.trace.empty()) trace.emplace(request.trace);
   if (!request.picture.empty()) drawing.emplace(request.picture);
 
-  const auto kind = static_cast<Planning::Kind>(std::ranges::find(planner_names, planner_) -
-                                                planner_names.begin());
-  const auto [policy, origin] =
-      kind == Planning::Kind::optimal ? ChosenPolicy() : choose_policy(request, *world_);
-  policy_origin_ = origin;
-  agents_ = genz_agents(policy, {kind, request.written_order});
+  choose_agents(request);
 
-  for (const Group& group : groups_) {
+for (const Group& group : groups_) {
     for (const Task& task : group.tasks) {
       EpisodeOptions options = options_for(task);
       options.poll = request.poll;
@@ -78,8 +94,13 @@ void Report::follow(const FollowRequest& request) {
       options.on_episode = [&](const Episode& episode) {
         trace->write(episode_json(episode, *world_, *task.mission, task.name));
       };
-      results_.emplace_back(run_episodes(*world_, *task.mission, agents_, options)).name =
-          task.name;
+      try {
+        results_.push_back(run_episodes(*world_, *task.mission, agents_, options));
+      } catch (const UnsupportedFormula& error) {
+        if (!is_suite()) throw;
+        results_.push_back({.formula = task.mission->formula(), .reading = task.mission->reading(), .unsupported = error.what()});
+      }
+      results_.back().name = task.name;
     }
   }
   if (trace) trace->commit();
@@ -97,8 +118,9 @@ EpisodeOptions Report::options_for(const Task& task) const {
 /// An episode depends only on the seed and its number, so none is kept until it is to be drawn.
 std::vector<Panel> Report::replay(long episodes, std::size_t tasks) const {
   std::vector<Panel> panels;
-  for (const Group& group : groups_) {
+  for (auto result = results_.begin(); const Group& group : groups_) {
     for (const Task& task : group.tasks) {
+      if (!result++->unsupported.empty()) continue;
       if (tasks-- == 0) return panels;
       EpisodeOptions options = options_for(task);
       options.recorded = options.episodes = std::min(options.episodes, episodes);
@@ -117,17 +139,17 @@ std::string Report::picture() const {
 }
 
 std::string Report::json() const {
-  const Context context{*world_, planner_, policy_origin_, options_.seed};
+  const Context context{*world_, method_, planner_, policy_origin_, options_.seed};
   return is_suite() ? suite_json(results_, context) : result_json(results_[0], context);
 }
 
 std::string Report::text(bool coloured) const {
   const std::string agent = policy_origin_.empty()
                                 ? "optimal planner, which is given the full map"
-                                : std::format("{} planner, policy {}", planner_, policy_origin_);
+                                : std::format("{}, policy {}", planner_.empty() ? find_method(method_).title : planner_ + " planner", policy_origin_);
   if (is_suite()) {
     return std::format("{}: {} episodes a task, seed {}, {}\n\n{}", world_->name, options_.episodes,
-                       options_.seed, agent, suite_table(groups_, results_));
+                       options_.seed, agent, suite_table(groups_, results_, find_method(method_)));
   }
   std::vector<std::vector<std::string>> rows{
       {"read as", results_[0].reading},

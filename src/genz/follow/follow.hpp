@@ -15,6 +15,7 @@ inline constexpr long episode_limit = 1'000'000'000;
 struct FollowRequest : Choice {
   std::string planner;  ///< empty for the best that the world allows
   bool written_order = false;
+  bool switching = true;
   long episodes = 1;
   int horizon = 0;  ///< 0 for the suite's or the world's
   std::uint64_t seed = 0;
@@ -30,6 +31,12 @@ class Report {
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text(bool coloured = false) const;
 
+  [[nodiscard]] const std::vector<Result>& results() const { return results_; }
+  [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
+
+  /// The first episodes of the first tasks that the method can express, played again.
+  [[nodiscard]] std::vector<Panel> replay(long episodes, std::size_t tasks) const;
+
   [[nodiscard]] bool can_draw() const { return world_->place_count > 0; }
 
   /// The first episodes of a formula, or the first of each task of a suite, as an SVG.
@@ -41,15 +48,16 @@ class Report {
 
   explicit Report(const FollowRequest& request);
 
+  void choose_agents(const FollowRequest& request);
   void follow(const FollowRequest& request);
   [[nodiscard]] EpisodeOptions options_for(const Task& task) const;
-  [[nodiscard]] std::vector<Panel> replay(long episodes, std::size_t tasks) const;
   [[nodiscard]] bool is_suite() const { return !groups_[0].tasks[0].name.empty(); }
 
   std::shared_ptr<const World> world_;
   std::vector<Group> groups_;
   EpisodeOptions options_;
-  std::string planner_;
+  std::string method_ = "genz";
+  std::string planner_;  ///< empty for another method
   std::string policy_origin_;
   AgentFactory agents_;
   std::vector<Result> results_;

@@ -1,5 +1,6 @@
 #include "genz/learn/distribution.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #undef HWY_TARGET_INCLUDE
@@ -14,6 +15,9 @@ namespace genz::HWY_NAMESPACE {
 using Kind = ActionDistribution::Kind;
 
 constexpr float half_log_two_pi = 0.9189385332F;
+
+/// The chance from which a jump is the greedy action. It cannot be taken back, so ½ is too little.
+constexpr float sure_jump = 0.7F;
 
 /// log Σ exp(logit), so that log π = logit − this.
 template <class Piece>
@@ -58,6 +62,14 @@ void sample(ActionDistribution self, ColumnView outputs, std::size_t count, Rand
   for (float& draw : draws) draw = random.uniform();
   const ColumnView uniform{draws.data(), count};
 
+  if (self.can_jump) {
+    float* jumps = actions[self.action_size() - 1];
+    std::generate_n(jumps, count, [&] { return random.uniform(); });
+    for_each_piece(count, [=](auto piece) HWY_ATTR {
+      const auto taken = piece.load(jumps) < sigmoid(piece.load(outputs[self.parameters() - 1]));
+      piece.store(hn::IfThenElseZero(taken, all(1)), jumps);
+    });
+  }
   for_each_piece(count, [=](auto piece) HWY_ATTR {
     if (self.kind == Kind::categorical) {
       const Vector partition = log_partition(piece, outputs, self.size);
@@ -82,6 +94,10 @@ void sample(ActionDistribution self, ColumnView outputs, std::size_t count, Rand
 
 void mode(ActionDistribution self, ColumnView outputs, std::size_t count, ColumnView actions) {
   for_each_piece(count, [=](auto piece) HWY_ATTR {
+    if (self.can_jump) {
+      const auto taken = sigmoid(piece.load(outputs[self.parameters() - 1])) > all(sure_jump);
+      piece.store(hn::IfThenElseZero(taken, all(1)), actions[self.action_size() - 1]);
+    }
     if (self.kind == Kind::categorical) {
       Vector largest = piece.load(outputs[0]);
       Vector action = all(0);
@@ -116,6 +132,10 @@ void log_probability(ActionDistribution self, ColumnView outputs, ColumnView act
         total -= all(0.5F) * score * score + shape.log_deviation + all(half_log_two_pi);
       }
     }
+    if (self.can_jump) {
+      const Vector logit = piece.load(outputs[self.parameters() - 1]);
+      total = hn::IfThenElse(piece.load(actions[self.action_size() - 1]) > all(0), logit, total) - softplus(logit);
+    }
     piece.store(total, result);
   });
 }
@@ -128,7 +148,13 @@ float differentiate(ActionDistribution self, ColumnView outputs, ColumnView acti
                     ColumnView gradient) {
   Vector entropies = all(0);
   for_each_piece(count, [&](auto piece) HWY_ATTR {
-    const Vector weight = piece.load(slope);
+    Vector weight = piece.load(slope);
+    if (self.can_jump) {
+      const Vector jumped = piece.load(actions[self.action_size() - 1]);
+      const int logit = self.parameters() - 1;
+      piece.store(weight * (jumped - sigmoid(piece.load(outputs[logit]))), gradient[logit]);
+      weight *= all(1) - jumped;
+    }
     Vector entropy = all(0);
     if (self.kind == Kind::categorical) {
       const Vector partition = log_partition(piece, outputs, self.size);

@@ -13,9 +13,10 @@ constexpr int steps_held = 8;
 
 }  // namespace
 
-InputScale InputScale::measure(const Method& method, int lanes, int row_size, int count,
+InputScale InputScale::measure(const Method& method, int lanes, int count,
                                Random random) {
   if (count == 0) return {};
+  const int row_size = method.readings();
   const ActionDistribution distribution = method.distribution();
   const auto tasks = method.tasks(lanes, random.fork(0));
   const Columns outputs(distribution.parameters(), lanes);

@@ -11,8 +11,8 @@ namespace genz {
 /// Brings the last readings of each row, whose units only the user knows, to about ±2. It is
 /// fixed before training and ends up in the first layer, so a policy takes readings as they are.
 struct InputScale {
-  /// Measures `count` readings in rows of `row_size`, while `lanes` lanes act at random.
-  static InputScale measure(const Method& method, int lanes, int row_size, int count,
+  /// Measures the last `count` readings, while `lanes` lanes act at random.
+  static InputScale measure(const Method& method, int lanes, int count,
                             Random random);
 
   void apply(std::span<float> rows, std::size_t row_size) const;

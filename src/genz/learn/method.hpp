@@ -5,6 +5,7 @@
 #include "genz/core/random.hpp"
 #include "genz/learn/distribution.hpp"
 #include "genz/learn/rollout.hpp"
+#include "genz/learn/stem.hpp"
 
 // What the PPO loop needs from a method.
 namespace genz {
@@ -50,6 +51,13 @@ class Tasks {
   /// each lane that is truncated, in order, it writes a row of the readings that came last.
   virtual void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
                     Tally& tally) = 0;
+
+  /// Null where the readings are the network's input.
+  virtual Stem* stem() { return nullptr; }
+
+  // For the stem: each lane's task, and that of each row that the last step() wrote.
+  std::vector<int> handles;
+  std::vector<int> last_handles;
 };
 
 class Method {
@@ -57,6 +65,9 @@ class Method {
   virtual ~Method() = default;
 
   [[nodiscard]] virtual ActionDistribution distribution() const = 0;
+
+  /// In a row of Tasks::observe.
+  [[nodiscard]] virtual int readings() const = 0;
 
   /// How many columns of its own the method keeps with each sample.
   [[nodiscard]] virtual int own_columns() const = 0;
@@ -70,6 +81,11 @@ class Method {
   /// outputs that follow the distribution's. `ratio` is the new policy's over the old.
   virtual void differentiate(ColumnView outputs, ColumnView samples, const float* ratio,
                              std::size_t count, float weight, ColumnView gradient) const = 0;
+
+  /// Sees each rollout's tasks and the share of the run that is done, and may move `stage` on.
+  virtual void review(const Tally& /*tally*/, float /*progress*/) {}
+
+  int stage = 0;  ///< of a curriculum; checkpoints keep it
 };
 
 }  // namespace genz

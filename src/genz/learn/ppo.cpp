@@ -57,7 +57,7 @@ class Ppo::Shard {
         separate_heads_(network.architecture().heads.size() > 1),
         lanes_(settings.worlds / settings.shards),
         rows_(piece_rows(settings)),
-        readings_(network.architecture().input.size()),
+        readings_(method.readings()),
         action_column_(SampleColumns::own + method.own_columns()),
         rollout_(settings.rollout, lanes_, readings_, network.outputs(),
                  action_column_ + distribution_.action_size(), precision_),
@@ -67,6 +67,7 @@ class Ppo::Shard {
         learning_(network, rows_, Pass::Purpose::training),
         order_(settings.rollout),
         observations_(rows_, readings_, precision_),
+        inputs_(rows_, network.architecture().input.size(), precision_),
         samples_(rollout_.samples.columns(), rows_),
         outputs_(network.outputs(), rows_),
         output_gradient_(network.outputs(), rows_),
@@ -75,45 +76,53 @@ class Ppo::Shard {
 
   void start(Random random) {
     tasks_ = method_.tasks(lanes_, random.fork(0));
+    stem_ = tasks_->stem();
     random_ = random.fork(1);
   }
 
   void collect() {
     truncated_rows_.clear();
+    collected = {};
+    handles_.clear();
+    last_handles_.clear();
+    if (stem_ != nullptr) stem_->refresh({});
     for (int step = 0; step < rollout_.steps; ++step) {
       const std::size_t row = static_cast<std::size_t>(step) * lanes_;
       const ColumnView actions = rollout_.samples.from_column(action_column_).from_row(row);
       look(row, Pass::Heads::first);
       distribution_.sample(rollout_.outputs.from_row(row), lanes_, random_, actions);
-      tasks_->step(actions, rollout_, step, sensed_.data(), tally);
+      tasks_->step(actions, rollout_, step, sensed_.data(), collected);
       keep_last_observations(row);
     }
     look(rollout_.size(), Pass::Heads::all);
     // Acting needs only the first head. Any others are cheaper to run now, on more rows at once.
     for (std::size_t row = 0; separate_heads_ && row < rollout_.size(); row += rows_) {
-      learning_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row));
+      forward(learning_, rollout_.observations.row(row), handles_, row, rollout_.outputs.from_row(row));
     }
     distribution_.log_probability(rollout_.outputs, rollout_.samples.from_column(action_column_),
                                   rollout_.size(),
                                   rollout_.samples[SampleColumns::log_probability]);
     bootstrap();
-    method_.estimate(rollout_, tally);
+    method_.estimate(rollout_, tally += collected);
   }
 
   void differentiate(int minibatch) {
     if (minibatch == 0) epoch_divergence = 0;
     const int pieces = settings_.minibatch / settings_.shards / rows_;
+    const std::span<const std::size_t> steps = draw_steps(minibatch);
     for (int piece = 0; piece < pieces; ++piece) {
-      gather(minibatch * pieces + piece);
-      differentiate_piece(piece == 0 ? parameter_gradient : piece_gradient_);
+      gather(steps.subspan(piece * rows_ / lanes_, rows_ / lanes_));
+      differentiate_piece(piece * rows_, piece == 0 ? parameter_gradient : piece_gradient_);
       if (piece == 0) continue;
       const std::array<const float*, 2> parts{parameter_gradient.data(), piece_gradient_.data()};
       sum_parts(parts, 0, parameter_gradient.size(), parameter_gradient.data());
     }
+    if (stem_ != nullptr) stem_->finish(parameter_gradient);
   }
 
   AlignedVector<float> parameter_gradient;
   Tally tally;
+  Tally collected;  ///< in the last rollout
   double epoch_divergence = 0;
 
  private:
@@ -121,11 +130,23 @@ class Ppo::Shard {
   void look(std::size_t row, Pass::Heads heads) {
     tasks_->observe(sensed_.data());
     store(sensed_, rollout_.observations.row(row));
-    acting_.forward(rollout_.observations.row(row), rollout_.outputs.from_row(row), heads);
+    handles_.insert(handles_.end(), tasks_->handles.begin(), tasks_->handles.end());
+    forward(acting_, rollout_.observations.row(row), handles_, row, rollout_.outputs.from_row(row), heads);
+  }
+
+  /// The rows' tasks are those of `handles` from `first` on.
+  void forward(Pass& pass, const std::byte* readings, std::span<const int> handles, std::size_t first,
+               ColumnView outputs, Pass::Heads heads = Pass::Heads::all) {
+    if (stem_ == nullptr) return pass.forward(readings, outputs, heads);
+    const auto tasks = handles.subspan(first, std::min<std::size_t>(pass.samples(), handles.size() - first));
+    stem_->forward(readings, tasks, inputs_.row());
+    pass.forward(inputs_.row(), outputs, heads);
+    stem_->restrict(tasks, outputs);
   }
 
   void keep_last_observations(std::size_t first_row) {
     const std::size_t kept = truncated_rows_.size();
+    last_handles_.insert(last_handles_.end(), tasks_->last_handles.begin(), tasks_->last_handles.end());
     for (std::size_t row = first_row; row < first_row + lanes_; ++row) {
       if (rollout_.ending[row] == Ending::truncated) truncated_rows_.push_back(row);
     }
@@ -152,7 +173,7 @@ class Ppo::Shard {
         rollout_.next_outputs[output][row] = rollout_.outputs[output][row];
     }
     for (std::size_t index = 0; index < truncated_rows_.size(); ++index) {
-      if (index % lanes_ == 0) acting_.forward(last_observations_.row(index), outputs_);
+      if (index % lanes_ == 0) forward(acting_, last_observations_.row(index), last_handles_, index, outputs_);
       for (int output = 0; output < outputs_.columns(); ++output) {
         rollout_.next_outputs[output][truncated_rows_[index]] = outputs_[output][index % lanes_];
       }
@@ -161,12 +182,22 @@ class Ppo::Shard {
 
   /// A minibatch is a few whole steps, drawn at random. Lanes are independent, so that mixes as
   /// well as drawing single samples, and it copies in long runs.
-  void gather(int piece) {
-    if (piece == 0) std::iota(order_.begin(), order_.end(), 0);
-    const int steps = rows_ / lanes_;
-    for (int index = 0; index < steps; ++index) {
-      const std::size_t from = random_.draw(order_, piece * steps + index) * lanes_;
-      const std::size_t to = static_cast<std::size_t>(index) * lanes_;
+  std::span<const std::size_t> draw_steps(int minibatch) {
+    if (minibatch == 0) std::iota(order_.begin(), order_.end(), 0);
+    const int steps = settings_.minibatch / settings_.worlds;
+    drawn_handles_.clear();
+    for (int index = minibatch * steps; index < (minibatch + 1) * steps; ++index) {
+      const std::size_t step = random_.draw(order_, index);
+      if (stem_ != nullptr) std::copy_n(&handles_[step * lanes_], lanes_, std::back_inserter(drawn_handles_));
+    }
+    if (stem_ != nullptr) stem_->refresh(drawn_handles_);
+    return std::span(order_).subspan(minibatch * steps, steps);
+  }
+
+  void gather(std::span<const std::size_t> steps) {
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      const std::size_t from = steps[index] * lanes_;
+      const std::size_t to = index * lanes_;
       std::copy_n(rollout_.observations.row(from), lanes_ * observations_.row_size(),
                   observations_.row(to));
       for (int column = 0; column < samples_.columns(); ++column) {
@@ -175,14 +206,14 @@ class Ppo::Shard {
     }
   }
 
-  void differentiate_piece(std::span<float> gradient) {
+  void differentiate_piece(std::size_t first_row, std::span<float> gradient) {
     const float weight = 1 / static_cast<float>(settings_.minibatch);
     const ColumnView actions = samples_.from_column(action_column_);
     float* log_probability = scratch_[0];
     float* ratio = scratch_[1];
     float* slope = scratch_[2];
 
-    learning_.forward(observations_.row(), outputs_);
+    forward(learning_, observations_.row(), drawn_handles_, first_row, outputs_);
     distribution_.log_probability(outputs_, actions, rows_, log_probability);
     const SurrogateSums sums =
         differentiate_surrogate({log_probability, samples_[SampleColumns::log_probability],
@@ -193,6 +224,7 @@ class Ppo::Shard {
                                                  weight * settings_.entropy, output_gradient_);
     method_.differentiate(outputs_, samples_, ratio, rows_, weight, output_gradient_);
     learning_.backward(output_gradient_, gradient);
+    if (stem_ != nullptr) stem_->backward(observations_.row(), learning_.input_gradient());
 
     tally.samples += rows_;
     tally.divergence += sums.divergence;
@@ -220,10 +252,18 @@ class Ppo::Shard {
   Matrix last_observations_;
   std::vector<std::size_t> truncated_rows_;
 
+  // Where there is a stem: the task of each row of the rollout, of `last_observations_`, and of
+  // the minibatch.
+  Stem* stem_ = nullptr;
+  std::vector<int> handles_;
+  std::vector<int> last_handles_;
+  std::vector<int> drawn_handles_;
+
   // For one piece of a minibatch.
   Pass learning_;
   std::vector<std::size_t> order_;
   Matrix observations_;
+  Matrix inputs_;  ///< what a stem makes of those
   Columns samples_;
   Columns outputs_;
   Columns output_gradient_;
@@ -231,8 +271,8 @@ class Ppo::Shard {
   AlignedVector<float> piece_gradient_;
 };
 
-Ppo::Ppo(Network& trained, const Method& method, const PpoSettings& chosen, int threads)
-    : network(trained),
+Ppo::Ppo(Network& trained, Method& trained_by, const PpoSettings& chosen, int threads)
+    : network(trained), method(trained_by),
       settings(chosen),
       adam(chosen.adam, trained.parameters().size()),
       pool_(threads, chosen.shards),
@@ -254,6 +294,9 @@ void Ppo::iterate(long iteration) {
   const float rate = settings.learning_rate * (settings.anneal ? 1 - progress : 1);
 
   pool_.run(settings.shards, [&](int shard) { shards_[shard]->collect(); });
+  Tally collected;
+  for (const auto& shard : shards_) collected += shard->collected;
+  method.review(collected, progress);
   for (int epoch = 0; epoch < settings.epochs; ++epoch) {
     for (int minibatch = 0; minibatch < settings.batch() / settings.minibatch; ++minibatch) {
       pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(minibatch); });

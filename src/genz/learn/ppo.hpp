@@ -39,7 +39,7 @@ struct PpoSettings {
 /// own part of every minibatch's gradient, so the weights do not depend on the number of threads.
 class Ppo {
  public:
-  Ppo(Network& network, const Method& method, const PpoSettings& settings, int threads);
+  Ppo(Network& network, Method& trained_by, const PpoSettings& settings, int threads);
   Ppo(const Ppo&) = delete;
   Ppo& operator=(const Ppo&) = delete;
   ~Ppo();
@@ -55,6 +55,7 @@ class Ppo {
   Tally take_tally();
 
   Network& network;
+  Method& method;
   const PpoSettings settings;
   Adam adam;
   InputScale scale;

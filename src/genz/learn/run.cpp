@@ -59,13 +59,14 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
   }
 }
 
-void Run::train(const std::function<std::string()>& policy_bytes) {
+std::string Run::train(const std::function<std::string()>& finish, const std::function<void()>& prepare) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   const double earlier_seconds = last_.seconds;
   const long total = ppo_.settings.iterations();
   const fs::path policy = options_.folder / policy_file_name;
 
+  if (prepare && iteration_ == 0) prepare();
   for (bool fresh = true; iteration_ < total;) {
     if (options_.poll) options_.poll();
     if (fresh) ppo_.start_worlds(Random(options_.seed).fork(1 + iteration_));
@@ -79,7 +80,10 @@ void Run::train(const std::function<std::string()>& policy_bytes) {
       save();
     }
   }
-  if (lock_ && !fs::exists(policy)) write_file(policy, policy_bytes());
+  if (lock_ && fs::exists(policy)) return read_file(policy);
+  std::string bytes = finish();
+  if (lock_) write_file(policy, bytes);
+  return bytes;
 }
 
 void Run::report(double seconds) {
@@ -112,7 +116,8 @@ void Run::save() const {
   file.metadata["progress"] = nlohmann::json{
       {"iteration", iteration_},
       {"optimiser_steps", ppo_.adam.steps},
-      {"seconds", last_.seconds}}.dump();
+      {"stage", ppo_.method.stage},
+{"seconds", last_.seconds}}.dump();
   file.put(ppo_.network, "", ppo_.network.parameters());
   file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
   file.put(ppo_.network, "second_moment.", ppo_.adam.second_moment);
@@ -136,6 +141,8 @@ void Run::load() {
     progress.at("iteration").get_to(iteration_);
     progress.at("optimiser_steps").get_to(ppo_.adam.steps);
     progress.at("seconds").get_to(last_.seconds);
+    ppo_.method.stage = progress.value("stage", 0);
+    if (iteration_ < 0 || ppo_.adam.steps < 0 || ppo_.method.stage < 0) throw InputError("its progress is damaged");
     last_.decisions = iteration_ * ppo_.settings.batch();
     metrics_ = file.field("metrics");
     ppo_.network.set_parameters(file.get(ppo_.network, ""));

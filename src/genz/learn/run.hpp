@@ -44,8 +44,9 @@ class Run {
   /// `identity` describes all that decides the result, so that a different run is never resumed.
   Run(Ppo& ppo, TrainOptions options, std::string identity);
 
-  /// Trains to the end. `policy_bytes` gives the policy file for the network's current weights.
-  void train(const std::function<std::string()>& policy_bytes);
+  /// Trains to the end, and gives the policy file, which `finish` makes from the trained network.
+  /// `prepare` comes first, unless the run is resumed.
+  std::string train(const std::function<std::string()>& finish, const std::function<void()>& prepare = {});
 
  private:
   void report(double seconds);

@@ -7,6 +7,7 @@
 #include <ranges>
 #include <spot/misc/optionmap.hh>
 #include <spot/tl/nenoform.hh>
+#include <spot/tl/unabbrev.hh>
 #include <spot/twaalgos/translate.hh>
 
 #include "genz/core/child_process.hpp"
@@ -185,12 +186,30 @@ std::string find_impossible_condition(const formula& whole, const Alphabet& alph
   return found;
 }
 
+Tree tree_of(const formula& node, int& budget) {
+  using enum Tree::Kind;
+  static const std::map<op, Tree::Kind> kinds{{op::X, next}, {op::U, until}, {op::F, eventually}, {op::G, always},
+      {op::R, release}, {op::Not, negation}, {op::And, both}, {op::Or, either}, {op::tt, truth}, {op::ff, falsity}, {op::ap, proposition}};
+  // Each <-> and xor doubles its operands.
+  if (--budget < 0) throw InputError("the formula is too large to write out without <-> and xor");
+  Tree tree{kinds.at(node.kind()), node.is(op::ap) ? std::stoi(node.ap_name()) : 0};
+  for (const formula& operand : node) tree.operands.push_back(tree_of(operand, budget));
+  return tree;
+}
+
+// Spot's formulas and BDDs are global. None outlives the lock, so the order in which it sorts
+// operands, which is that of their creation, is the order in which they were written.
+std::mutex spot_mutex;
+
 }  // namespace
 
+Tree syntax_tree(std::string_view text, const Alphabet& alphabet) {
+  const std::scoped_lock lock(spot_mutex);
+  int budget = 1'000'000;
+  return tree_of(spot::unabbreviate(spot::negative_normal_form(parse_formula(text, alphabet)), "MW"), budget);
+}
+
 Translation translate(std::string_view text, const Alphabet& alphabet) {
-  // Spot's formulas and BDDs are global. None outlives this call, so the order in which it sorts
-  // operands, which is that of their creation, is the order in which they were written.
-  static std::mutex spot_mutex;
   const std::scoped_lock lock(spot_mutex);
   const Clock::time_point deadline = Clock::now() + time_limit;
 

@@ -33,6 +33,17 @@ struct Translation {
   std::string impossible_condition;
 };
 
+/// A formula with `!` only on propositions, and no operators but these.
+struct Tree {
+  enum class Kind : std::uint8_t { next, until, eventually, always, release, negation, both, either, truth, falsity, proposition };
+
+  Kind kind;
+  int proposition = 0;  ///< its index in the alphabet
+  std::vector<Tree> operands;
+};
+
+Tree syntax_tree(std::string_view text, const Alphabet& alphabet);
+
 /// Throws InputError for a formula that is malformed or past a limit. Any thread may call it.
 Translation translate(std::string_view text, const Alphabet& alphabet);
 

@@ -5,10 +5,28 @@
 #include <optional>
 #include <span>
 
+#include "genz/core/error.hpp"
 #include "genz/logic/tracker.hpp"
 #include "genz/world/world.hpp"
 
 namespace genz {
+
+/// A formula that is sound, but that a method has no way to express.
+class UnsupportedFormula : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// How GenZ-LTL picks its subgoals. The other methods have no choice of planner.
+struct Planning {
+  enum class Kind : std::uint8_t { greedy, lookahead, optimal };
+
+  Kind kind = Kind::lookahead;
+  bool written_order = false;  ///< take `GF` goals as written, not in the best order
+  bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
+};
+
+inline const std::vector<std::string> planner_names{"greedy", "lookahead", "optimal"};
 
 /// What an agent is asked to do.
 struct Assignment {

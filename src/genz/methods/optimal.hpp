@@ -5,6 +5,6 @@
 namespace genz {
 
 /// The yardstick for grids: exact search of the full map, with no policy.
-std::unique_ptr<Agent> make_optimal_agent(const Assignment& assignment, bool written_order);
+AgentFactory optimal_agents(bool written_order = false);
 
 }  // namespace genz

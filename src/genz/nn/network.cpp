@@ -32,6 +32,12 @@ Network::Network(Architecture architecture, Precision precision)
     last.first_output = outputs_;
     outputs_ += last.width;
   }
+  for (Block& block : architecture_.blocks) {
+    block.start = parameters_.size();
+    if (block.start + block.size() > parameter_limit)
+      throw InputError("a network can have at most {} parameters", parameter_limit);
+    parameters_.resize(block.start + padded(block.size()));
+  }
   rounded_ = Matrix(parameters_.size(), 1, precision);
 }
 
@@ -74,6 +80,17 @@ void Network::initialize(Random random) {
       for (float& value : values) value = deviation * random.normal();
     });
   }
+  for (const Block& block : architecture_.blocks) {
+    update(block.start, block.size(), [&](std::span<float> values) {
+      for (float& value : values) value = block.deviation * random.normal();
+    });
+  }
+}
+
+const Block& Network::block(std::string_view name) const {
+  const auto found = std::ranges::find(architecture_.blocks, name, &Block::name);
+  if (found == architecture_.blocks.end()) throw std::logic_error(std::format("there is no block {}", name));
+  return *found;
 }
 
 long Network::cost() const {

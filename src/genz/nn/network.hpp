@@ -16,12 +16,24 @@ struct LayerPlan {
   int kernel = 0;  ///< the side of an unpadded convolution of stride 1; 0 for a dense layer
 };
 
+/// A matrix of parameters that no layer uses, for a Tape.
+struct Block {
+  std::string name;
+  int rows = 0;
+  int columns = 0;
+  float deviation = 0;    ///< of its first values
+  std::size_t start = 0;  ///< among the parameters; the network sets it
+
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(rows) * columns; }
+};
+
 /// A trunk, and heads that each read its last layer. The network's outputs are the heads' last
 /// layers, side by side; those are dense and have no activation.
 struct Architecture {
   Shape input;
   std::vector<LayerPlan> trunk;
   std::vector<std::vector<LayerPlan>> heads;
+  std::vector<Block> blocks;
 };
 
 /// A layer in its place. A convolution is a dense layer applied to every patch of its input.
@@ -50,6 +62,7 @@ class Network {
 
   [[nodiscard]] const Architecture& architecture() const { return architecture_; }
   [[nodiscard]] const std::vector<Layer>& layers() const { return layers_; }
+  [[nodiscard]] const Block& block(std::string_view name) const;
   [[nodiscard]] int outputs() const { return outputs_; }
   [[nodiscard]] Precision precision() const { return rounded_.precision(); }
 

@@ -56,7 +56,8 @@ Pass::Pass(const Network& network, int samples, Purpose purpose)
                                 .columns = layer->width,
                                 .operands = precision,
                                 .left_transposed = true});
-    if (layer->source < 0) continue;
+    if (layer->source < 0 && network.architecture().blocks.empty()) continue;
+    if (layer->source < 0) input_gradient_ = Matrix(samples, layer->input.size(), precision);
     // Going backward, the last reader of a layer sets its gradient and the others add to it.
     const bool shares = std::any_of(
         layer + 1, layers.end(), [&](const Layer& later) { return later.source == layer->source; });
@@ -126,9 +127,9 @@ void Pass::backward(ColumnView output_gradient, std::span<float> parameter_gradi
     differentiate_activation(layer.activation, stage.output, stage.rows, stage.gradient,
                              &parameter_gradient[layer.bias]);
     stage.to_weights(operand(index), stage.gradient.row(), &parameter_gradient[layer.weights]);
-    if (layer.source < 0) continue;
+    if (layer.source < 0 && input_gradient_.columns() == 0) continue;
 
-    std::byte* below = stages_[layer.source].gradient.row();
+    std::byte* below = (layer.source < 0 ? input_gradient_ : stages_[layer.source].gradient).row();
     if (layer.kernel == 0) {
       stage.to_input(stage.gradient.row(), network_.weights(layer), below);
       continue;

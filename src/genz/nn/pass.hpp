@@ -20,11 +20,16 @@ class Pass {
 
   Pass(const Network& network, int samples, Purpose purpose = Purpose::inference);
 
+  [[nodiscard]] int samples() const { return samples_; }
+
   /// `input` has a sample a row, in the network's precision, and must last until backward().
   void forward(const std::byte* input, ColumnView outputs, Heads heads = Heads::all);
 
-  /// Overwrites the gradient of every parameter, given that of the last forward()'s outputs.
+  /// Overwrites the gradient of every layer, given that of the last forward()'s outputs.
   void backward(ColumnView output_gradient, std::span<float> parameter_gradient);
+
+ /// Of the last backward(), if the network has blocks, which are what makes its input.
+  [[nodiscard]] const std::byte* input_gradient() const { return input_gradient_.row(); }
 
  private:
   /// What one layer needs. Its matrices have a row for each patch of each sample.
@@ -46,6 +51,7 @@ class Pass {
   int samples_;
   std::vector<Stage> stages_;
   std::vector<float> transposed_;
+  Matrix input_gradient_;
   const std::byte* input_ = nullptr;
 };
 

@@ -24,6 +24,9 @@ struct ProductShape {
   bool direct = false;  ///< by multiply_directly(), for a plain fp32 product with a bias
 };
 
+/// One fp32 product with no bias, for shapes that change from call to call.
+void multiply(const ProductShape& shape, const float* left, const float* right, float* result);
+
 /// A matrix product of a fixed shape, compiled by oneDNN for this CPU. It runs on the calling
 /// thread alone, and one thread at a time may call it.
 class Product {

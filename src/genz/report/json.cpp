@@ -35,7 +35,9 @@ Json describe(const Result& result, const Context& context) {
     object["outcomes"][name_of(outcome)] = result.score.count(outcome);
   object["reading"] = result.reading;
   object["horizon"] = result.horizon;
-  object["planner"] = context.planner;
+  object["method"] = context.method;
+  object["unsupported"] = result.unsupported.empty() ? Json() : Json(result.unsupported);
+  object["planner"] = context.planner.empty() ? Json() : Json(context.planner);
   object["full_map"] = context.planner == "optimal";
   object["policy"] = context.policy.empty() ? Json() : Json(context.policy);
   object["seed"] = context.seed;

@@ -11,7 +11,8 @@ namespace genz {
 /// How the results were obtained.
 struct Context {
   const World& world;
-  std::string planner;
+  std::string method;
+  std::string planner;  ///< empty where the method has no choice of one
   std::string policy;  ///< where it came from
   std::uint64_t seed;
 };

@@ -56,24 +56,25 @@ std::string align(const std::vector<Row>& rows) {
   return text;
 }
 
-std::string suite_table(std::span<const Group> groups, std::span<const Result> results) {
+std::string suite_table(std::span<const Group> groups, std::span<const Result> results, const MethodKit& method) {
   const bool compared = std::ranges::any_of(
-      groups, [](const Group& group) { return !published_cell(group.published).empty(); });
+      groups, [&](const Group& group) { return !published_cell(group.published_for(method.name)).empty(); });
   std::vector<Row> rows{{"task", "success [95%]", "violation [95%]", "steps", "visits",
-                         compared ? "the paper's GenZ-LTL" : "read as"}};
+                         compared ? "the paper's " + method.title : "read as"}};
   for (const Group& group : groups) {
     const bool alone = group.tasks.size() == 1;
     if (!alone && rows.size() > 1 && !rows.back().empty()) rows.emplace_back();
     std::vector<Figures> figures;
     for (const Result& result : results.first(group.tasks.size())) {
       figures.push_back(result.figures);
-      rows.push_back(row_of(result.name, result.figures, alone ? group.published : Figures()));
+      rows.push_back(row_of(result.name, result.figures, alone ? group.published_for(method.name) : Figures()));
       if (!compared) rows.back().back() = result.reading;
+      if (!result.unsupported.empty()) rows.back() = {result.name, "unsupported: " + result.unsupported};
     }
     results = results.subspan(group.tasks.size());
     if (alone) continue;
     rows.push_back(
-        row_of(group.name.empty() ? "mean" : group.name, average(figures), group.published));
+        row_of(group.name.empty() ? "mean" : group.name, average(figures), group.published_for(method.name)));
     if (!results.empty()) rows.emplace_back();
   }
   return align(rows);

@@ -5,6 +5,7 @@
 
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"
+#include "genz/methods/registry.hpp"
 
 namespace genz {
 
@@ -12,7 +13,7 @@ namespace genz {
 std::string align(const std::vector<std::vector<std::string>>& rows);
 
 /// A suite's results, which are in the order of its tasks, beside any published figures.
-std::string suite_table(std::span<const Group> groups, std::span<const Result> results);
+std::string suite_table(std::span<const Group> groups, std::span<const Result> results, const MethodKit& method);
 
 /// The figures of one task, a line each.
 std::vector<std::vector<std::string>> figure_rows(const Result& result);

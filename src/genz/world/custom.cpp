@@ -5,6 +5,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/world/encoded.hpp"
 #include "genz/world/world_file.hpp"
 
 namespace genz {
@@ -65,15 +66,11 @@ CustomWorld::CustomWorld(const std::string& description, Simulation user_simulat
   if (low.size() != high.size() || low.empty() == (actions.choices < 1))
     throw InputError("an action must be one choice, or controls that each have two bounds");
 
-  const std::vector<std::string>& names = alphabet.propositions();
+  members = alphabet.members();
   std::vector<std::string> described;
-  for (int label = 0; label < alphabet.size(); ++label) {
+  for (int label = 0; label < alphabet.size(); ++label)
     described.push_back(alphabet.describe(static_cast<Label>(label)));
-    std::vector<int>& own = members.emplace_back();
-    for (const std::string& member : alphabet.names(static_cast<Label>(label)))
-      own.push_back(static_cast<int>(std::ranges::find(names, member) - names.begin()));
-  }
-  raw_readings = readings(Sensors::compact).size();
+raw_readings = readings(Sensors::compact).size();
   copies = simulation.copies;
   blueprint = parsed.dump();
   content = fingerprint(blueprint);
@@ -90,9 +87,15 @@ int CustomWorld::telemetry_size() const {
   return own_readings + channel * static_cast<int>(alphabet.propositions().size());
 }
 
-Shape CustomWorld::readings(Sensors /*sensors*/) const {
+ChannelLayout CustomWorld::channel_layout() const {
+  return {static_cast<int>(alphabet.propositions().size()), channel, own_readings, own_readings};
+}
+
+Shape CustomWorld::readings(Sensors sensors) const {
+  if (sensors != Sensors::compact)
+    throw InputError("{} has only one kind of sensors; choose with encode_subgoal", name);
   return {.channels =
-              encoded ? telemetry_size() + 2 * alphabet.size() : own_readings + 2 * channel + 2};
+              encoded ? encoded_readings(*this).size() : own_readings + 2 * channel + 2};
 }
 
 Frame::Frame(const CustomWorld& world, int copies)

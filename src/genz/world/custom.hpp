@@ -45,7 +45,7 @@ struct Simulation {
 ///
 /// The policy sees the readings, the greatest of the channels to reach and of those to avoid, and
 /// whether the blank label is to be reached or avoided. An `encoded` world is the paper's fallback:
-/// the readings, every channel, and a flag for each label to reach and for each to avoid.
+/// it has the `encoded` sensors.
 class CustomWorld final : public World {
  public:
   /// The blueprint is JSON: name, propositions, labels, readings, channel, encoded, horizon, and
@@ -55,6 +55,7 @@ class CustomWorld final : public World {
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
   [[nodiscard]] Shape full_readings() const override { return {.channels = telemetry_size()}; }
+  [[nodiscard]] ChannelLayout channel_layout() const override;
   [[nodiscard]] int telemetry_size() const override;
 
   Simulation simulation;

@@ -2,13 +2,14 @@
 
 #include "genz/core/error.hpp"
 #include "genz/world/custom.hpp"
+#include "genz/world/encoded.hpp"
 
 namespace genz {
 namespace {
 
-class CustomBatch final : public Batch {
+class CustomBatch : public Batch {
  public:
-  CustomBatch(const CustomWorld& world, int lanes)
+  CustomBatch(const CustomWorld& world, int lanes, Sensors /*sensors*/)
       : Batch(lanes),
         world_(world),
         frame_(world, lanes),
@@ -37,11 +38,18 @@ class CustomBatch final : public Batch {
   void attend(int lane, const Focus& focus) override { focuses_[lane] = focus; }
 
   void observe(std::span<const int> lanes, float* rows) override {
-    for (const int lane : lanes) rows = world_.encoded ? encode(lane, rows) : reduce(lane, rows);
+    for (const int lane : lanes) rows = reduce(lane, rows);
   }
 
   void observe_everything(float* rows) override {
     std::copy_n(frame_.row(0), focuses_.size() * world_.telemetry_size(), rows);
+  }
+
+  void observe_channels(std::span<const int> lanes, float* rows) override {
+    for (const int lane : lanes) {
+      const float* row = frame_.row(lane);
+      rows = std::rotate_copy(row, row + world_.own_readings, row + world_.telemetry_size(), rows);
+    }
   }
 
   void interpret(std::span<const int> lanes, ColumnView answers,
@@ -81,14 +89,6 @@ class CustomBatch final : public Batch {
   void read_frame() {
     labels = frame_.labels;
     endings = frame_.endings;
-  }
-
-  float* encode(int lane, float* row) {
-    row = std::copy_n(frame_.row(lane), world_.telemetry_size(), row);
-    for (const LabelSet* set : {&focuses_[lane].reach, &focuses_[lane].avoid}) {
-      for (int label = 0; label < world_.alphabet.size(); ++label) *row++ = (*set)[label] ? 1 : 0;
-    }
-    return row;
   }
 
   /// When the job is to stay in a region, the reach channel shows that region.
@@ -131,8 +131,9 @@ class CustomBatch final : public Batch {
 
 }  // namespace
 
-std::unique_ptr<Batch> CustomWorld::batch(int lanes, Sensors /*sensors*/) const {
-  return std::make_unique<CustomBatch>(*this, lanes);
+std::unique_ptr<Batch> CustomWorld::batch(int lanes, Sensors sensors) const {
+  if (encoded) return std::make_unique<Encoded<CustomBatch>>(*this, lanes);
+  return std::make_unique<CustomBatch>(*this, lanes, sensors);
 }
 
 }  // namespace genz

@@ -5,10 +5,12 @@
 #include <utility>
 
 #include "genz/core/error.hpp"
+#include "genz/world/encoded.hpp"
 
 namespace genz {
 
 Shape Grid::readings(Sensors sensors) const {
+  if (sensors == Sensors::encoded) return encoded_readings(*this);
   if (sensors == Sensors::paper) return {window, window, 1};
   return {window, window, has_one_way ? 5 : has_terrain ? 3 : 2};
 }
@@ -16,6 +18,11 @@ Shape Grid::readings(Sensors sensors) const {
 Shape Grid::full_readings() const {
   const int terrain_channels = readings(Sensors::compact).channels - 2;
   return {window, window, static_cast<int>(alphabet.propositions().size()) + terrain_channels};
+}
+
+ChannelLayout Grid::channel_layout() const {
+  const int propositions = static_cast<int>(alphabet.propositions().size());
+  return {propositions, window * window, (full_readings().channels - propositions) * window * window};
 }
 
 GridLayout Grid::layout_of(const GridScene& scene, const State& start) const {

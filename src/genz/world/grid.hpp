@@ -41,6 +41,7 @@ class Grid final : public World {
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
   [[nodiscard]] Shape full_readings() const override;
+  [[nodiscard]] ChannelLayout channel_layout() const override;
 
   /// The agent's row and column, and then each cell, row by row: its label, or else −1 for a wall
   /// and −2 to −5 for one-way cells that lead up, down, left and right.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "genz/core/error.hpp"
+#include "genz/world/encoded.hpp"
 #include "genz/world/grid.hpp"
 
 namespace genz {
@@ -12,7 +13,7 @@ enum Role : std::uint8_t { plain, to_reach, to_avoid };
 /// Of the goals beyond the window, this many of the nearest are shown.
 constexpr std::size_t far_goal_limit = 16;
 
-class GridBatch final : public Batch {
+class GridBatch : public Batch {
  public:
   GridBatch(const Grid& grid, int lanes, Sensors sensors)
       : Batch(lanes),
@@ -20,7 +21,7 @@ class GridBatch final : public Batch {
         sensors_(sensors),
         shape_(grid.readings(sensors)),
         lanes_(lanes),
-        padded_(grid.padded_cells()) {
+        padded_(grid.padded_cells()), members_(grid.alphabet.members()) {
     // A lone lane may be a controller's, which must not allocate as it goes.
     if (lanes > 1) return;
     lanes_[0].layout.cells = grid.drawn;
@@ -92,22 +93,19 @@ class GridBatch final : public Batch {
     }
   }
 
-  void observe_everything(float* pixel) override {
-    const std::vector<std::string>& names = grid_.alphabet.propositions();
-    std::vector<LabelSet> channels;
-    for (const std::string& name : names) channels.push_back(grid_.alphabet.having(name));
-    const std::size_t terrain_channels = grid_.full_readings().channels - names.size();
-    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
-      for (int y = 0; y < grid_.window; ++y) {
-        for (const int index : window_row(lane, y)) {
-          const Cell cell =
-              index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
-          for (const LabelSet& channel : channels)
-            *pixel++ = cell.terrain != Terrain::wall && channel[cell.label] ? 1 : 0;
-          pixel = std::copy_n(terrain_readings[static_cast<int>(cell.terrain)].begin(),
-                              terrain_channels, pixel);
-        }
-      }
+  void observe_everything(float* rows) override {
+    const int size = grid_.full_readings().size();
+    std::fill_n(rows, lanes_.size() * size, 0.0F);
+    for (int lane = 0; lane < std::ssize(lanes_); ++lane)
+      draw_channels(lane, rows + lane * size, grid_.full_readings().channels, 1);
+  }
+
+  void observe_channels(std::span<const int> lanes, float* rows) override {
+    const ChannelLayout layout = grid_.channel_layout();
+    for (const int lane : lanes) {
+      std::fill_n(rows, layout.size(), 0.0F);
+      draw_channels(lane, rows, 1, layout.cells);
+      rows += layout.size();
     }
   }
 
@@ -255,6 +253,22 @@ class GridBatch final : public Batch {
     }
   }
 
+  /// Marks each proposition's cells and then the terrain, in a row of zeros.
+  void draw_channels(int lane, float* pixel, int cell_stride, int channel_stride) const {
+    const int names = static_cast<int>(grid_.alphabet.propositions().size());
+    const int terrain_channels = grid_.has_terrain ? grid_.full_readings().channels - names : 0;
+    for (int y = 0; y < grid_.window; ++y) {
+      for (const int index : window_row(lane, y)) {
+        const Cell cell = index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
+        for (const int member : members_[cell.label])
+          pixel[member * channel_stride] = cell.terrain != Terrain::wall ? 1 : 0;
+        for (int channel = 0; channel < terrain_channels; ++channel)
+          pixel[(names + channel) * channel_stride] = terrain_readings[static_cast<int>(cell.terrain)][channel];
+        pixel += cell_stride;
+      }
+    }
+  }
+
   /// Rows down and columns across from one cell to another, the short way round.
   [[nodiscard]] std::pair<int, int> offset(int from, int to) const {
     const auto shortest = [&](int difference, int side) {
@@ -301,12 +315,14 @@ class GridBatch final : public Batch {
   Shape shape_;
   std::vector<Lane> lanes_;
   std::vector<int> padded_;
+  std::vector<std::vector<int>> members_;
   std::vector<int> scratch_;
 };
 
 }  // namespace
 
 std::unique_ptr<Batch> Grid::batch(int lanes, Sensors sensors) const {
+  if (sensors == Sensors::encoded) return std::make_unique<Encoded<GridBatch>>(*this, lanes);
   return std::make_unique<GridBatch>(*this, lanes, sensors);
 }
 

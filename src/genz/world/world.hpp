@@ -17,8 +17,23 @@
 
 namespace genz {
 
-/// How a world presents itself to a policy: as in the paper, or in a form that is quicker to learn.
-enum class Sensors : std::uint8_t { compact, paper };
+/// How a world presents itself to a policy.
+enum class Sensors : std::uint8_t {
+  compact,  ///< a reach and an avoid channel, in a form that is quick to learn
+  paper,    ///< the same as in the paper
+  encoded,  ///< with no such reduction: the subgoal as flags, beside every proposition's channel
+};
+
+/// A row of Batch::observe_channels: a channel of `cells` for each proposition, and then `own`.
+struct ChannelLayout {
+  int propositions = 0;
+  int cells = 0;
+  int own = 0;
+  int raw = 0;  ///< how many of the last are in need of scaling
+
+  [[nodiscard]] int size() const { return propositions * cells + own; }
+  bool operator==(const ChannelLayout&) const = default;
+};
 
 struct ActionSpace {
   int size = 1;     ///< numbers in one action
@@ -67,6 +82,9 @@ class Batch {
   /// Writes a row for every lane, with a channel for each proposition in place of a focus.
   virtual void observe_everything(float* rows) = 0;
 
+  /// The same for some lanes, laid out for a network.
+  virtual void observe_channels(std::span<const int> lanes, float* rows) = 0;
+
   /// Turns a policy's answers to the last readings of `lanes`, a row each, into those lanes'
   /// actions.
   virtual void interpret(std::span<const int> lanes, ColumnView answers,
@@ -112,6 +130,7 @@ class World {
   [[nodiscard]] virtual Shape readings(Sensors sensors) const = 0;
   [[nodiscard]] virtual Shape full_readings() const = 0;  ///< of Batch::observe_everything
 
+  [[nodiscard]] virtual ChannelLayout channel_layout() const = 0;
   [[nodiscard]] virtual int telemetry_size() const = 0;
 
   /// "grid", "zones" or "custom".
@@ -134,6 +153,11 @@ class World {
   /// For a world with no file: what rebuilds it, less its simulation.
   std::string blueprint;
 };
+
+/// Whether a focus can have a target and a hint.
+inline bool shows_places(const World& world, Sensors sensors) {
+  return world.place_count > 0 && sensors != Sensors::encoded;
+}
 
 inline constexpr int horizon_limit = 10'000'000;
 

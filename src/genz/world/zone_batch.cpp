@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "genz/world/encoded.hpp"
+
 namespace genz {
 namespace {
 
@@ -21,6 +23,7 @@ float turn_rate(const Cluster& cluster) {
 }  // namespace
 
 std::unique_ptr<Batch> Zones::batch(int lanes, Sensors sensors) const {
+  if (sensors == Sensors::encoded) return std::make_unique<Encoded<ZoneBatch>>(*this, lanes);
   return std::make_unique<ZoneBatch>(*this, lanes, sensors);
 }
 

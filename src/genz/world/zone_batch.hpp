@@ -9,7 +9,7 @@ namespace genz {
 
 /// The lanes of a Zones world. Its motion is in zone_batch.cpp, what it senses in
 /// zone_readings.cpp, and what it shares with a real robot in zone_telemetry.cpp.
-class ZoneBatch final : public Batch {
+class ZoneBatch : public Batch {
  public:
   ZoneBatch(const Zones& zones, int lanes, Sensors sensors);
 
@@ -17,6 +17,7 @@ class ZoneBatch final : public Batch {
   void restart(int lane) override;
   void reset_to(int lane, const Scene& scene, const State& state) override;
   void observe_everything(float* rows) override;
+  void observe_channels(std::span<const int> lanes, float* rows) override;
   void step(ColumnView actions, std::span<const std::uint8_t> active) override;
   void attend(int lane, const Focus& focus) override;
   void observe(std::span<const int> lanes, float* rows) override;
@@ -71,7 +72,8 @@ class ZoneBatch final : public Batch {
   [[nodiscard]] int surroundings(int lane) const;
   void sight(int lane, std::span<const Echo> echoes, bool with_context);
   void blur(int lane);
-  void draw_lidars(int lane, float* row);
+  void draw_lidars(int lane, float* lidars);
+  void read_everything(int lane, float gain, float* body, float* lidars);
   void read_compact(int lane, float* row);
   void read_paper(int lane, float* row) const;
   void read_sensors(int lane, float* end_of_row) const;
@@ -95,6 +97,7 @@ class ZoneBatch final : public Batch {
   std::vector<Contact> known_contacts_;  ///< those from which `places` were last looked up
 
   std::optional<RobotSimulation> simulation_;
+  std::vector<Echo> every_echo_;  ///< each disc, on the lidar of each of its names
   std::vector<Sighting> sightings_;
   Lidar lidar_;
 };

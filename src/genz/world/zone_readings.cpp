@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "genz/world/encoded.hpp"
 #include "genz/world/zone_batch.hpp"
 
 // The paper's readings are 16 of the body, then a reach and an avoid lidar.
@@ -41,7 +42,13 @@ float closeness(const Bearing& bearing) {
 
 }  // namespace
 
+ChannelLayout Zones::channel_layout() const {
+  const int own = body_readings + raw_readings;
+  return {static_cast<int>(alphabet.propositions().size()), lidar_bins, own, own};
+}
+
 Shape Zones::readings(Sensors sensors) const {
+  if (sensors == Sensors::encoded) return encoded_readings(*this);
   return {.channels =
               body_readings + (sensors == Sensors::paper ? 2 : 3) * lidar_bins + raw_readings};
 }
@@ -126,7 +133,7 @@ void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
     sight(lane, lanes_[lane].echoes, sensors_ == Sensors::compact);
     blur(lane);
     sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
-    draw_lidars(lane, rows);
+    draw_lidars(lane, rows + body_readings);
     rows += size;
     read_sensors(lane, rows);
   }
@@ -134,29 +141,41 @@ void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
 }
 
 void ZoneBatch::observe_everything(float* rows) {
-  const std::vector<std::string>& names = zones_.alphabet.propositions();
-  std::vector<Echo> echoes;
-  for (std::size_t cluster = 0; cluster < zones_.clusters.size(); ++cluster) {
-    for (int beacon = zones_.cluster_beacons[cluster];
-         const auto& own_names : zones_.clusters[cluster].names) {
-      for (const std::string& name : own_names) {
-        echoes.push_back({beacon, static_cast<int>(std::ranges::find(names, name) - names.begin()),
-                          paper_response});
-      }
-      ++beacon;
-    }
-  }
   const int size = zones_.full_readings().size();
   std::fill_n(rows, lanes_.size() * size, 0.0F);
   for (int lane = 0; lane < std::ssize(lanes_); ++lane, rows += size) {
-    lanes_[lane].mirror = {1, 1};
-    sight(lane, echoes, false);
-    blur(lane);
-    read_paper(lane, rows);
-    draw_lidars(lane, rows);
+    read_everything(lane, 0, rows, rows + body_readings);
     read_sensors(lane, rows + size);
   }
   lidar_.flush();
+}
+
+void ZoneBatch::observe_channels(std::span<const int> lanes, float* rows) {
+  const ChannelLayout layout = zones_.channel_layout();
+  std::fill_n(rows, lanes.size() * layout.size(), 0.0F);
+  for (const int lane : lanes) {
+    read_everything(lane, goal_offset, rows + layout.size() - layout.own, rows);
+    read_sensors(lane, rows += layout.size());
+  }
+  lidar_.flush();
+}
+
+/// The paper's readings, with the lidars multiplied by exp(`gain`).
+void ZoneBatch::read_everything(int lane, float gain, float* body, float* lidars) {
+  const std::vector<std::string>& names = zones_.alphabet.propositions();
+  for (std::size_t cluster = 0; std::ssize(every_echo_) < zones_.zone_count; ++cluster) {
+    for (int beacon = zones_.cluster_beacons[cluster]; const auto& own : zones_.clusters[cluster].names) {
+      for (const std::string& name : own)
+        every_echo_.push_back({beacon, static_cast<int>(std::ranges::find(names, name) - names.begin())});
+      ++beacon;
+    }
+  }
+  for (Echo& echo : every_echo_) echo.response = {gain, paper_response.falloff};
+  lanes_[lane].mirror = {1, 1};
+  sight(lane, every_echo_, false);
+  blur(lane);
+  read_paper(lane, body);
+  draw_lidars(lane, lidars);
 }
 
 void ZoneBatch::read_sensors(int lane, float* end_of_row) const {
@@ -172,11 +191,11 @@ void ZoneBatch::blur(int lane) {
   }
 }
 
-void ZoneBatch::draw_lidars(int lane, float* row) {
+void ZoneBatch::draw_lidars(int lane, float* lidars) {
   const auto [front, side] = lanes_[lane].mirror;
   for (const auto& [circle, lidar, response] : sightings_) {
     lidar_.add(front * circle.x, side * circle.y, response,
-               row + body_readings + lidar * lidar_bins);
+               lidars + lidar * lidar_bins);
   }
 }
 

@@ -58,6 +58,7 @@ class Zones final : public World {
   [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
   [[nodiscard]] Shape readings(Sensors sensors) const override;
   [[nodiscard]] Shape full_readings() const override;
+  [[nodiscard]] ChannelLayout channel_layout() const override;
   [[nodiscard]] int telemetry_size() const override;
 
   /// Whether the robot drives alike forward and backward, with thrust and turn.

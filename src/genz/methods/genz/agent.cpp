@@ -1,15 +1,13 @@
-#include "genz/methods/genz/agent.hpp"
+#include <climits>
 
-#include "genz/core/error.hpp"
 #include "genz/methods/genz/planner.hpp"
-#include "genz/methods/optimal.hpp"
 
 namespace genz {
 namespace {
 
 class GenzAgent final : public Agent {
  public:
-  GenzAgent(const Assignment& assignment, const Policy& policy, Planning planning)
+  GenzAgent(const Assignment& assignment, const GenzPolicy& policy, Planning planning)
       : pilot_(policy, assignment.realtime),
         automata_(assignment.mission),
         lanes_(assignment.lanes) {
@@ -19,7 +17,7 @@ class GenzAgent final : public Agent {
     deciding_.reserve(lanes_.size());
     for (Lane& lane : lanes_) {
       if (planning.kind == Planning::Kind::greedy) {
-        lane.planner = make_greedy_planner(world, greedy_patience(world));
+        lane.planner = make_greedy_planner(world, planning.switching ? greedy_patience(world) : INT_MAX);
       } else {
         lane.planner =
             world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
@@ -75,21 +73,12 @@ class GenzAgent final : public Agent {
 
 }  // namespace
 
-AgentFactory genz_agents(std::shared_ptr<const Policy> policy, Planning planning) {
-  return [policy = std::move(policy),
-          planning](const Assignment& assignment) -> std::unique_ptr<Agent> {
-    if (planning.kind == Planning::Kind::optimal)
-      return make_optimal_agent(assignment, planning.written_order);
-    if (const std::string reason = policy->incompatibility(assignment.world); !reason.empty()) {
-      throw InputError("the policy cannot run in {}: {}", assignment.world.name, reason);
-    }
-    if (planning.kind == Planning::Kind::lookahead && assignment.world.place_count == 0) {
-      throw InputError(
-          "the lookahead planner needs a map of places, which {} does not give; use greedy",
-          assignment.world.name);
-    }
-    return std::make_unique<GenzAgent>(assignment, *policy, planning);
-  };
+std::unique_ptr<Agent> GenzPolicy::agent(const Assignment& assignment, Planning planning) const {
+  if (planning.kind == Planning::Kind::lookahead && !shows_places(assignment.world, sensors)) {
+    throw InputError("the lookahead planner needs a map of places and sensors that show them, "
+                     "which this policy in {} lacks; use greedy", assignment.world.name);
+  }
+  return std::make_unique<GenzAgent>(assignment, *this, planning);
 }
 
 }  // namespace genz

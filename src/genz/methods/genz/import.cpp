@@ -46,14 +46,14 @@ void copy_module(const TensorFile& file, const std::string& module, const Layer&
   }
 }
 
-Policy convert(const TensorFile& file) {
+GenzPolicy convert(const TensorFile& file) {
   const bool letter = file.tensors.contains("env_net.conv.0.weight");
   if (!letter && !file.tensors.contains("env_net.mlp.0.weight")) {
     throw InputError(
         "it has neither env_net.conv.0.weight (LetterWorld) nor env_net.mlp.0.weight (ZoneEnv)");
   }
   const auto world = load_world(letter ? "letter" : "zones");
-  Policy policy = Policy::create(*world, Recipe::load("paper", *world));
+  GenzPolicy policy(*world, Recipe::load("paper", *world));
   policy.recipe = "# imported from the authors' weights\n";
   policy.seed = "unknown";
   // Their selection rule does not clamp λ.
@@ -75,7 +75,7 @@ Policy convert(const TensorFile& file) {
 
 }  // namespace
 
-Policy import_weights(const std::filesystem::path& path) {
+GenzPolicy import_weights(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
   try {
     return convert(TensorFile::parse(bytes));

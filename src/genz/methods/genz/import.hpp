@@ -8,6 +8,6 @@ namespace genz {
 
 /// Reads the GenZ-LTL authors' weights for LetterWorld or ZoneEnv: a safetensors file under their
 /// PyTorch names. Tensors that inference does not use are ignored.
-Policy import_weights(const std::filesystem::path& path);
+GenzPolicy import_weights(const std::filesystem::path& path);
 
 }  // namespace genz

@@ -4,7 +4,7 @@
 
 namespace genz {
 
-Pilot::Pilot(const Policy& trained, bool realtime)
+Pilot::Pilot(const GenzPolicy& trained, bool realtime)
     : policy(trained),
       rows_(realtime ? 1 : 16),
       pass_(trained.network, static_cast<int>(rows_),
@@ -40,11 +40,11 @@ std::span<const Appraisal> Pilot::appraise(Batch& batch, int lane, std::span<con
     forward();
     policy.read_critics(outputs_, count);
     for (std::size_t row = 0; row < count; ++row) {
-      const auto estimate = [&](Policy::Critic critic) {
+      const auto estimate = [&](GenzPolicy::Critic critic) {
         return outputs_[policy.column(critic)][row];
       };
       appraisals_.push_back(
-          {estimate(Policy::value), estimate(Policy::risk), estimate(Policy::multiplier)});
+          {estimate(GenzPolicy::value), estimate(GenzPolicy::risk), estimate(GenzPolicy::multiplier)});
     }
   }
   return appraisals_;

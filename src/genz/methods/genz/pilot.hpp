@@ -16,7 +16,7 @@ struct Appraisal {
 /// result does not depend on which others run beside it.
 class Pilot {
  public:
-  Pilot(const Policy& trained, bool realtime);
+  Pilot(const GenzPolicy& trained, bool realtime);
 
   /// Sets the most likely action of each of `lanes`, for the focus that it attends to.
   void steer(Batch& batch, std::span<const int> lanes, ColumnView actions);
@@ -24,7 +24,7 @@ class Pilot {
   /// This leaves the lane attending to the last of `options`.
   std::span<const Appraisal> appraise(Batch& batch, int lane, std::span<const Focus> options);
 
-  const Policy& policy;
+  const GenzPolicy& policy;
 
  private:
   void forward();

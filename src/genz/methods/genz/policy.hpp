@@ -1,18 +1,15 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-
 #include "genz/learn/distribution.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/methods/genz/recipe.hpp"
-#include "genz/nn/network.hpp"
+#include "genz/methods/policy.hpp"
 
 namespace genz {
 
-/// A GenZ-LTL network with all that it takes to run it. The outputs are the action
-/// distribution's parameters and then the three critics.
-struct Policy {
+/// GenZ-LTL's network. Its outputs are the action distribution's parameters and then three critics.
+class GenzPolicy final : public Policy {
+ public:
   enum Critic : std::uint8_t {
     value,       ///< V_r, the discounted chance of reaching the subgoal
     risk,        ///< V_h, the discounted chance of a violation
@@ -21,27 +18,11 @@ struct Policy {
   };
 
   /// An untrained policy for a world, with all its weights zero.
-  static Policy create(const World& world, const Recipe& recipe,
-                       Precision precision = Precision::fp32);
+  GenzPolicy(const World& world, const Recipe& settings, Precision precision = Precision::fp32);
 
-  /// Reads a policy file. `name` is what errors call it.
-  static Policy parse(std::string_view bytes, const std::string& name);
+  explicit GenzPolicy(const TensorFile& file);
 
-  /// Reads a policy file, or the one in a run's folder.
-  static Policy load(const std::filesystem::path& path);
-
-  [[nodiscard]] std::string serialize() const;
-
-  /// Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.
-  std::filesystem::path save(const std::filesystem::path& path, bool overwrite) const;
-
-  /// Why the policy cannot run in `world` at all, or else empty.
-  [[nodiscard]] std::string incompatibility(const World& world) const;
-
-  /// How `world` differs from what the policy was trained for; empty when it fits.
-  [[nodiscard]] std::string misfit(const World& world) const;
-
-  [[nodiscard]] int column(Critic critic) const { return distribution.parameters() + critic; }
+[[nodiscard]] int column(Critic critic) const { return distribution.parameters() + critic; }
   [[nodiscard]] Link link(Critic critic) const;
 
   /// Turns the critics' outputs into estimates in place, each within its range.
@@ -55,13 +36,12 @@ struct Policy {
   float discount;  ///< for that many steps
   float multiplier_least;
   float multiplier_most;
-  std::string world_name;
-  Traits traits;
-  std::string blueprint;  ///< of its world, if that has no file
+  bool summed_cost;  ///< V_h is a discounted sum, with no upper bound
 
-  // For the record.
-  std::string recipe;
-  std::string seed;
+ private:
+  void write(TensorFile& file) const override;
+  [[nodiscard]] std::string mismatch(const World& world) const override;
+  [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment, Planning planning) const override;
 };
 
 }  // namespace genz

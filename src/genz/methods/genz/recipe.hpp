@@ -14,7 +14,7 @@ enum class OutputForm : std::uint8_t {
   paper,  ///< a bounded Gaussian, a softplus value and a linear risk
 };
 
-inline const std::vector<std::string> sensor_names{"compact", "paper"};
+inline const std::vector<std::string> sensor_names{"compact", "paper", "encoded"};
 inline const std::vector<std::string> output_form_names{"plain", "paper"};
 inline const std::vector<std::string> activation_names{"none", "relu", "tanh", "softplus"};
 
@@ -56,6 +56,7 @@ struct Recipe {
   float multiplier_weight = 0;
   float multiplier_least = 0;
   float multiplier_most = 0;
+  bool summed_cost = false;
 
   /// The `default` preset, then `preset` (a built-in name or a file), then each KEY=VALUE of
   /// `overrides`, for this world.

@@ -28,13 +28,7 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
       batch_(world.batch(lanes, recipe.sensors)),
       lanes_(lanes),
       every_lane_(lanes),
-      commands_(world.actions.size, lanes),
-      holding_(lanes),
-      held_steps_(lanes) {
-  for (int steps = 0; steps <= recipe.hold; ++steps) {
-    discounts_.push_back(
-        std::pow(recipe.discount, static_cast<float>(steps) / static_cast<float>(recipe.hold)));
-  }
+      holder_(*batch_, world.actions.size, recipe.hold, recipe.discount) {
   for (int index = 0; index < world.alphabet.size(); ++index) {
     const auto label = static_cast<Label>(index);
     if (label == background_) continue;
@@ -56,7 +50,7 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
 
 void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
                         Tally& tally) {
-  hold_actions(actions);
+  holder_.play(every_lane_, actions);
   for (const int lane : every_lane_) {
     Lane& own = lanes_[lane];
     const std::size_t row = step * lanes_.size() + lane;
@@ -66,7 +60,7 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
       start_episode(lane);
       continue;
     }
-    const int steps = held_steps_[lane];
+    const int steps = holder_.steps(lane);
     own.subgoal_steps += steps;
     own.episode_steps += steps;
     own.layout_steps += steps;
@@ -74,16 +68,17 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
 
     const bool surviving = !own.focus.has_goal() || is_confined(own.focus);
     const bool success = reached(lane);
-    const bool violation = !success && violated(lane);
+    const bool harm = !success && violated(lane);
+ const bool violation = harm && (!recipe_.summed_cost || has_crashed(lane));
     const bool timed_out =
         own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
     const bool episode_over =
         violation || (world_.copies > 0 ? own.restarting : own.episode_steps >= world_.horizon);
 
-    rollout.discount[row] = discounts_[steps];
-    rollout.cost[row] = violation ? 1 : 0;
+    rollout.discount[row] = holder_.discount(steps);
+    rollout.cost[row] = harm ? 1 : 0;
     rollout.reward[row] =
-        surviving && !violation ? survival_reward * stillness(lane) * (1 - discounts_[steps]) : 0;
+        surviving && !harm ? survival_reward * stillness(lane) * (1 - holder_.discount(steps)) : 0;
     rollout.ending[row] = Ending::none;
     if (!success && !timed_out && !episode_over) continue;
 
@@ -98,7 +93,7 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     const bool hinted = success && own.focus.hint != nowhere;
     const bool terminated = violation || (success && !hinted);
     Focus sequel = hinted ? follow_hint(lane) : own.focus;
-    if (success) rollout.reward[row] = discounts_[steps - 1] * (hinted ? waypoint_reward : 1);
+    if (success) rollout.reward[row] = holder_.discount(steps - 1) * (hinted ? waypoint_reward : 1);
     rollout.ending[row] = terminated ? Ending::terminated : Ending::truncated;
     if (!terminated) {
       batch_->attend(lane, sequel);
@@ -117,23 +112,6 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
   }
 }
 
-/// Keeps each lane's action for `hold` steps, or until its label changes.
-void SubgoalTasks::hold_actions(ColumnView actions) {
-  const std::size_t count = lanes_.size();
-  batch_->interpret(every_lane_, actions, commands_);
-  first_labels_ = batch_->labels;
-  std::ranges::fill(holding_, 1);
-  std::ranges::fill(held_steps_, 0);
-  for (int step = 0; step < recipe_.hold; ++step) {
-    batch_->step(commands_, holding_);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      held_steps_[lane] += holding_[lane];
-      holding_[lane] =
-          batch_->labels[lane] == first_labels_[lane] && batch_->escaped[lane] == 0 ? 1 : 0;
-    }
-  }
-}
-
 /// A robot at rest stays safe for longer than training could show it, so resting pays best.
 float SubgoalTasks::stillness(int lane) const {
   const State state = batch_->state(lane);
@@ -147,8 +125,11 @@ bool SubgoalTasks::reached(int lane) const {
 }
 
 bool SubgoalTasks::violated(int lane) const {
-  return batch_->escaped[lane] != 0 || batch_->endings[lane] == Ending::terminated ||
-         lanes_[lane].focus.avoid[batch_->labels[lane]];
+  return has_crashed(lane) || lanes_[lane].focus.avoid[batch_->labels[lane]];
+}
+
+bool SubgoalTasks::has_crashed(int lane) const {
+  return batch_->escaped[lane] != 0 || batch_->endings[lane] == Ending::terminated;
 }
 
 void SubgoalTasks::start_episode(int lane) {
@@ -175,7 +156,7 @@ Focus SubgoalTasks::draw_subgoal(int lane) {
   if (inside && random_.chance(recipe_.stay_share)) return draw_stay(lane);
 
   Focus focus;
-  const bool charted = world_.place_count > 0;
+  const bool charted = shows_places(world_, recipe_.sensors);
   const bool last_region = regions_.size() == 1 && inside;
   const bool confined = inside && charted && random_.chance(recipe_.confined_share);
   if (!confined && random_.chance(recipe_.idle_share)) {

@@ -2,6 +2,7 @@
 
 #include "genz/learn/method.hpp"
 #include "genz/methods/genz/recipe.hpp"
+#include "genz/methods/holder.hpp"
 
 namespace genz {
 
@@ -26,10 +27,10 @@ class SubgoalTasks final : public Tasks {
     bool restarting = false;  ///< a world in lockstep will spend the next step on a reset
   };
 
-  void hold_actions(ColumnView actions);
   [[nodiscard]] float stillness(int lane) const;
   [[nodiscard]] bool reached(int lane) const;
   [[nodiscard]] bool violated(int lane) const;
+  [[nodiscard]] bool has_crashed(int lane) const;
   [[nodiscard]] bool is_confined(const Focus& focus) const {
     return background_ && focus.avoid[*background_];
   }
@@ -46,7 +47,6 @@ class SubgoalTasks final : public Tasks {
   const Recipe& recipe_;
   std::optional<Label> background_;
   int readings_;
-  std::vector<float> discounts_;  ///< by the number of world steps
 
   // What subgoals are drawn from.
   std::vector<Label> regions_;
@@ -58,11 +58,7 @@ class SubgoalTasks final : public Tasks {
   std::vector<Lane> lanes_;
   std::vector<int> every_lane_;
 
-  // For one decision.
-  Columns commands_;
-  std::vector<Label> first_labels_;
-  std::vector<std::uint8_t> holding_;
-  std::vector<std::uint8_t> held_steps_;
+  Holder holder_;
 };
 
 }  // namespace genz

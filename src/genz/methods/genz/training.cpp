@@ -17,20 +17,20 @@ void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
   const ColumnView samples = rollout.samples;
   policy_.read_critics(rollout.outputs, count);
   policy_.read_critics(rollout.next_outputs, count);
-  const auto now = [&](Policy::Critic critic) { return rollout.outputs[policy_.column(critic)]; };
-  const auto next = [&](Policy::Critic critic) {
+  const auto now = [&](GenzPolicy::Critic critic) { return rollout.outputs[policy_.column(critic)]; };
+  const auto next = [&](GenzPolicy::Critic critic) {
     return rollout.next_outputs[policy_.column(critic)];
   };
 
   // V_r ← r + γ·V_r(s′).
-  std::copy_n(now(Policy::value), count, samples[old_value]);
-  rollout.lambda_returns(rollout.reward.data(), next(Policy::value), recipe_.gae_lambda,
+  std::copy_n(now(GenzPolicy::value), count, samples[old_value]);
+  rollout.lambda_returns(rollout.reward.data(), next(GenzPolicy::value), recipe_.gae_lambda,
                          samples[value_target]);
 
   // V_h ← (1 − γ)·h + γ·max(h, V_h(s′)), and V_h = h at a terminal state. A violation ends its
   // episode, so h = 0 wherever the agent acts, and the backup is γ·V_h(s′) until it meets a 1.
-  std::copy_n(now(Policy::risk), count, samples[old_risk]);
-  rollout.lambda_returns(rollout.cost.data(), next(Policy::risk), recipe_.gae_lambda,
+  std::copy_n(now(GenzPolicy::risk), count, samples[old_risk]);
+  rollout.lambda_returns(rollout.cost.data(), next(GenzPolicy::risk), recipe_.gae_lambda,
                          samples[risk_target]);
 
   // The policy minimises −surrogate(A_r) + λ·ratio·A_h. Combined, the two advantages share PPO's
@@ -39,10 +39,10 @@ void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
   for (std::size_t row = 0; row < count; ++row) {
     const float gain = samples[value_target][row] - samples[old_value][row];
     const float danger =
-        now(Policy::multiplier)[row] * (samples[risk_target][row] - samples[old_risk][row]);
+        now(GenzPolicy::multiplier)[row] * (samples[risk_target][row] - samples[old_risk][row]);
     samples[SampleColumns::advantage][row] = recipe_.combine_advantages ? gain - danger : gain;
     samples[SampleColumns::penalty][row] = recipe_.combine_advantages ? 0 : danger;
-    multipliers += now(Policy::multiplier)[row];
+    multipliers += now(GenzPolicy::multiplier)[row];
   }
   if (recipe_.combine_advantages) standardize(samples[SampleColumns::advantage], count);
 
@@ -53,19 +53,19 @@ void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
 
 void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const float* ratio,
                                std::size_t count, float weight, ColumnView gradient) const {
-  const auto regress = [&](Policy::Critic critic, Column old, Column target, float share) {
+  const auto regress = [&](GenzPolicy::Critic critic, Column old, Column target, float share) {
     const int column = policy_.column(critic);
     differentiate_critic(policy_.link(critic),
                          {outputs[column], samples[old], samples[target], count},
                          recipe_.value_clip, weight * share, gradient[column]);
   };
-  regress(Policy::value, old_value, value_target, recipe_.value_weight);
-  regress(Policy::risk, old_risk, risk_target, recipe_.risk_weight);
+  regress(GenzPolicy::value, old_value, value_target, recipe_.value_weight);
+  regress(GenzPolicy::risk, old_risk, risk_target, recipe_.risk_weight);
 
   // λ = softplus(output) ascends λ·(V_h + ratio·A_h − ε): it rises where the risk is above ε and
   // falls elsewhere. It is projected onto its range by not pushing it further out. The slope of
   // the softplus is the sigmoid, which also tells which side of the range λ is on.
-  const int column = policy_.column(Policy::multiplier);
+  const int column = policy_.column(GenzPolicy::multiplier);
   float* slopes = gradient[column];
   apply_link(Link::sigmoid, outputs[column], count, slopes);
   const float least = -std::expm1(-recipe_.multiplier_least);
@@ -80,27 +80,22 @@ void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const flo
   }
 }
 
-Policy train(const World& world, const Recipe& recipe, const TrainOptions& options) {
-  Policy policy =
-      Policy::create(world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
-  policy.seed = std::to_string(options.seed);
+GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options) {
+  GenzPolicy policy(world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
+policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
 
-  const GenzMethod method(world, recipe, policy);
+  GenzMethod method(world, recipe, policy);
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  const int lanes = world.copies > 0 ? world.copies : 64;
-  ppo.scale = InputScale::measure(method, lanes, world.readings(recipe.sensors).size(),
-                                  world.raw_readings, Random(options.seed).fork(0).fork(0));
-  const auto finished = [&] {
-    Policy result = policy;
-    result.network.set_parameters(ppo.scale.folded_into(policy.network));
-    return result.serialize();
-  };
+  const int raw = recipe.sensors == Sensors::encoded ? world.channel_layout().raw : world.raw_readings;
+  ppo.scale = InputScale::measure(method, world.copies > 0 ? world.copies : 64, raw,
+                                  Random(options.seed).fork(0).fork(0));
   Run run(ppo, options, std::format("genz {} {}\n{}", world.content, policy.seed, policy.recipe));
-  run.train(finished);
-
-  // As it would be read from its file, which is in full precision.
-  return Policy::parse(finished(), "just trained");
+  const std::string bytes = run.train([&] {
+    policy.network.set_parameters(ppo.scale.folded_into(policy.network));
+    return policy.serialize();
+  });
+  return GenzPolicy(TensorFile::parse(bytes));  // which is in full precision
 }
 
 }  // namespace genz

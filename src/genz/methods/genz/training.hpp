@@ -19,10 +19,11 @@ class GenzMethod final : public Method {
   };
 
   /// All three must outlive it.
-  GenzMethod(const World& world, const Recipe& recipe, const Policy& policy)
+  GenzMethod(const World& world, const Recipe& recipe, const GenzPolicy& policy)
       : world_(world), recipe_(recipe), policy_(policy) {}
 
   [[nodiscard]] ActionDistribution distribution() const override { return policy_.distribution; }
+  [[nodiscard]] int readings() const override { return policy_.network.architecture().input.size(); }
   [[nodiscard]] int own_columns() const override { return column_end - SampleColumns::own; }
   [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override;
   void estimate(Rollout& rollout, Tally& tally) const override;
@@ -32,10 +33,10 @@ class GenzMethod final : public Method {
  private:
   const World& world_;
   const Recipe& recipe_;
-  const Policy& policy_;
+  const GenzPolicy& policy_;
 };
 
 /// Trains a policy from nothing, or on from the checkpoint in the options' folder.
-Policy train(const World& world, const Recipe& recipe, const TrainOptions& options = {});
+GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options = {});
 
 }  // namespace genz

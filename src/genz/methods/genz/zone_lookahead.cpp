@@ -186,7 +186,7 @@ class ZoneLookahead final : public Planner {
 
   /// A patrol's cycle was chosen for all its rounds, which one leg's estimate should not undo.
   std::size_t best_option(const Situation& now) {
-    const Policy& policy = now.pilot.policy;
+    const GenzPolicy& policy = now.pilot.policy;
     if (options_.size() == 1 || strategy_.aim() == Strategy::Aim::patrol ||
         policy.form == OutputForm::paper || stuck_)
       return 0;

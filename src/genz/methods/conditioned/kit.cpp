@@ -1,0 +1,102 @@
+#include "genz/methods/conditioned/kit.hpp"
+
+#include "genz/core/bundled.hpp"
+#include "genz/core/text.hpp"
+#include "genz/methods/conditioned/agent.hpp"
+#include "genz/methods/conditioned/training.hpp"
+
+namespace genz {
+namespace {
+
+/// Task spaces start afresh at each checkpoint, which is what bounds their memory.
+constexpr long most_decisions_a_checkpoint = 4'000'000;
+
+constexpr int quick_fraction = 8;
+
+Source bundled_preset(const std::string& folder) {
+  const std::string path = std::format("src/genz/methods/{0}/{0}.toml", folder);
+  return {path, std::string(std::ranges::find(bundled_files(), path, &BundledFile::path)->content)};
+}
+
+}  // namespace
+
+std::vector<Block> joined(std::initializer_list<std::vector<Block>> lists) {
+  std::vector<Block> blocks;
+  for (const std::vector<Block>& list : lists) blocks.insert(blocks.end(), list.begin(), list.end());
+  return blocks;
+}
+
+Knobs ConditionedKit::knobs_of(ConditionedRecipe& recipe) const {
+  Knobs knobs(recipe.ppo);
+  knobs.add("bf16", recipe.bf16);
+  knobs.add("trunk", recipe.trunk);
+  knobs.add("width", recipe.width, 2, 512);
+  knobs.add("mixtures", recipe.mixtures, 0, 64);
+  knobs.add("hold", recipe.hold, 1, 100);
+  knobs.add("patience", recipe.patience, 1, horizon_limit);
+  knobs.add("layout_steps", recipe.layout_steps, 0, horizon_limit);
+  knobs.add("task_reuse", recipe.task_reuse, 1, 1 << 14);
+  knobs.add("curriculum_share", recipe.curriculum_share, 0, 1e6);
+  knobs.add("pretraining", recipe.pretraining, 0, 1e12);
+  knobs.add("frozen", recipe.frozen);
+  knobs.add("discount", recipe.discount, 0.01, 0.99999);
+  knobs.add("gae_lambda", recipe.gae_lambda, 0, 1);
+  knobs.add("value_weight", recipe.value_weight, 0, 1e4);
+  knobs.add("violation_reward", recipe.violation_reward, -1e3, 0);
+  add_knobs(knobs, recipe);
+  return knobs;
+}
+
+ConditionedRecipe ConditionedKit::settings(const std::string& kind, bool robot, const std::string& preset,
+                                           const std::vector<std::string>& overrides) const {
+  ConditionedRecipe result;
+  Knobs knobs = knobs_of(result);
+  knobs.apply_preset(bundled_preset("conditioned"), kind, robot);
+  knobs.apply_preset(bundled_preset(name), kind, robot);
+  if (preset == "quick") {
+    result.ppo.decisions /= quick_fraction;
+    result.pretraining /= 2;
+    result.ppo.checkpoints = 1;
+  } else if (preset != "default") {
+    if (contains(bundled_names("presets"), preset))
+      throw InputError("the preset '{}' is GenZ-LTL's; {} has default and quick", preset, title);
+    knobs.apply_preset(read_source("preset", preset), kind, robot);
+  }
+  knobs.apply_overrides(overrides);
+  result.ppo.checkpoints = static_cast<int>(std::clamp<long>(result.ppo.decisions / most_decisions_a_checkpoint, result.ppo.checkpoints, 10'000));
+  result.ppo.check();
+  return result;
+}
+
+ConditionedRecipe ConditionedKit::settings(const Training& training) const {
+  const World& world = training.world;
+  if (world.place_count == 0) throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
+  if (world.alphabet.propositions().size() < 2 || !world.alphabet.background())
+    throw InputError("{} needs a world with two propositions or more, and some ground with none", title);
+  for (int label = 0; label < world.alphabet.size() && needs_single_names; ++label) {
+    if (world.alphabet.names(static_cast<Label>(label)).size() < 2) continue;
+    throw InputError("{} takes one proposition at a time, and in {} {} hold at once", title, world.name,
+                     join(world.alphabet.names(static_cast<Label>(label)), " and "));
+  }
+  if (needs_choices && world.traits.contains("robot"))
+    throw InputError("{} needs discrete actions, which it has only for grids and the point robot", title);
+  return settings(world.kind(), world.is_slow, training.preset, training.overrides);
+}
+
+std::string ConditionedKit::recipe(const Training& training) const {
+  return ConditionedPolicy(*this, training.world, settings(training)).recipe;
+}
+
+std::shared_ptr<const Policy> ConditionedKit::train(const Training& training, const TrainOptions& options) const {
+  return read(TensorFile::parse(train_conditioned(*this, training.world, settings(training), options)));
+}
+
+std::shared_ptr<const Policy> ConditionedKit::read(const TensorFile& file) const {
+  return std::make_shared<ConditionedPolicy>(*this, file);
+}
+
+std::unique_ptr<Agent> ConditionedKit::agent(const ConditionedPolicy& policy, const Assignment& assignment) const {
+  return make_progressing_agent(policy, assignment);
+}
+
+}  // namespace genz

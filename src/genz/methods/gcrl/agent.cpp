@@ -1,0 +1,130 @@
+#include "genz/methods/conditioned/agent.hpp"
+
+#include <queue>
+#include <set>
+#include <utility>
+
+#include "genz/logic/limit_automaton.hpp"
+#include "genz/methods/gcrl/goals.hpp"
+
+namespace genz {
+namespace {
+
+float cost_of(float value) {
+  return -std::log(std::clamp(value, 0.0F, 1.0F) + 1e-8F);
+}
+
+class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
+ public:
+  GoalAgent(const ConditionedPolicy& policy, const Assignment& assignment)
+      : SpaceOwner{std::make_unique<GoalSpace>(policy.alphabet)},
+        ConditionedAgent(policy, *space, assignment.lanes),
+        onward_(*policy.second, policy.mixing, *space),
+        automaton_(assignment.mission),
+        states_(assignment.lanes),
+        hazards_(assignment.lanes) {}
+
+  [[nodiscard]] std::optional<Label> goal(int lane) const override { return static_cast<Label>(tasks_[lane]); }
+
+ private:
+  int follow(Batch& batch, int lane, const Tracker& tracker) override {
+    int state = tracker.steps() == 0 ? automaton_.state_of(tracker) : automaton_.follow(states_[lane], tracker);
+    const int stay = automaton_.jump(state);
+    if (stay != LimitAutomaton::dead && automaton_.next(stay, tracker.label()).accepting) state = stay;
+    if (std::exchange(states_[lane], state) == state && tracker.steps() > 0) return tasks_[lane];
+
+    const Label goal = search(batch, lane, state);
+    hazards_[lane].clear();
+    for (const Label label : space->goals) {
+      const int target = automaton_.next(state, label).target;
+      const bool setback = target == LimitAutomaton::dead || (!automaton_.next(state, label).accepting &&
+                                                              automaton_.distance(target) > automaton_.distance(state));
+      if (setback && label != goal) hazards_[lane].push_back(label);
+    }
+    return goal;
+  }
+
+  /// A goal's edge, taking ε where that lets the goal be accepted.
+  [[nodiscard]] LimitAutomaton::Step step(int state, Label goal) const {
+    const int stay = automaton_.jump(state);
+    return stay != LimitAutomaton::dead && automaton_.next(stay, goal).accepting ? automaton_.next(stay, goal) : automaton_.next(state, goal);
+  }
+
+  /// Dijkstra's search over (state, goal that led there), to the first accepting edge. A first goal
+  /// costs −log V(s, g), and each later one −log W(s, g, g′). Gives the first.
+  Label search(Batch& batch, int lane, int start) {
+    struct Node {
+      float cost;
+      int state;  ///< `dead` once an accepting edge has been taken
+      Label last, first;
+      auto operator<=>(const Node&) const = default;
+    };
+    std::priority_queue<Node, std::vector<Node>, std::greater<>> open;
+    const auto expand = [&](const Node* from) {
+      const int state = from != nullptr ? from->state : start;
+      std::vector<Label> goals;
+      std::vector<Driver::Question> questions;
+      for (const Label goal : space->goals) {
+        const auto [target, accepting] = step(state, goal);
+        if (target == LimitAutomaton::dead || (target == state && !accepting)) continue;
+        goals.push_back(goal);
+        questions.push_back({lane, 2 * (from != nullptr ? GoalSpace::pair(from->last, goal) : goal)});
+      }
+      const float* values = from != nullptr ? onward_.ask(batch, questions)[0] : driver_.ask(batch, questions)[policy_.value_output()];
+      for (const Label goal : goals) {
+        const auto [target, accepting] = step(state, goal);
+        open.push({(from != nullptr ? from->cost : 0) + std::max(0.0F, cost_of(*values++)), accepting ? LimitAutomaton::dead : target, goal,
+                   from != nullptr ? from->first : goal});
+      }
+    };
+    std::set<std::pair<int, Label>> closed;
+    for (expand(nullptr); !open.empty();) {
+      const Node node = open.top();
+      open.pop();
+      if (node.state == LimitAutomaton::dead) return node.first;
+      if (closed.emplace(node.state, node.last).second) expand(&node);
+    }
+    // Only the blank label leads on, and any permitted goal passes through that.
+    return *std::ranges::max_element(space->goals, {}, [&](Label goal) {
+      return goal != batch.labels[lane] && automaton_.next(start, goal).target != LimitAutomaton::dead;
+    });
+  }
+
+  /// The action filter: where the most valuable hazard is near, and nearer than the goal, the
+  /// action that would best reach that hazard is forbidden.
+  void choose(Batch& batch, std::span<const Driver::Question> questions, ColumnView chosen) override {
+    asked_.clear();
+    for (const Driver::Question& question : questions) {
+      asked_.push_back(question);
+      for (const Label hazard : hazards_[question.lane]) asked_.push_back({question.lane, 2 * hazard});
+    }
+    const ColumnView outputs = driver_.ask(batch, asked_);
+    const float* values = outputs[policy_.value_output()];
+    const auto best_action = [&](std::size_t row, int forbidden) {
+      return std::ranges::max(std::views::iota(0, policy_.distribution.size), {},
+                              [&](int action) { return action == forbidden ? -INFINITY : outputs[action][row]; });
+    };
+    for (std::size_t index = 0, row = 0; index < questions.size(); ++index) {
+      const std::size_t end = row + 1 + hazards_[questions[index].lane].size();
+      const std::size_t nearest = std::max_element(values + row, values + end) - values;
+      const bool filtered = nearest != row && values[nearest] > threshold_;
+      chosen[0][index] = static_cast<float>(best_action(row, filtered ? best_action(nearest, -1) : -1));
+      row = end;
+    }
+  }
+
+  Driver onward_;
+  LimitAutomaton automaton_;
+  float threshold_ = policy_.settings.numbers.at("threshold");
+  std::vector<int> states_;
+  std::vector<std::vector<Label>> hazards_;
+  std::vector<Driver::Question> asked_;
+};
+
+}  // namespace
+
+std::unique_ptr<Agent> make_goal_agent(const ConditionedPolicy& policy, const Assignment& assignment) {
+  return std::make_unique<GoalAgent>(policy, assignment);
+}
+
+}  // namespace genz

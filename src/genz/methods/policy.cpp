@@ -1,0 +1,106 @@
+#include "genz/methods/policy.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "genz/core/text.hpp"
+#include "genz/methods/registry.hpp"
+
+namespace genz {
+namespace {
+
+using nlohmann::json;
+
+constexpr int format_version = 1;
+
+}  // namespace
+
+Policy::Policy(std::string method_name, const World& world, std::string recipe_text)
+    : method(std::move(method_name)),
+      world_name(std::filesystem::path(world.name).filename()),
+      traits(world.traits),
+      blueprint(world.blueprint),
+      recipe(std::move(recipe_text)) {}
+
+Policy::Policy(const TensorFile& file)
+    : method(file.field("method")), recipe(file.field("recipe")), seed(file.field("seed")) {
+  const json observes = json::parse(file.field("observes"));
+  observes.at("world").get_to(world_name);
+  observes.at("traits").get_to(traits);
+  if (!traits.contains("kind")) throw InputError("its metadata names no kind of world");
+  if (file.metadata.contains("world")) blueprint = file.field("world");
+}
+
+std::shared_ptr<const Policy> Policy::parse(std::string_view bytes, const std::string& name) try {
+  const TensorFile file = TensorFile::parse(bytes);
+  file.require_format("policy", format_version);
+  if (!contains(method_names(), file.field("method")))
+    throw InputError("it is for the method '{}', which this genz lacks", file.field("method"));
+  return find_method(file.field("method")).read(file);
+} catch (const json::exception& error) {
+  throw InputError("cannot use the policy {}: its metadata is damaged ({})", name, error.what());
+} catch (const InputError& error) {
+  throw InputError("cannot use the policy {}: {}", name, error.what());
+}
+
+std::shared_ptr<const Policy> Policy::load(const std::filesystem::path& path) {
+  std::error_code ignored;
+  const auto file = std::filesystem::is_directory(path, ignored) ? path / policy_file_name : path;
+  return parse(read_file(file), file);
+}
+
+std::string Policy::serialize() const {
+  TensorFile file;
+  write(file);
+  json observes = json::parse(file.field("observes"));
+  observes["world"] = world_name;
+  observes["traits"] = traits;
+  file.set_format("policy", format_version);
+  file.metadata["method"] = method;
+  file.metadata["observes"] = observes.dump(-1, ' ', false, json::error_handler_t::replace);
+  if (!blueprint.empty()) file.metadata["world"] = blueprint;
+  file.metadata["recipe"] = recipe;
+  file.metadata["seed"] = seed;
+  return file.serialize();
+}
+
+std::filesystem::path Policy::save(const std::filesystem::path& path, bool overwrite) const {
+  std::filesystem::path file = path.extension() == ".safetensors" ? path : path / policy_file_name;
+  const FolderLock lock(std::filesystem::absolute(file).parent_path(), FolderLock::IfBusy::refuse);
+  if (!overwrite && std::filesystem::exists(file)) {
+    throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
+  }
+  write_file(file, serialize());
+  return file;
+}
+
+std::string Policy::incompatibility(const World& world) const {
+  if (traits.at("kind") == world.kind()) return mismatch(world);
+  return std::format("it is for {} worlds such as {}, and this is a {} world", traits.at("kind"),
+                     world_name, world.kind());
+}
+
+std::string Policy::misfit(const World& world) const {
+  if (std::string reason = incompatibility(world); !reason.empty()) return reason;
+  const auto robot_of = [](const Traits& any) {
+    return any.contains("robot") ? any.at("robot") : "";
+  };
+  if (robot_of(traits) != robot_of(world.traits)) return "it was trained with another robot";
+  std::vector<std::string> differences;
+  for (const auto& [trait, trained] : traits) {
+    const auto found = world.traits.find(trait);
+    if (found == world.traits.end() || found->second == trained) continue;
+    differences.push_back(
+        std::format("{} {} where the world has {}", trait, trained, found->second));
+  }
+  return differences.empty() ? "" : "it was trained with " + join(differences, "; ");
+}
+
+AgentFactory Policy::agents(Planning planning) const {
+  return [self = shared_from_this(), planning](const Assignment& assignment) {
+    if (const std::string reason = self->incompatibility(assignment.world); !reason.empty())
+      throw InputError("the policy cannot run in {}: {}", assignment.world.name, reason);
+    return self->agent(assignment, planning);
+  };
+}
+
+}  // namespace genz

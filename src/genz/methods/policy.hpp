@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+
+#include "genz/methods/agent.hpp"
+#include "genz/nn/tensor_file.hpp"
+
+namespace genz {
+
+/// What any method's training makes: networks, with all that it takes to run them.
+class Policy : public std::enable_shared_from_this<Policy> {
+ public:
+  virtual ~Policy() = default;
+
+  /// Reads a policy file of any method. `name` is what errors call it.
+  static std::shared_ptr<const Policy> parse(std::string_view bytes, const std::string& name);
+
+  /// Reads a policy file, or the one in a run's folder.
+  static std::shared_ptr<const Policy> load(const std::filesystem::path& path);
+
+  [[nodiscard]] std::string serialize() const;
+
+  /// Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.
+  std::filesystem::path save(const std::filesystem::path& path, bool overwrite) const;
+
+  /// Why the policy cannot run in `world` at all, or else empty.
+  [[nodiscard]] std::string incompatibility(const World& world) const;
+
+  /// How `world` differs from what the policy was trained for; empty when it fits.
+  [[nodiscard]] std::string misfit(const World& world) const;
+
+  /// The policy must be owned by a shared pointer, which the factory shares.
+  [[nodiscard]] AgentFactory agents(Planning planning = {}) const;
+
+  std::string method;
+  std::string world_name;
+  Traits traits;
+  std::string blueprint;  ///< of its world, if that has no file
+  std::string recipe;
+  std::string seed;
+
+ protected:
+  Policy(std::string method_name, const World& world, std::string recipe_text);
+  explicit Policy(const TensorFile& file);
+
+ private:
+  /// Adds the weights and the rest of the metadata. That in "observes" is a JSON object.
+  virtual void write(TensorFile& file) const = 0;
+
+  /// For a world of the right kind.
+  [[nodiscard]] virtual std::string mismatch(const World& world) const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<Agent> agent(const Assignment& assignment, Planning planning) const = 0;
+};
+
+}  // namespace genz

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "genz/learn/run.hpp"
+#include "genz/methods/policy.hpp"
+
+namespace genz {
+
+/// What to train.
+struct Training {
+  const World& world;
+  std::string preset = "default";      ///< a built-in name or a file
+  std::vector<std::string> overrides;  ///< each KEY=VALUE
+};
+
+/// A method, as the rest of the product meets it.
+class MethodKit {
+ public:
+  MethodKit(std::string short_name, std::string full_name)
+      : name(std::move(short_name)), title(std::move(full_name)) {}
+  virtual ~MethodKit() = default;
+
+  /// Every setting, as a preset file. Throws InputError if the training could not start.
+  [[nodiscard]] virtual std::string recipe(const Training& training) const = 0;
+
+  /// Trains a policy from nothing, or on from the checkpoint in the options' folder.
+  virtual std::shared_ptr<const Policy> train(const Training& training, const TrainOptions& options) const = 0;
+
+  [[nodiscard]] virtual std::shared_ptr<const Policy> read(const TensorFile& file) const = 0;
+
+  /// What a world with no policy gets on its first use.
+  [[nodiscard]] virtual Training first_use(const World& world) const { return {world}; }
+
+  const std::string name;   ///< for --method
+  const std::string title;  ///< for people
+};
+
+std::vector<std::string> method_names();
+
+/// Throws InputError if there is none of this name.
+const MethodKit& find_method(std::string_view name);
+
+}  // namespace genz

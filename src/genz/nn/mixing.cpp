@@ -1,0 +1,92 @@
+#include "genz/nn/mixing.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "genz/nn/mixing.cpp"
+#include <hwy/foreach_target.h>
+
+#include "genz/core/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace genz::HWY_NAMESPACE {
+
+template <class Element>
+void mix_rows(const Mixing& mixing, const Element* readings, const float* codes,
+              std::span<const int> code_rows, Element* result) {
+  const auto [propositions, cells, own, task_size, mixtures] = mixing;
+  const int copied = mixtures > 0 ? own : mixing.readings_size();
+  for (const int row : code_rows) {
+    const float* code = codes + static_cast<std::size_t>(row) * mixing.code_size();
+    for_each_piece(task_size, [=](auto piece) HWY_ATTR { piece.store(piece.load(code), result); });
+    result += task_size;
+    for (int mixture = 0; mixture < mixtures; ++mixture, result += cells) {
+      const float* weights = code + task_size + mixture * propositions;
+      for_each_piece(cells, [=](auto piece) HWY_ATTR {
+        Vector sum = all(0);
+        for (int channel = 0; channel < propositions; ++channel)
+          sum += all(weights[channel]) * piece.load(readings + channel * cells);
+        piece.store(sum, result);
+      });
+    }
+    readings += mixing.readings_size();
+    result = std::copy(readings - copied, readings, result);
+  }
+}
+
+template <class Element>
+void differentiate_rows(const Mixing& mixing, const Element* readings, const Element* gradient,
+                        std::span<const int> code_rows, float* code_gradient) {
+  const auto [propositions, cells, own, task_size, mixtures] = mixing;
+  for (const int row : code_rows) {
+    float* code = code_gradient + static_cast<std::size_t>(row) * mixing.code_size();
+    for_each_piece(task_size, [=](auto piece) HWY_ATTR { piece.store(piece.load(code) + piece.load(gradient), code); });
+    code += task_size;
+    for (int mixture = 0; mixture < mixtures; ++mixture) {
+      for (int channel = 0; channel < propositions; ++channel) {
+        Vector sum = all(0);
+        for_each_piece(cells, [&](auto piece) HWY_ATTR {
+          sum += piece.load(gradient + task_size + mixture * cells) * piece.load(readings + channel * cells);
+        });
+        *code++ += sum_of(sum);
+      }
+    }
+    readings += mixing.readings_size();
+    gradient += mixing.result_size();
+  }
+}
+
+void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
+         std::span<const int> code_rows, std::byte* results) {
+  const auto run = [&]<class Element>(Element /*example*/) {
+    mix_rows(mixing, reinterpret_cast<const Element*>(readings), codes, code_rows, reinterpret_cast<Element*>(results));
+  };
+  precision == Precision::fp32 ? run(float()) : run(hwy::bfloat16_t());
+}
+
+void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
+                          const std::byte* gradient, std::span<const int> code_rows, float* code_gradient) {
+  const auto run = [&]<class Element>(Element /*example*/) {
+    differentiate_rows(mixing, reinterpret_cast<const Element*>(readings), reinterpret_cast<const Element*>(gradient), code_rows, code_gradient);
+  };
+  precision == Precision::fp32 ? run(float()) : run(hwy::bfloat16_t());
+}
+
+}  // namespace genz::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace genz {
+
+HWY_EXPORT(mix);
+void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
+         std::span<const int> code_rows, std::byte* results) {
+  HWY_DYNAMIC_DISPATCH(mix)(mixing, precision, readings, codes, code_rows, results);
+}
+
+HWY_EXPORT(differentiate_mixing);
+void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
+                          const std::byte* gradient, std::span<const int> code_rows, float* code_gradient) {
+  HWY_DYNAMIC_DISPATCH(differentiate_mixing)(mixing, precision, readings, gradient, code_rows, code_gradient);
+}
+
+}  // namespace genz
+#endif

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "genz/nn/matrix.hpp"
+
+namespace genz {
+
+/// The layer that joins a sample's readings to its task's code.
+///
+///     readings:  a channel of `cells` for each proposition | own readings
+///     code:      the task vector | for each mixture, a weight for each proposition
+///     result:    the task vector | each mixture of the channels | own readings
+///
+/// With no mixtures, the channels themselves take their place.
+struct Mixing {
+  int propositions;
+  int cells;
+  int own;
+  int task_size;
+  int mixtures;
+
+  [[nodiscard]] int readings_size() const { return propositions * cells + own; }
+  [[nodiscard]] int code_size() const { return task_size + mixtures * propositions; }
+  [[nodiscard]] int result_size() const {
+    return task_size + (mixtures > 0 ? mixtures : propositions) * cells + own;
+  }
+};
+
+/// Sample i has the row code_rows[i] of `codes`. Readings and results are in `precision`.
+void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
+         std::span<const int> code_rows, std::byte* results);
+
+/// Adds to the gradient of the codes, given that of the results.
+void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
+                          const std::byte* gradient, std::span<const int> code_rows, float* code_gradient);
+
+}  // namespace genz
