@@ -50,6 +50,10 @@ void explain(const std::string& formula, const std::string& world_name,
   std::cout << explanation_text(mission, world->alphabet);
 }
 
+void sample(const std::string& world_name, const Sampling& sampling) {
+  std::cout << sampled_suite(*load_world(world_name), sampling).text;
+}
+
 void export_policy(ExportArguments arguments) {
   speak_on_stderr(arguments);
   for (const auto& path :

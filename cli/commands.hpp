@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "genz/follow/follow.hpp"
+#include "genz/study/conduct.hpp"
 
 // The commands, once their arguments have been parsed.
 namespace genz::cli {
@@ -32,6 +32,8 @@ void run(FollowArguments arguments);
 void evaluate(FollowArguments arguments);
 void train(TrainArguments arguments);
 void explain(const std::string& formula, const std::string& world_name, const std::string& picture);
+void study(const std::string& name, StudyOptions options);
+void sample(const std::string& world_name, const Sampling& sampling);
 void export_policy(ExportArguments arguments);
 void import(const std::string& weights, const std::string& out, bool overwrite);
 

@@ -33,11 +33,14 @@ CLI::Option* add_world(CLI::App& command, std::string& world) {
       ->capture_default_str();
 }
 
-void add_seed_and_threads(CLI::App& command, std::uint64_t& seed, int& threads) {
+void add_seed(CLI::App& command, std::uint64_t& seed) {
   command.add_option("--seed", seed, "The same seed gives the same result")
       ->type_name("S")
       ->transform(whole_number(0, UINT64_MAX))
       ->capture_default_str();
+}
+
+void add_threads(CLI::App& command, int& threads) {
   command.add_option("--threads", threads, "Threads to use; every core by default")
       ->type_name("T")
       ->transform(whole_number(1, 1024));
@@ -84,7 +87,8 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
                   "The most steps in an episode; by default the suite's or the world's")
       ->type_name("H")
       ->transform(whole_number(1, horizon_limit));
-  add_seed_and_threads(command, arguments.seed, arguments.threads);
+  add_seed(command, arguments.seed);
+  add_threads(command, arguments.threads);
   command.add_option("--trace", arguments.trace, "Write every episode, one to a line")
       ->type_name("F.jsonl");
   command.add_option("--picture", arguments.picture, "Draw the first episodes as an animated SVG")
@@ -130,7 +134,7 @@ void add_train(CLI::App& app) {
   using IfPresent = TrainOptions::IfPresent;
   const auto arguments = std::make_shared<TrainArguments>();
   TrainOptions& options = arguments->options;
-  CLI::App& command = *app.add_subcommand("train", "Train a policy on random subgoals");
+  CLI::App& command = *app.add_subcommand("train", "Train a policy on random tasks");
   add_world(command, arguments->world)->required();
   add_method(command, arguments->method);
   command
@@ -144,7 +148,8 @@ void add_train(CLI::App& app) {
                   "Change one setting of the preset; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  add_seed_and_threads(command, options.seed, options.threads);
+  add_seed(command, options.seed);
+  add_threads(command, options.threads);
   command
       .add_option("--out", options.folder,
                   "Where policy.safetensors, metrics.csv and the checkpoint go")
@@ -177,6 +182,33 @@ void add_explain(CLI::App& app) {
   command.add_option("--picture", arguments->picture, "Draw the automaton")->type_name("F.svg");
   command.footer("Example:\n  genz explain '(!yellow U (green | blue)) & G(green => F magenta)'");
   command.callback([=] { explain(arguments->formula, arguments->world, arguments->picture); });
+}
+
+void add_study(CLI::App& app) {
+  const auto name = std::make_shared<std::string>();
+  const auto options = std::make_shared<StudyOptions>();
+  CLI::App& command = *app.add_subcommand("study", "Train and evaluate methods × worlds × seeds × settings");
+  command.add_option("STUDY", *name, "A TOML file, or one of " + join(bundled_names("studies"), ", "))->type_name("")->required();
+  command.add_option("--out", options->out, "Where the jobs, tables and report go. Finished jobs are kept")->type_name("DIR")->required();
+  add_threads(command, options->threads);
+  command.footer("Under mpirun or srun, the ranks share the jobs.\n\nExample:\n  genz study smoke --out runs/smoke");
+  command.callback([=] { study(*name, *options); });
+}
+
+void add_sample(CLI::App& app) {
+  const auto world = std::make_shared<std::string>("zones");
+  const auto sampling = std::make_shared<Sampling>();
+  CLI::App& command = *app.add_subcommand("sample", "Print a suite of random nested formulas");
+  add_world(command, *world);
+  command.add_option("--depth", sampling->depths, "Goals in a row; give several for a group each")
+      ->type_name("D")->transform(whole_number(1, 100))->required();
+  command.add_option("--count", sampling->count, "Formulas at each depth")
+      ->type_name("N")->transform(whole_number(1, 10'000))->capture_default_str();
+  command.add_option("--avoid", sampling->avoid, "The most hazards on the way to each goal")
+      ->type_name("K")->transform(whole_number(0, label_limit))->capture_default_str();
+  add_seed(command, sampling->seed);
+  command.footer("Example:\n  genz sample --world letter --depth 4 8 12 > deep.txt");
+  command.callback([=] { sample(*world, *sampling); });
 }
 
 void add_export(CLI::App& app) {
@@ -225,7 +257,7 @@ int dispatch(int count, char** words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Try: genz run '!yellow U (blue & F green)'");
-  for (const auto add : {add_run, add_eval, add_train, add_explain, add_export, add_import})
+  for (const auto add : {add_run, add_eval, add_train, add_explain, add_study, add_sample, add_export, add_import})
     add(app);
   try {
     app.parse(count, words);

@@ -15,7 +15,7 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(_engine NB_SUPPRESS_WARNINGS ${bindings})
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_compile_definitions(_engine PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_engine PRIVATE genz_deploy)
+target_link_libraries(_engine PRIVATE genz_deploy genz_study)
 set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
                                          INSTALL_RPATH_USE_LINK_PATH ON)
 nanobind_add_stub(genz_python MODULE _engine OUTPUT ${package}/_engine.pyi

@@ -68,6 +68,7 @@ nb::ndarray<nb::numpy, Element> array_of(std::vector<Element> values,
 }
 
 void bind_worlds(nb::module_& module);
+void bind_studies(nb::module_& module);
 void bind_deployment(nb::module_& module);
 void bind_training(nb::module_& module);
 void bind_following(nb::module_& module);

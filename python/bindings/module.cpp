@@ -13,4 +13,5 @@ NB_MODULE(_engine, module) {
   bind_formulas(module);
   bind_simulation(module);
   bind_deployment(module);
+  bind_studies(module);
 }

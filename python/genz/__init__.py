@@ -11,6 +11,7 @@ from .environments import FormulaReward, VectorWorldEnv, WorldEnv
 from .following import Result, SuiteResult, evaluate, run
 from .formulas import Explanation, Monitor, explain
 from .gym_world import GymWorld
+from .studies import StudyResult, sample_formulas, study
 from .training import TensorBoard, train
 
 __version__ = version
@@ -25,6 +26,7 @@ __all__ = [
     "Monitor",
     "Policy",
     "Result",
+    "StudyResult",
     "SuiteResult",
     "TensorBoard",
     "VectorWorldEnv",
@@ -33,5 +35,7 @@ __all__ = [
     "explain",
     "export",
     "run",
+    "sample_formulas",
+    "study",
     "train",
 ]

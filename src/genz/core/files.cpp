@@ -46,7 +46,7 @@ std::vector<std::string> bundled_names(std::string_view folder) {
 }
 
 Source read_source(std::string_view kind, const std::string& name) {
-  const std::string folder = std::string(kind) + "s";
+  const std::string folder = kind == "study" ? "studies" : std::string(kind) + "s";
   for (const BundledFile& file : bundled_files()) {
     const fs::path path(file.path);
     if (path.parent_path() == folder && path.stem() == name)

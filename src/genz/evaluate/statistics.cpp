@@ -25,6 +25,22 @@ Figures average(std::span<const Figures> tasks) {
   return result;
 }
 
+Estimate across_seeds(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = std::reduce(values.begin(), values.end()) / count;
+  if (values.size() < 2) return {mean, mean, mean};
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+
+  // Past this table, the series in 1/ν is good to three digits.
+  constexpr std::array quantiles{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
+  const double freedom = count - 1;
+  const double quantile = values.size() - 2 < quantiles.size() ? quantiles[values.size() - 2]
+                                                               : z95 + 2.372 / freedom + 3.1 / (freedom * freedom);
+  const double half = quantile * std::sqrt(squares / freedom / count);
+  return {mean, mean - half, mean + half};
+}
+
 void Sums::add(long value) {
   *this += {1, value, value * value};
 }

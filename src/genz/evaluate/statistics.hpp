@@ -31,6 +31,9 @@ inline constexpr std::array figure_fields{
 /// theirs, which holds however alike their results are.
 Figures average(std::span<const Figures> tasks);
 
+/// The mean of one figure from each seed, with Student's interval. One seed has no interval.
+Estimate across_seeds(std::span<const double> values);
+
 /// Sums of whole numbers. Being exact, they do not depend on the order in which episodes end.
 struct Sums {
   long count = 0;

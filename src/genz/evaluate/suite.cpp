@@ -6,6 +6,7 @@
 #include "genz/core/error.hpp"
 #include "genz/core/files.hpp"
 #include "genz/core/text.hpp"
+#include "genz/logic/sampler.hpp"
 #include "genz/logic/words.hpp"
 #include "genz/methods/registry.hpp"
 
@@ -102,16 +103,30 @@ class SuiteReader {
   int tasks_ = 0;
 };
 
+}  // namespace
+
 Source find_suite(const std::string& name, const World& world) {
   const std::vector<std::string> bundled = bundled_names("suites");
   const std::string own_part = name + "-" + world.kind();
   return read_source("suite", contains(bundled, own_part) ? own_part : name);
 }
 
-}  // namespace
+Source sampled_suite(const World& world, const Sampling& sampling) {
+  constexpr int legs_in_a_horizon = 4;
+  Source suite{"sampled"};
+  for (const int depth : sampling.depths) {
+    const std::vector<std::string> formulas = sample_formulas(world.alphabet, depth, sampling.avoid, sampling.count, sampling.seed);
+    const long horizon = static_cast<long>(world.horizon) * std::max(depth, legs_in_a_horizon) / legs_in_a_horizon;
+    suite.text += std::format("group = depth {}\nhorizon = {}\n{}\n", depth, std::min<long>(horizon, horizon_limit), join(formulas, "\n"));
+  }
+  return suite;
+}
 
 std::vector<Group> load_suite(const std::string& name, const World& world) {
-  const Source source = find_suite(name, world);
+  return parse_suite(find_suite(name, world), world);
+}
+
+std::vector<Group> parse_suite(const Source& source, const World& world) {
   SuiteReader reader(world);
   for (int number = 1; const std::string_view line : split_lines(source.text)) {
     try {

@@ -31,4 +31,19 @@ struct Group {
 /// line shows before the first has run. A built-in suite has a part for each kind of world.
 std::vector<Group> load_suite(const std::string& name, const World& world);
 
+/// Its two halves.
+Source find_suite(const std::string& name, const World& world);
+std::vector<Group> parse_suite(const Source& source, const World& world);
+
+/// What sampled_suite() draws.
+struct Sampling {
+  std::vector<int> depths;
+  int count = 10;  ///< of formulas at each depth
+  int avoid = 2;
+  std::uint64_t seed = 0;
+};
+
+/// A suite of random nested reach-avoid formulas, with a group for each depth.
+Source sampled_suite(const World& world, const Sampling& sampling);
+
 }  // namespace genz

@@ -47,6 +47,13 @@ Report follow_suite(const std::string& suite, const FollowRequest& request) {
   return report;
 }
 
+Report follow_groups(std::vector<Group> groups, const FollowRequest& request) {
+  Report report(request);
+  report.groups_ = std::move(groups);
+  report.follow(request);
+  return report;
+}
+
 Report::Report(const FollowRequest& request)
     : world_(request.given_world ? request.given_world : load_world(request.world)),
       options_{request.episodes, request.horizon, request.seed, request.threads},

@@ -31,9 +31,6 @@ class Report {
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text(bool coloured = false) const;
 
-  [[nodiscard]] const std::vector<Result>& results() const { return results_; }
-  [[nodiscard]] const std::vector<Group>& groups() const { return groups_; }
-
   /// The first episodes of the first tasks that the method can express, played again.
   [[nodiscard]] std::vector<Panel> replay(long episodes, std::size_t tasks) const;
 
@@ -45,6 +42,7 @@ class Report {
  private:
   friend Report follow_formula(const std::string& formula, const FollowRequest& request);
   friend Report follow_suite(const std::string& suite, const FollowRequest& request);
+  friend Report follow_groups(std::vector<Group> groups, const FollowRequest& request);
 
   explicit Report(const FollowRequest& request);
 
@@ -65,5 +63,8 @@ class Report {
 
 Report follow_formula(const std::string& formula, const FollowRequest& request);
 Report follow_suite(const std::string& suite, const FollowRequest& request);
+
+/// For a suite that has been compiled for the request's world already.
+Report follow_groups(std::vector<Group> groups, const FollowRequest& request);
 
 }  // namespace genz

@@ -13,7 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view checkpoint_name = "checkpoint.safetensors";
-constexpr std::string_view metrics_name = "metrics.csv";
 constexpr int checkpoint_version = 1;
 constexpr long reports = 200;
 
@@ -125,7 +124,7 @@ void Run::save() const {
     file.tensors["input.shift"] = {{scale.shift.size()}, scale.shift};
     file.tensors["input.factor"] = {{scale.factor.size()}, scale.factor};
   }
-  write_file(options_.folder / metrics_name, metrics_);
+  write_file(options_.folder / metrics_file_name, metrics_);
   write_file(options_.folder / checkpoint_name, file.serialize());
 }
 

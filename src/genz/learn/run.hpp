@@ -62,6 +62,7 @@ class Run {
   std::string metrics_;
 };
 
+inline constexpr std::string_view metrics_file_name = "metrics.csv";
 inline constexpr std::string_view policy_file_name = "policy.safetensors";
 
 }  // namespace genz

@@ -1,6 +1,7 @@
 #include "genz/nn/tape.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <ranges>
 
@@ -19,12 +20,29 @@ void Tape::clear() {
   steps_back_.clear();
 }
 
-Tape::Table Tape::blank(int rows, int columns) {
+Tape::Table Tape::fresh(int rows, int columns) {
   Storage& storage = used_ < std::ssize(tables_) ? tables_[used_] : tables_.emplace_back();
   storage.rows = rows;
   storage.columns = columns;
-  storage.values.assign(static_cast<std::size_t>(rows) * columns, 0);
+  if (size(used_) >= storage.capacity) {
+    storage.capacity = std::bit_ceil(size(used_) + 16);
+    storage.memory = hwy::AllocateAligned<float>(2 * storage.capacity);
+    if (!storage.memory) throw std::bad_alloc();
+  }
   return used_++;
+}
+
+Tape::Table Tape::blank(int rows, int columns) {
+  const Table result = fresh(rows, columns);
+  std::ranges::fill(values(result), 0.0F);
+  return result;
+}
+
+Tape::Table Tape::copy_of(Table table) {
+  const Table result = fresh(rows(table), columns(table));
+  std::ranges::copy(values(table), value(result));
+  steps_back_.emplace_back([=, this] { add_scaled(slope(result), 1, size(table), slope(table)); });
+  return result;
 }
 
 Tape::Table Tape::weights(const std::string& name) {
@@ -32,38 +50,39 @@ Tape::Table Tape::weights(const std::string& name) {
     if (block->name == name) return table;
   }
   const Block& block = network_.block(name);
-  const Table result = blank(block.rows, block.columns);
+  const Table result = fresh(block.rows, block.columns);
   std::copy_n(&network_.parameters()[block.start], block.size(), value(result));
   blocks_.emplace_back(&block, result);
   return result;
 }
 
-Tape::Table Tape::product(Table left, Table right) {
+void Tape::accumulate_product(Table total, Table left, Table right) {
   const long height = rows(left), depth = columns(left), width = columns(right);
-  const Table result = blank(rows(left), columns(right));
-  genz::multiply({height, depth, width}, value(left), value(right), value(result));
-  steps_back_.emplace_back([=, this] {
+  genz::multiply({.rows = height, .depth = depth, .columns = width, .accumulate = true}, value(left), value(right), value(total));
+steps_back_.emplace_back([=, this] {
     genz::multiply({.rows = height, .depth = width, .columns = depth, .right_transposed = true, .accumulate = true},
-                   slope(result), value(right), slope(left));
+                   slope(total), value(right), slope(left));
     genz::multiply({.rows = depth, .depth = height, .columns = width, .left_transposed = true, .accumulate = true},
-                   value(left), slope(result), slope(right));
+                   value(left), slope(total), slope(right));
   });
+}
+
+Tape::Table Tape::add_product(Table start, Table left, Table right) {
+  const Table result = copy_of(start);
+  accumulate_product(result, left, right);
   return result;
 }
 
 Tape::Table Tape::affine(Table input, const std::string& name) {
-  const Table bias = pick(weights(name + ".bias"), std::vector(rows(input), 0));
-  return add(product(input, weights(name + ".weight")), bias);
+  const Table result = pick(weights(name + ".bias"), std::vector(rows(input), 0));
+  accumulate_product(result, input, weights(name + ".weight"));
+  return result;
 }
 
 Tape::Table Tape::combine(Table left, Table right, float sign) {
-  const Table result = blank(rows(left), columns(left));
-  add_scaled(value(left), 1, size(left), value(result));
+  const Table result = copy_of(left);
   add_scaled(value(right), sign, size(left), value(result));
-  steps_back_.emplace_back([=, this] {
-    add_scaled(slope(result), 1, size(left), slope(left));
-    add_scaled(slope(result), sign, size(left), slope(right));
-  });
+  steps_back_.emplace_back([=, this] { add_scaled(slope(result), sign, size(left), slope(right)); });
   return result;
 }
 
@@ -78,7 +97,7 @@ Tape::Table Tape::multiply(Table left, Table right) {
 }
 
 Tape::Table Tape::apply(Curve curve, Table input) {
-  const Table result = blank(rows(input), columns(input));
+  const Table result = fresh(rows(input), columns(input));
   apply_curve(curve, value(input), size(input), value(result));
   steps_back_.emplace_back([=, this] {
     add_curve_slopes(curve, value(result), slope(result), size(input), slope(input));
@@ -86,8 +105,8 @@ Tape::Table Tape::apply(Curve curve, Table input) {
   return result;
 }
 
-Tape::Table Tape::route(Table input, Links links, int rows) {
-  const Table result = blank(rows, columns(input));
+Tape::Table Tape::route(Table input, Links links, int rows, int abreast) {
+  const Table result = blank(rows / abreast, columns(input) * abreast);
   add_rows(value(input), links.from, links.to, nullptr, columns(input), value(result));
   steps_back_.emplace_back([=, this, links = std::move(links)] {
     add_rows(slope(result), links.to, links.from, nullptr, columns(input), slope(input));
@@ -102,31 +121,35 @@ Tape::Table Tape::pick(Table input, std::vector<int> rows) {
   return route(input, {std::move(rows), std::move(in_order)}, count);
 }
 
-// With shares α and messages m, the output is y = Σ α·m, and ∂/∂score = α·(m − y)·∂/∂y.
-Tape::Table Tape::attend(Table input, Table scores, Links links, int rows) {
-  const std::size_t count = links.to.size();
-  const Table shares = blank(static_cast<int>(count), 1);
-  const Table result = blank(rows, columns(input));
+// With shares α and messages m, a row is y = Σ α·m, and ∂/∂score = α·(m − y)·∂/∂y.
+Tape::Table Tape::attend(Table messages, Table queries, Table scorer, std::shared_ptr<const Links> links) {
+  const std::vector<int>& from = links->from;
+  const std::vector<int>& to = links->to;
+  const std::size_t count = to.size();
+  const int width = columns(messages);
+  const Table shares = fresh(static_cast<int>(count), 1);
+  const Table result = blank(rows(queries), width);
   float* share = value(shares);
-  const float* score = value(scores);
-  std::vector<float> largest(rows, -INFINITY);
-  std::vector<float> totals(rows);
-  for (std::size_t link = 0; link < count; ++link)
-    largest[links.to[link]] = std::max(largest[links.to[link]], score[link]);
-  for (std::size_t link = 0; link < count; ++link) share[link] = score[link] - largest[links.to[link]];
-  apply_curve(Curve::exponential, share, count, share);
-  for (std::size_t link = 0; link < count; ++link) totals[links.to[link]] += share[link];
-  for (std::size_t link = 0; link < count; ++link) share[link] /= totals[links.to[link]];
-  add_rows(value(input), links.from, links.to, share, columns(input), value(result));
+  const Meetings meetings{value(messages), value(queries), value(scorer), from, to, static_cast<std::size_t>(width)};
+  score_meetings(meetings, share);
 
-  steps_back_.emplace_back([=, this, links = std::move(links)] {
-    add_rows(slope(result), links.to, links.from, share, columns(input), slope(input));
+  std::vector<float> largest(rows(queries), -INFINITY);
+  std::vector<float> totals(rows(queries));
+  for (std::size_t link = 0; link < count; ++link) largest[to[link]] = std::max(largest[to[link]], share[link]);
+  for (std::size_t link = 0; link < count; ++link) share[link] -= largest[to[link]];
+  apply_curve(Curve::exponential, share, count, share);
+  for (std::size_t link = 0; link < count; ++link) totals[to[link]] += share[link];
+  for (std::size_t link = 0; link < count; ++link) share[link] /= totals[to[link]];
+  add_rows(value(messages), from, to, share, width, value(result));
+
+  steps_back_.emplace_back([=, this, &from, &to, kept = std::move(links)] {
+    add_rows(slope(result), to, from, share, width, slope(messages));
     float* pulls = slope(shares);
-    dot_rows(value(input), slope(result), links.from, links.to, columns(input), pulls);
-    std::vector<float> means(rows);
-    for (std::size_t link = 0; link < count; ++link) means[links.to[link]] += share[link] * pulls[link];
-    for (std::size_t link = 0; link < count; ++link)
-      slope(scores)[link] += share[link] * (pulls[link] - means[links.to[link]]);
+    dot_rows(value(messages), slope(result), from, to, width, pulls);
+    std::vector<float> means(rows(queries));
+    for (std::size_t link = 0; link < count; ++link) means[to[link]] += share[link] * pulls[link];
+    for (std::size_t link = 0; link < count; ++link) pulls[link] = share[link] * (pulls[link] - means[to[link]]);
+    add_meeting_slopes(meetings, pulls, slope(messages), slope(queries), slope(scorer));
   });
   return result;
 }
@@ -159,7 +182,7 @@ Tape::Table Tape::stack(const std::vector<Table>& parts) {
 }
 
 void Tape::backward(Table output, std::span<const float> gradient, std::span<float> parameter_gradient) {
-  for (Table table = 0; table < used_; ++table) tables_[table].gradient.assign(size(table), 0);
+  for (Table table = 0; table < used_; ++table) std::fill_n(slope(table), size(table), 0.0F);
   std::ranges::copy(gradient, slope(output));
   for (const auto& step_back : steps_back_ | std::views::reverse) step_back();
 

@@ -37,7 +37,8 @@ class Tape {
   /// Zeros, which the caller may fill through values().
   Table blank(int rows, int columns);
 
-  Table product(Table left, Table right);
+  /// start + left · right.
+  Table add_product(Table start, Table left, Table right);
 
   /// input · NAME.weight + NAME.bias. affine_blocks() declares those.
   Table affine(Table input, const std::string& name);
@@ -48,21 +49,23 @@ class Tape {
   Table multiply(Table left, Table right);
   Table apply(Curve curve, Table input);
 
-  /// A table of `rows` rows, each the sum of those that are linked to it.
-  Table route(Table input, Links links, int rows);
+  /// A table of `rows` rows, each the sum of those that are linked to it. Each `abreast` of them
+  /// are then set side by side, as one.
+  Table route(Table input, Links links, int rows, int abreast = 1);
 
   /// The given rows, in that order.
   Table pick(Table input, std::vector<int> rows);
 
-  /// Like route(), but the links into each row are weighed by the softmax of their `scores`.
-  Table attend(Table input, Table scores, Links links, int rows);
+  /// GATv2's attention. A link u → v scores scorer · LeakyReLU(messages[u] + queries[v]), and row v
+  /// is the sum of its links' messages, weighed by the softmax of their scores.
+  Table attend(Table messages, Table queries, Table scorer, std::shared_ptr<const Links> links);
 
   Table beside(Table left, Table right);
   Table stack(const std::vector<Table>& parts);
 
   [[nodiscard]] int rows(Table table) const { return tables_[table].rows; }
   [[nodiscard]] int columns(Table table) const { return tables_[table].columns; }
-  [[nodiscard]] std::span<float> values(Table table) { return tables_[table].values; }
+  [[nodiscard]] std::span<float> values(Table table) { return {value(table), size(table)}; }
 
   /// Overwrites the gradient of every block, given that of `output`.
   void backward(Table output, std::span<const float> gradient, std::span<float> parameter_gradient);
@@ -71,14 +74,18 @@ class Tape {
   struct Storage {
     int rows = 0;
     int columns = 0;
-    AlignedVector<float> values;
-    AlignedVector<float> gradient;
+    std::size_t capacity = 0;
+    hwy::AlignedFreeUniquePtr<float[]> memory;  ///< the values, and then their gradient
   };
 
+  /// A table whose values are left as they happen to be.
+  Table fresh(int rows, int columns);
+  Table copy_of(Table table);
+  void accumulate_product(Table total, Table left, Table right);
   Table combine(Table left, Table right, float sign);
-  [[nodiscard]] float* value(Table table) { return tables_[table].values.data(); }
-  [[nodiscard]] float* slope(Table table) { return tables_[table].gradient.data(); }
-  [[nodiscard]] std::size_t size(Table table) const { return tables_[table].values.size(); }
+  [[nodiscard]] float* value(Table table) { return tables_[table].memory.get(); }
+  [[nodiscard]] float* slope(Table table) { return value(table) + tables_[table].capacity; }
+  [[nodiscard]] std::size_t size(Table table) const { return static_cast<std::size_t>(rows(table)) * columns(table); }
 
   const Network& network_;
   std::deque<Storage> tables_;

@@ -41,9 +41,37 @@ void dot_rows(const float* left, const float* right, std::span<const int> from, 
   }
 }
 
+void score_meetings(const Meetings& meetings, float* scores) {
+  const auto [messages, queries, scorer, from, to, width] = meetings;
+  for (std::size_t link = 0; link < from.size(); ++link) {
+    Vector total = all(0);
+    for_each_piece(width, [&](auto piece) HWY_ATTR {
+      const Vector sum = piece.load(messages + from[link] * width) + piece.load(queries + to[link] * width);
+      total += piece.load(scorer) * hn::Max(sum, all(leak) * sum);
+    });
+    scores[link] = sum_of(total);
+  }
+}
+
+void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages, float* of_queries, float* of_scorer) {
+  const auto [messages, queries, scorer, from, to, width] = meetings;
+  for_each_piece(width, [&](auto piece) HWY_ATTR {
+    Vector scorer_total = piece.load(of_scorer);
+    for (std::size_t link = 0; link < from.size(); ++link) {
+      const std::size_t source = from[link] * width;
+      const std::size_t target = to[link] * width;
+      const Vector sum = piece.load(messages + source) + piece.load(queries + target);
+      const Vector slope = all(gradient[link]) * hn::IfThenElse(sum > all(0), all(1), all(leak));
+      piece.store(piece.load(of_messages + source) + slope * piece.load(scorer), of_messages + source);
+      piece.store(piece.load(of_queries + target) + slope * piece.load(scorer), of_queries + target);
+      scorer_total += slope * sum;
+    }
+    piece.store(scorer_total, of_scorer);
+  });
+}
+
 HWY_INLINE Vector curved(Curve curve, Vector x) {
   if (curve == Curve::relu) return hn::Max(x, all(0));
-  if (curve == Curve::leaky_relu) return hn::Max(x, all(leak) * x);
   if (curve == Curve::exponential) return exponential(x);
   return curve == Curve::tanh ? tanh(x) : sigmoid(x);
 }
@@ -51,7 +79,6 @@ HWY_INLINE Vector curved(Curve curve, Vector x) {
 /// In terms of the output y.
 HWY_INLINE Vector slope_of(Curve curve, Vector y) {
   if (curve == Curve::relu) return hn::IfThenElseZero(y > all(0), all(1));
-  if (curve == Curve::leaky_relu) return hn::IfThenElse(y > all(0), all(1), all(leak));
   if (curve == Curve::exponential) return y;
   return curve == Curve::tanh ? all(1) - y * y : y * (all(1) - y);
 }
@@ -92,6 +119,16 @@ HWY_EXPORT(dot_rows);
 void dot_rows(const float* left, const float* right, std::span<const int> from, std::span<const int> to,
               std::size_t width, float* dots) {
   HWY_DYNAMIC_DISPATCH(dot_rows)(left, right, from, to, width, dots);
+}
+
+HWY_EXPORT(score_meetings);
+void score_meetings(const Meetings& meetings, float* scores) {
+  HWY_DYNAMIC_DISPATCH(score_meetings)(meetings, scores);
+}
+
+HWY_EXPORT(add_meeting_slopes);
+void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages, float* of_queries, float* of_scorer) {
+  HWY_DYNAMIC_DISPATCH(add_meeting_slopes)(meetings, gradient, of_messages, of_queries, of_scorer);
 }
 
 HWY_EXPORT(apply_curve);

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <span>
 
-// The vector code of a Tape. Each function but the curve and the dots adds to its last argument.
+// The vector code of a Tape. A function whose name starts with `add` adds to its results.
 namespace genz {
 
-enum class Curve : std::uint8_t { relu, leaky_relu, tanh, sigmoid, exponential };
+enum class Curve : std::uint8_t { relu, tanh, sigmoid, exponential };
 
 void add_scaled(const float* values, float factor, std::size_t count, float* total);
 void add_products(const float* left, const float* right, std::size_t count, float* total);
@@ -18,6 +18,19 @@ void add_rows(const float* table, std::span<const int> from, std::span<const int
 /// dots[i] = row from[i] of `left` · row to[i] of `right`.
 void dot_rows(const float* left, const float* right, std::span<const int> from, std::span<const int> to,
               std::size_t width, float* dots);
+
+/// Meeting i has the score scorer · LeakyReLU(messages[from[i]] + queries[to[i]]).
+struct Meetings {
+  const float* messages;
+  const float* queries;
+  const float* scorer;
+  std::span<const int> from;
+  std::span<const int> to;
+  std::size_t width;
+};
+
+void score_meetings(const Meetings& meetings, float* scores);
+void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages, float* of_queries, float* of_scorer);
 
 void apply_curve(Curve curve, const float* inputs, std::size_t count, float* outputs);
 void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count, float* total);

@@ -13,7 +13,6 @@ namespace {
 
 using Point = std::complex<double>;
 
-constexpr std::size_t drawn_limit = 64;
 constexpr double radius = 20;
 constexpr double column_pitch = 220;
 constexpr double row_pitch = 160;
@@ -140,9 +139,9 @@ Curve route(Point from, Point to, int twin, const std::vector<Point>& centres) {
 
 std::string automaton_picture(const Mission& mission, const Alphabet& alphabet) {
   const Explanation explanation(mission);
-  if (explanation.states.size() > drawn_limit) {
+  if (explanation.states.size() > drawn_state_limit) {
     throw InputError("the automaton has {} states, and a picture can show at most {}",
-                     explanation.states.size(), drawn_limit);
+                     explanation.states.size(), drawn_state_limit);
   }
   std::vector<Point> centres;
   const Point size = lay_out(explanation, centres);
@@ -170,7 +169,7 @@ std::string automaton_picture(const Mission& mission, const Alphabet& alphabet) 
               alphabet.describe(labels), colour);
     }
     for (int ring = 0; ring < (state.satisfied || state.holding.any() ? 2 : 1); ++ring) {
-      svg.add(R"(<circle cx="{:.0f}" cy="{:.0f}" r="{}" fill="{}" stroke="#20242c"/>)",
+      svg.add(R"(<circle data-state="{}" cx="{:.0f}" cy="{:.0f}" r="{}" fill="{}" stroke="#20242c"/>)", index,
               centre.real(), centre.imag(), radius - 4 * ring,
               state.satisfied ? "#d7f0de" : "white");
     }

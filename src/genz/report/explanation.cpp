@@ -77,6 +77,19 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
   }
 }
 
+std::vector<int> Explanation::walk(const std::vector<Label>& trace) const {
+  std::vector<int> walked;
+  for (int state = 0; const Label label : trace) {
+    if (state >= 0 && !states[state].satisfied) {
+      const auto& transitions = states[state].transitions;
+      const auto taken = std::ranges::find_if(transitions, [&](const Transition& one) { return one.labels[label]; });
+      state = taken != transitions.end() ? taken->target : -1;
+    }
+    walked.push_back(state);
+  }
+  return walked;
+}
+
 std::string explanation_text(const Mission& mission, const Alphabet& alphabet) {
   const Explanation explanation(mission);
   std::vector<std::vector<std::string>> head{{"read as", mission.reading()},

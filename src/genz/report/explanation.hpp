@@ -25,12 +25,17 @@ struct Explanation {
 
   explicit Explanation(const Mission& mission);
 
+  /// The state after each label of a trace, on one of its runs; −1 once that has ended.
+  [[nodiscard]] std::vector<int> walk(const std::vector<Label>& trace) const;
+
   bool patrols;  ///< marks end rounds; otherwise they are labels that could be held forever
   std::vector<State> states;
 };
 
 /// How the formula was read, its automaton, and its subgoals state by state.
 std::string explanation_text(const Mission& mission, const Alphabet& alphabet);
+
+inline constexpr std::size_t drawn_state_limit = 64;
 
 /// The automaton as an SVG. Throws InputError if it is too large to be worth drawing.
 std::string automaton_picture(const Mission& mission, const Alphabet& alphabet);

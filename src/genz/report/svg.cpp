@@ -14,18 +14,22 @@ std::string_view start_of(std::string_view words, std::size_t characters) {
 
 }  // namespace
 
-void Svg::text(double x, double y, std::string_view words, std::string_view attributes) {
-  add(R"(<text x="{:.1f}" y="{:.1f}" {}>)", x, y, attributes);
+std::string escape_markup(std::string_view words) {
+  std::string text;
   for (const char byte : words) {
     if (static_cast<unsigned char>(byte) < ' ') {
-      body_ += ' ';
-    } else if (byte == '<' || byte == '>' || byte == '&') {
-      add("&#{};", static_cast<int>(byte));
+      text += ' ';
+    } else if (contains(std::string_view("<>&\"'"), byte)) {
+      text += std::format("&#{};", static_cast<int>(byte));
     } else {
-      body_ += byte;
+      text += byte;
     }
   }
-  body_ += "</text>\n";
+  return text;
+}
+
+void Svg::text(double x, double y, std::string_view words, std::string_view attributes) {
+  add("<text x=\"{:.1f}\" y=\"{:.1f}\" {}>{}</text>\n", x, y, attributes, escape_markup(words));
 }
 
 double Svg::paragraph(double x, double y, std::string_view words, std::size_t characters,

@@ -28,6 +28,9 @@ class Svg {
   std::string body_;
 };
 
+/// Text that stays text in XML or HTML, even within an attribute.
+std::string escape_markup(std::string_view words);
+
 /// At most `characters` of `words`, with an ellipsis if some are left out.
 std::string shorten(std::string_view words, std::size_t characters);
 

@@ -44,7 +44,8 @@ class Episodes : public Tasks {
     const bool solved = task == TaskSpace::solved;
     const bool failed = task == TaskSpace::failed;
     const bool timed_out = steps_[lane] >= patience;
-    rollout.reward[row] = solved ? 1 : failed ? settings_.violation_reward : 0;
+    // A policy that is punished before it can reach anything learns only to keep still.
+    rollout.reward[row] = solved ? 1 : failed && stage_ > 0 ? settings_.violation_reward : 0;
     tally.tasks += solved || failed || timed_out ? 1 : 0;
     tally.successes += solved ? 1 : 0;
     tally.violations += failed ? 1 : 0;

@@ -11,7 +11,8 @@ namespace genz {
 namespace {
 
 /// A node hears from itself, and from its sole, left and right operands.
-constexpr std::array relations{"self", "sole", "left", "right"};
+enum Relation : std::uint8_t { itself, sole_operand, left_operand, right_operand, relations };
+
 constexpr int first_proposition_token = static_cast<int>(Tree::Kind::proposition);
 
 struct Stage {
@@ -52,25 +53,21 @@ class FormulaSpace final : public TaskSpace {
     std::vector<int> roots;
     for (const int task : tasks) roots.push_back(add_node(task, graph));
     const int nodes = static_cast<int>(graph.tokens.size());
-    const auto heard = [&](Tape::Table states, const std::string& part, Tape::Table total) {
-      total = tape.add(total, tape.product(states, tape.weights(part + relations[0])));
-      for (std::size_t relation = 1; relation < relations.size(); ++relation) {
-        const Tape::Table sums = tape.route(states, graph.links[relation], nodes);
-        total = tape.add(total, tape.product(sums, tape.weights(part + relations[relation])));
-      }
-      return total;
-    };
+    const auto heard = [&](Tape::Table states) { return tape.route(states, graph.links, nodes * relations, relations); };
     Tape::Table states = tape.pick(tape.weights("tokens"), graph.tokens);
-    const Tape::Table constant = heard(states, "first.", tape.pick(tape.weights("bias"), std::vector(nodes, 0)));
-    for (int round = 0; round < rounds_; ++round) states = tape.apply(Curve::tanh, heard(states, "current.", constant));
-    return tape.affine(tape.pick(states, roots), "root");
+    const Tape::Table constant = tape.affine(heard(states), "first");
+    for (int round = 0; round < rounds_; ++round) {
+      const Tape::Table inputs = heard(states);
+      states = tape.apply(Curve::tanh, tape.add_product(constant, inputs, tape.weights("current")));
+    }
+return tape.affine(tape.pick(states, roots), "root");
   }
 
  private:
   struct Graph {
     std::unordered_map<int, int> nodes;
     std::vector<int> tokens;
-    std::array<Tape::Links, relations.size()> links;
+    Tape::Links links;  ///< to a row for each node and relation
   };
 
   int add_node(int formula, Graph& graph) const {
@@ -79,8 +76,10 @@ class FormulaSpace final : public TaskSpace {
     if (!added) return node;
     const auto [kind, proposition, left, right] = formulas_[formula];
     graph.tokens.push_back(static_cast<int>(kind) + proposition);
-    if (left != Formulas::none) graph.links[right == Formulas::none ? 1 : 2].add(add_node(left, graph), node);
-    if (right != Formulas::none) graph.links[3].add(add_node(right, graph), node);
+    const int row = node * relations;
+    graph.links.add(node, row + itself);
+    if (left != Formulas::none) graph.links.add(add_node(left, graph), row + (right == Formulas::none ? sole_operand : left_operand));
+    if (right != Formulas::none) graph.links.add(add_node(right, graph), row + right_operand);
     return node;
   }
 
@@ -107,14 +106,11 @@ class Ltl2Action final : public ConditionedKit {
 
   [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe, const Alphabet& alphabet) const override {
     const int width = recipe.width;
-    std::vector<Block> blocks{{"tokens", first_proposition_token + static_cast<int>(alphabet.propositions().size()), width, 1},
-                              {"bias", 1, width}};
-    for (const std::string relation : relations) {
-      for (const char* part : {"first.", "current."})
-        blocks.push_back({part + relation, width, width, 0.5F / std::sqrt(static_cast<float>(width))});
-    }
-    return joined({blocks, affine_blocks("root", width, width)});
-  }
+    const int tokens = first_proposition_token + static_cast<int>(alphabet.propositions().size());
+    const float deviation = 1 / std::sqrt(static_cast<float>(relations * width));
+    return joined({{{"tokens", tokens, width, 1}, {"current", relations * width, width, deviation}},
+                   affine_blocks("first", relations * width, width), affine_blocks("root", width, width)});
+}
 
   [[nodiscard]] std::unique_ptr<TaskSpace> tasks(const ConditionedPolicy& policy) const override {
     return std::make_unique<FormulaSpace>(policy);

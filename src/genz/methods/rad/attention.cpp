@@ -60,7 +60,7 @@ std::vector<Block> Attention::blocks(int labels) const {
       for (const Block& block : affine_blocks(name + ".first", width, width, 0.7F)) result.push_back(block);
       result.push_back({name + ".current", width, width, 0.7F * scale});
     }
-    result.push_back({std::format("score{}", head), width, 1, scale});
+    result.push_back({std::format("score{}", head), 1, width, scale});
   }
   return result;
 }
@@ -80,22 +80,22 @@ Tape::Table Attention::encode(Tape& tape, std::span<const std::vector<const Dfa*
   }
 
   const Tape::Table first = tape.route(tape.weights("features"), graph.features, graph.nodes);
+  const auto edges = std::make_shared<const Tape::Links>(std::move(graph.edges));
   std::map<std::string, Tape::Table> from_first;
   Tape::Table states = first;
   const auto mapped = [&](const char* role, int head) {
     const std::string name = std::format("{}{}", role, head);
     if (!from_first.contains(name)) from_first[name] = tape.affine(first, name + ".first");
-    return tape.add(from_first[name], tape.product(states, tape.weights(name + ".current")));
+    return tape.add_product(from_first[name], states, tape.weights(name + ".current"));
   };
   for (int round = 0; round < rounds; ++round) {
     Tape::Table total = 0;
     for (int head = 0; head < heads; ++head) {
       const Tape::Table messages = mapped("message", head);
-      const Tape::Table queries = tape.pick(mapped("query", head), graph.edges.to);
-      const Tape::Table meetings = tape.apply(Curve::leaky_relu, tape.add(tape.pick(messages, graph.edges.from), queries));
-      const Tape::Table scores = tape.product(meetings, tape.weights(std::format("score{}", head)));
-      const Tape::Table heard = tape.apply(Curve::tanh, tape.attend(messages, scores, graph.edges, graph.nodes));
-      total = head == 0 ? heard : tape.add(total, heard);
+      const Tape::Table queries = mapped("query", head);
+      const Tape::Table scorer = tape.weights(std::format("score{}", head));
+      const Tape::Table heard = tape.apply(Curve::tanh, tape.attend(messages, queries, scorer, edges));
+total = head == 0 ? heard : tape.add(total, heard);
     }
     states = total;
   }

@@ -51,14 +51,14 @@ Dfa Dfa::minimal_from(int start) const {
   return result;
 }
 
-Dfa sample_dfa(int labels, Label blank, Random& random) {
+Dfa sample_dfa(int labels, Label blank, int longest, int most_mutations, Random& random) {
   std::vector<int> symbols(labels);
   std::iota(symbols.begin(), symbols.end(), 0);
   std::erase(symbols, blank);
   int length = 0;
   do {
     for (length = 1; random.chance(0.5F);) ++length;
-  } while (length > 8);
+  } while (length > longest);
 
   const int rejecting = length + 1;
   Dfa dfa{labels, {}, std::vector<std::uint8_t>(length + 2)};
@@ -72,7 +72,7 @@ Dfa sample_dfa(int labels, Label blank, Random& random) {
   }
   dfa = dfa.minimal_from(0);
 
-  for (int mutations = random.below(6); mutations > 0; --mutations) {
+  for (int mutations = random.below(most_mutations + 1); mutations > 0; --mutations) {
     const int state = random.below(dfa.states());
     if (dfa.accepting[state] != 0) continue;  // those absorb
     Dfa mutant = dfa;

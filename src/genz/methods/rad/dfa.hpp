@@ -25,7 +25,7 @@ struct Dfa {
 };
 
 /// A reach-avoid chain with a few mutations, in which the blank label changes nothing.
-Dfa sample_dfa(int labels, Label blank, Random& random);
+Dfa sample_dfa(int labels, Label blank, int longest, int most_mutations, Random& random);
 
 /// Accepts the traces that are satisfied, or that would be if nothing more happened.
 Dfa dfa_of(const Monitor& monitor, int labels, Label blank);

@@ -20,10 +20,12 @@ class AutomataSpace final : public TaskSpace {
   explicit AutomataSpace(const ConditionedPolicy& policy)
       : attention_(attention_for(policy.settings)), labels_(policy.alphabet.size()), blank_(*policy.alphabet.background()) {}
 
-  int draw(int /*stage*/, Random& random) override {
+  /// The first stage has single steps alone.
+  int draw(int stage, Random& random) override {
+    if (stage == 0) return conjoin({sample_dfa(labels_, blank_, 1, 0, random)});
     while (true) {
-      std::vector<Dfa> parts{sample_dfa(labels_, blank_, random)};
-      while (parts.size() <= 5 && random.chance(0.5F)) parts.push_back(sample_dfa(labels_, blank_, random));
+      std::vector<Dfa> parts{sample_dfa(labels_, blank_, 8, 5, random)};
+      while (parts.size() <= 5 && random.chance(0.5F)) parts.push_back(sample_dfa(labels_, blank_, 8, 5, random));
       const int task = parts.size() <= 5 ? conjoin(parts) : failed;
       if (task >= 0) return task;
     }
@@ -106,6 +108,8 @@ class Rad final : public ConditionedKit {
   [[nodiscard]] std::unique_ptr<TaskSpace> tasks(const ConditionedPolicy& policy) const override {
     return std::make_unique<AutomataSpace>(policy);
   }
+
+  [[nodiscard]] std::vector<float> thresholds(const ConditionedPolicy& /*policy*/) const override { return {0.85F}; }
 
  private:
   void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {

@@ -1,0 +1,71 @@
+#include "genz/study/conduct.hpp"
+
+#include "genz/study/documents.hpp"
+
+namespace genz {
+namespace {
+
+namespace fs = std::filesystem;
+
+void finish_job(const Job& job, const fs::path& folder, int threads, const std::function<void()>& poll) {
+  const auto policy = job.method->train({*job.world, job.preset, job.overrides},
+                                        {job.seed, threads, folder / run_folder_name, TrainOptions::IfPresent::resume, {}, poll});
+  for (const Evaluation& evaluation : job.evaluations) {
+    if (fs::exists(results_file(folder, evaluation))) continue;
+    FollowRequest request = evaluation.request;
+    request.trained = policy;
+    request.threads = threads;
+    request.poll = poll;
+    write_file(results_file(folder, evaluation), follow_groups(*evaluation.groups, request).json());
+  }
+}
+
+void attempt(const Study& study, int index, int threads, const StudyOptions& options) {
+  const Job& job = study.jobs[index];
+  const fs::path folder = job.folder(options.out);
+  const auto note = [&](std::string_view state) {
+    if (options.on_note) options.on_note(std::format("job {} of {}, {}: {}", index + 1, study.jobs.size(), job.title(), state));
+  };
+  // Another command may be at work on the same study. It is waited for, and its results are used.
+  const FolderLock lock(folder, FolderLock::IfBusy::wait);
+  fs::remove(folder / failure_file_name);
+  const auto is_kept = [&](const Evaluation& one) { return fs::exists(results_file(folder, one)); };
+  if (std::ranges::all_of(job.evaluations, is_kept)) return;
+
+  std::atomic<bool> stopped = false;
+  const auto poll = [&] {
+    stopped = true;
+    if (options.poll) options.poll();
+    stopped = false;
+  };
+  try {
+    finish_job(job, folder, threads, poll);
+    note("done");
+  } catch (const std::exception& error) {
+    if (stopped) throw;
+    note(std::format("failed: {}", error.what()));
+    write_file(folder / failure_file_name, error.what());
+  }
+}
+
+}  // namespace
+
+std::optional<StudyOutcome> conduct(const Study& study, const StudyOptions& options) {
+  if (options.out.empty()) throw InputError("a study needs a folder for its results");
+  std::error_code ignored;
+  for (const auto& [name, write] : study_documents) {
+    if (fs::exists(options.out / name, ignored) && !fs::exists(options.out / "jobs", ignored))
+      throw InputError("{} is not a study's, and would be replaced; choose another folder", (options.out / name).string());
+  }
+
+  const int count = static_cast<int>(study.jobs.size());
+  const auto work = [&](int job, int threads) { attempt(study, job, options.threads > 0 ? options.threads : threads, options); };
+  if (options.share && !options.share(count, work)) return std::nullopt;
+  for (int job = 0; job < count && !options.share; ++job) work(job, 0);
+
+  const Findings findings(study, options.out);
+  for (const auto& [name, write] : study_documents) write_file(options.out / name, write(findings));
+  return StudyOutcome{markdown_tables(findings), findings.failures};
+}
+
+}  // namespace genz

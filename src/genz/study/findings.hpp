@@ -1,0 +1,67 @@
+#pragma once
+
+#include "genz/study/study.hpp"
+
+namespace genz {
+
+// What a job's folder holds.
+inline constexpr std::string_view run_folder_name = "run";
+inline constexpr std::string_view failure_file_name = "failure.txt";
+
+inline std::filesystem::path results_file(const std::filesystem::path& job_folder, const Evaluation& evaluation) {
+  return job_folder / (evaluation.key + ".json");
+}
+
+/// One task's means, for one seed.
+struct Measured {
+  Figures figures;
+  bool unsupported = false;
+};
+
+/// A finished evaluation.
+struct Finding {
+  const Job* job;
+  const Evaluation* evaluation;
+  std::vector<Measured> tasks;  ///< in the order of its suite
+};
+
+/// The seeds of one setting and method, in one world and on one suite.
+struct Series {
+  std::string label;  ///< the method, the setting or both, whichever tell it from the others
+  std::vector<Finding> seeds;
+
+  [[nodiscard]] const Job& job() const { return *seeds[0].job; }
+  [[nodiscard]] const Evaluation& evaluation() const { return *seeds[0].evaluation; }
+  [[nodiscard]] const World& world() const { return *evaluation().request.given_world; }
+};
+
+/// A row of metrics.csv.
+struct CurvePoint {
+  double decisions;
+  double seconds;
+  double success;
+};
+
+/// A table of text, whose first row is its head.
+struct TextTable {
+  std::string title;
+  std::vector<std::vector<std::string>> rows;
+};
+
+/// All that a study's folder holds, in the order of its settings. The study must outlive it.
+struct Findings {
+  Findings(const Study& conducted, std::filesystem::path out);
+
+  /// Means and 95% intervals across seeds, beside any published figures: a table for tasks that
+  /// end, and one for those that are judged by visits.
+  [[nodiscard]] std::vector<TextTable> tables() const;
+
+  [[nodiscard]] std::vector<CurvePoint> curve(const Job& job) const;
+
+  const Study& study;
+  std::filesystem::path folder;
+  std::vector<Series> series;
+  std::vector<std::string> failures;
+};
+
+}  // namespace genz
