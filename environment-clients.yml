@@ -12,6 +12,9 @@ dependencies:
   - pytorch-cpu=2
   - onnx=1.22
   - onnxruntime=1.*=*cpu*
+  - firefox
+  - geckodriver
+  - selenium=4
   - pip
   - pip:
       - minigrid>=3,<4

@@ -6,9 +6,8 @@
 #include "genz/core/text.hpp"
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"
-#include "genz/methods/genz/agent.hpp"
-#include "genz/methods/library.hpp"
 #include "genz/methods/genz/training.hpp"
+#include "genz/methods/library.hpp"
 #include "genz/nn/product.hpp"
 #include "genz/world/point_robot.hpp"
 #include "measure.hpp"
@@ -21,7 +20,7 @@ using benchmark::State;
 /// The matrix arithmetic of a run: one pass to act, and three for each epoch, less the first
 /// layer's gradient of its input, which nothing needs.
 double training_flops(const World& world, const Recipe& recipe, double decisions, double epochs) {
-  const Network network = GenzPolicy::create(world, recipe).network;
+  const Network network = GenzPolicy(world, recipe).network;
   const Layer& first = network.layers()[0];
   const auto cost = static_cast<double>(network.cost());
   return 2 * decisions * (cost + epochs * (3 * cost - first.depth * first.output.size()));
@@ -110,7 +109,7 @@ void zone_steps(State& state, Sensors sensors) {
 void whole_evaluation(State& state, const std::string& name, const std::string& planner) {
   const Finished run = time_command(state, {"eval", "paper", "--world", name, "--planner", planner,
                                             "--episodes", "1000", "--json"});
-  const GenzPolicy policy = bundled_policy(*load_world(name)).value();
+  const GenzPolicy policy = dynamic_cast<const GenzPolicy&>(*bundled_policy(*load_world(name)));
   const auto results = nlohmann::json::parse(run.output);
   double steps = 0;
   for (const auto& task : results["tasks"])
@@ -151,8 +150,7 @@ class TimedAgent final : public Agent {
 /// Each episode is played twice and each call's lesser time kept, which drops the system's pauses.
 void slowest_replan(State& state, const std::string& name) {
   const auto world = load_world(name);
-  const AgentFactory agents =
-      genz_agents(std::make_shared<GenzPolicy>(bundled_policy(*world).value()), {});
+  const AgentFactory agents = bundled_policy(*world)->agents();
   const auto slowest_in = [&](const Task& task, std::uint64_t seed) {
     std::array<std::vector<double>, 2> seconds;
     for (std::vector<double>& calls : seconds) {

@@ -38,7 +38,8 @@ void train(TrainArguments arguments) {
   const auto world = load_world(arguments.world);
   if (arguments.options.folder.empty()) throw InputError("--out must name a folder");
   arguments.options.report = progress_display();
-  find_method(arguments.method).train({*world, arguments.preset, arguments.overrides}, arguments.options);
+  find_method(arguments.method)
+      .train({*world, arguments.preset, arguments.overrides}, arguments.options);
   std::cout << (arguments.options.folder / policy_file_name).string() << '\n';
 }
 

@@ -75,7 +75,8 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
       ->check(CLI::IsMember(planner_names));
   command.add_flag("--written-order", arguments.written_order,
                    "Take GF goals in the order written, not in the best one");
-  command.add_flag("!--no-switching", arguments.switching, "With greedy, never set a subgoal aside");
+  command.add_flag("!--no-switching", arguments.switching,
+                   "With greedy, never set a subgoal aside");
   command
       .add_option("--episodes", arguments.episodes,
                   "Episodes of each formula, each on a new layout")
@@ -187,11 +188,21 @@ void add_explain(CLI::App& app) {
 void add_study(CLI::App& app) {
   const auto name = std::make_shared<std::string>();
   const auto options = std::make_shared<StudyOptions>();
-  CLI::App& command = *app.add_subcommand("study", "Train and evaluate methods × worlds × seeds × settings");
-  command.add_option("STUDY", *name, "A TOML file, or one of " + join(bundled_names("studies"), ", "))->type_name("")->required();
-  command.add_option("--out", options->out, "Where the jobs, tables and report go. Finished jobs are kept")->type_name("DIR")->required();
+  CLI::App& command =
+      *app.add_subcommand("study", "Train and evaluate methods × worlds × seeds × settings");
+  command
+      .add_option("STUDY", *name, "A TOML file, or one of " + join(bundled_names("studies"), ", "))
+      ->type_name("")
+      ->required();
+  command
+      .add_option("--out", options->out,
+                  "Where the jobs, tables and report go. Finished jobs are kept")
+      ->type_name("DIR")
+      ->required();
   add_threads(command, options->threads);
-  command.footer("Under mpirun or srun, the ranks share the jobs.\n\nExample:\n  genz study smoke --out runs/smoke");
+  command.footer(
+      "Under mpirun or srun, the ranks share the jobs.\n\nExample:\n  genz study smoke --out "
+      "runs/smoke");
   command.callback([=] { study(*name, *options); });
 }
 
@@ -201,11 +212,17 @@ void add_sample(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("sample", "Print a suite of random nested formulas");
   add_world(command, *world);
   command.add_option("--depth", sampling->depths, "Goals in a row; give several for a group each")
-      ->type_name("D")->transform(whole_number(1, 100))->required();
+      ->type_name("D")
+      ->transform(whole_number(1, 100))
+      ->required();
   command.add_option("--count", sampling->count, "Formulas at each depth")
-      ->type_name("N")->transform(whole_number(1, 10'000))->capture_default_str();
+      ->type_name("N")
+      ->transform(whole_number(1, 10'000))
+      ->capture_default_str();
   command.add_option("--avoid", sampling->avoid, "The most hazards on the way to each goal")
-      ->type_name("K")->transform(whole_number(0, label_limit))->capture_default_str();
+      ->type_name("K")
+      ->transform(whole_number(0, label_limit))
+      ->capture_default_str();
   add_seed(command, sampling->seed);
   command.footer("Example:\n  genz sample --world letter --depth 4 8 12 > deep.txt");
   command.callback([=] { sample(*world, *sampling); });
@@ -257,7 +274,8 @@ int dispatch(int count, char** words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Try: genz run '!yellow U (blue & F green)'");
-  for (const auto add : {add_run, add_eval, add_train, add_explain, add_study, add_sample, add_export, add_import})
+  for (const auto add :
+       {add_run, add_eval, add_train, add_explain, add_study, add_sample, add_export, add_import})
     add(app);
   try {
     app.parse(count, words);

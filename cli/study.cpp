@@ -14,7 +14,8 @@ namespace {
 /// How many processes MPICH's or Open MPI's mpirun, or Slurm's srun, says that it has started.
 int launched_ranks() {
   for (const char* variable : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(variable)) return static_cast<int>(std::strtol(value, nullptr, 10));
+    if (const char* value = std::getenv(variable))
+      return static_cast<int>(std::strtol(value, nullptr, 10));
   }
   return 1;
 }
@@ -23,7 +24,8 @@ bool share_through_mpi(const Study& study, int count, const std::function<void(i
   // MPI's own plug-ins need its symbols to be global.
   void* module = dlopen("libgenz_mpi.so", RTLD_NOW | RTLD_GLOBAL);
   if (module == nullptr)
-    throw std::runtime_error(std::format("this genz cannot use MPI; build it from a checkout ({})", dlerror()));
+    throw std::runtime_error(
+        std::format("this genz cannot use MPI; build it from a checkout ({})", dlerror()));
   std::string plan;
   for (const Job& job : study.jobs) {
     for (const Evaluation& evaluation : job.evaluations) plan += job.key + evaluation.key;
@@ -40,12 +42,18 @@ bool share_through_mpi(const Study& study, int count, const std::function<void(i
     }
   };
   const auto share = reinterpret_cast<decltype(&genz_share_jobs)>(dlsym(module, "genz_share_jobs"));
-  const int role = share(count, std::stoul(fingerprint(plan), nullptr, 16), launched_ranks(),
-                         [](void* context, int job, int neighbours) { (*static_cast<decltype(guarded)*>(context))(job, neighbours); },
-                         &guarded);
+  const int role = share(
+      count, std::stoul(fingerprint(plan), nullptr, 16), launched_ranks(),
+      [](void* context, int job, int neighbours) {
+        (*static_cast<decltype(guarded)*>(context))(job, neighbours);
+      },
+      &guarded);
   if (failure) std::rethrow_exception(failure);
   if (role < 0) {
-    throw InputError("the {} ranks read different studies, or were started by another MPI than genz was built with", launched_ranks());
+    throw InputError(
+        "the {} ranks read different studies, or were started by another MPI than genz was built "
+        "with",
+        launched_ranks());
   }
   return role == 1;
 }
@@ -61,7 +69,8 @@ void study(const std::string& name, StudyOptions options) {
   std::cout << outcome->tables << std::flush;
   options.on_note("the report is " + (options.out / "report.html").string());
   if (!outcome->failures.empty()) {
-    throw std::runtime_error(std::format("{} of {} jobs failed; the same command tries them again", outcome->failures.size(), study.jobs.size()));
+    throw std::runtime_error(std::format("{} of {} jobs failed; the same command tries them again",
+                                         outcome->failures.size(), study.jobs.size()));
   }
 }
 

@@ -1,8 +1,16 @@
 find_package(GTest REQUIRED)
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(genz_tests EXCLUDE_FROM_ALL ${test_sources})
-target_include_directories(genz_tests PRIVATE .)
-target_compile_definitions(genz_tests PRIVATE GENZ_ROOT="${PROJECT_SOURCE_DIR}")
-target_compile_options(genz_tests PRIVATE -O1)
-target_link_libraries(genz_tests PRIVATE genz_deploy genz_study GTest::gtest_main GTest::gmock)
+target_link_libraries(genz_tests PRIVATE genz_deploy GTest::gtest_main GTest::gmock)
+
+# Only the `fuzz` preset can link it.
+add_executable(genz_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp)
+target_link_options(genz_fuzz PRIVATE -fsanitize=fuzzer)
+
+foreach(target genz_tests genz_fuzz)
+  target_include_directories(${target} PRIVATE .)
+  target_compile_definitions(${target} PRIVATE GENZ_ROOT="${PROJECT_SOURCE_DIR}")
+  target_compile_options(${target} PRIVATE -O1)
+  target_link_libraries(${target} PRIVATE genz_study)
+endforeach()

@@ -45,7 +45,8 @@ int ranks_on_this_machine() {
 
 }  // namespace
 
-int genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void*, int, int), void* context) {
+int genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void*, int, int),
+                    void* context) {
   int provided = 0;
   int rank = 0;
   int size = 0;
@@ -66,7 +67,8 @@ int genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void*
     });
     hand_out(next, count, size - 1);
   } else if (agreed) {
-    for (int job = ask_for_job(rank); job < count; job = ask_for_job(rank)) work(context, job, neighbours);
+    for (int job = ask_for_job(rank); job < count; job = ask_for_job(rank))
+      work(context, job, neighbours);
   }
   MPI_Request everyone = MPI_REQUEST_NULL;
   MPI_Ibarrier(MPI_COMM_WORLD, &everyone);

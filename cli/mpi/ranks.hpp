@@ -7,4 +7,5 @@
 /// must be the same on every rank, and there must be `ranks` of them. Gives 1 on
 /// the rank that is to report, 0 on the others, and −1 if either of those is not so.
 extern "C" __attribute__((visibility("default"))) int genz_share_jobs(
-    int count, unsigned long plan, int ranks, void (*work)(void* context, int job, int neighbours), void* context);
+    int count, unsigned long plan, int ranks, void (*work)(void* context, int job, int neighbours),
+    void* context);

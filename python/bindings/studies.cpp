@@ -8,7 +8,8 @@ void bind_studies(nb::module_& module) {
   module.def(
       "study",
       [](const std::string& name, const std::filesystem::path& out, int threads) {
-        const StudyOutcome outcome = conduct(Study::load(name), attended(StudyOptions{out, threads})).value();
+        const StudyOutcome outcome =
+            conduct(Study::load(name), attended(StudyOptions{out, threads})).value();
         return std::pair(outcome.tables, outcome.failures);
       },
       "name"_a, "out"_a, "threads"_a, WithoutLock());

@@ -7,10 +7,12 @@ namespace {
 
 using Callback = std::function<void(const std::map<std::string, double>&)>;
 
-std::shared_ptr<const Policy> train_policy(const World& world, const std::string& method, const std::string& preset,
-                    const std::vector<std::string>& settings, std::uint64_t seed, int threads,
-                    const std::string& folder, bool resume, bool overwrite,
-                    const std::optional<Callback>& callback) {
+std::shared_ptr<const Policy> train_policy(const World& world, const std::string& method,
+                                           const std::string& preset,
+                                           const std::vector<std::string>& settings,
+                                           std::uint64_t seed, int threads,
+                                           const std::string& folder, bool resume, bool overwrite,
+                                           const std::optional<Callback>& callback) {
   if (resume && overwrite) throw InputError("resume and overwrite exclude each other");
   TrainOptions options{seed, threads, folder};
   if (resume) options.if_present = TrainOptions::IfPresent::resume;
@@ -31,8 +33,12 @@ void bind_training(nb::module_& module) {
   nb::class_<Policy>(module, "Policy", "A trained network, with all that it takes to run it.")
       .def_static("load", &Policy::load, "path"_a,
                   "Reads a policy file, or the one in a run's folder.")
-      .def_static("import_weights", [](const std::filesystem::path& path) -> std::shared_ptr<const Policy> { return std::make_shared<GenzPolicy>(import_weights(path)); }, "path"_a,
-                  "Converts the GenZ-LTL authors' weights, saved as safetensors.")
+      .def_static(
+          "import_weights",
+          [](const std::filesystem::path& path) -> std::shared_ptr<const Policy> {
+            return std::make_shared<GenzPolicy>(import_weights(path));
+          },
+          "path"_a, "Converts the GenZ-LTL authors' weights, saved as safetensors.")
       .def(
           "save", &Policy::save, "path"_a, nb::kw_only(), "overwrite"_a = false,
           "Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.")
@@ -40,8 +46,9 @@ void bind_training(nb::module_& module) {
       .def_ro("world", &Policy::world_name, "The world that it was trained in.")
       .def_ro("recipe", &Policy::recipe, "Every setting of its training, as a preset file.");
 
-  module.def("train", train_policy, "world"_a, "method"_a, "preset"_a, "settings"_a, "seed"_a, "threads"_a,
-             "folder"_a, "resume"_a, "overwrite"_a, "callback"_a.none(), WithoutLock());
+  module.def("train", train_policy, "world"_a, "method"_a, "preset"_a, "settings"_a, "seed"_a,
+             "threads"_a, "folder"_a, "resume"_a, "overwrite"_a, "callback"_a.none(),
+             WithoutLock());
 }
 
 }  // namespace genz::python

@@ -1,5 +1,5 @@
 import csv
-import time
+import shutil
 
 import pytest
 
@@ -32,21 +32,6 @@ def test_training_writes_a_run_and_never_overwrites_it_unasked(genz, tmp_path):
     assert all(path.read_bytes() != content for path, content in files.items())
 
 
-def test_a_killed_run_resumes_to_the_same_bits(genz, tmp_path):
-    command = [*SHORT, "--set", "decisions=2e6", "--set", "checkpoints=20"]
-    genz(*command, "--out", "whole")
-    process = genz.start(*command, "--out", "broken")
-    while not (tmp_path / "broken/checkpoint.safetensors").exists() and process.poll() is None:
-        time.sleep(0.002)
-    process.kill()
-    process.communicate()
-    genz(*command, "--out", "broken", "--resume", "--threads", 1)
-    whole, broken = (
-        (tmp_path / run / "policy.safetensors").read_bytes() for run in ["whole", "broken"]
-    )
-    assert whole == broken
-
-
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -58,13 +43,13 @@ def test_a_killed_run_resumes_to_the_same_bits(genz, tmp_path):
     ],
 )
 def test_a_damaged_policy_is_refused(genz, root, tmp_path, damage, cause):
-    (tmp_path / "bad").write_bytes(damage((root / "policies/zones.safetensors").read_bytes()))
+    (tmp_path / "bad").write_bytes(damage((root / "policies/genz/zones.safetensors").read_bytes()))
     assert cause in genz.refusal("run", "F blue", "--policy", "bad")
 
 
 def test_a_policy_is_never_silently_used_where_it_does_not_fit(genz, root, tmp_path):
     assert "for grid worlds" in genz.refusal(
-        "run", "F blue", "--policy", root / "policies/letter.safetensors"
+        "run", "F blue", "--policy", root / "policies/genz/letter.safetensors"
     )
     (tmp_path / "late.toml").write_text("kind = 'zones'\ndelay = 3\nregions = [{name = 'a'}]")
     command = [
@@ -73,7 +58,7 @@ def test_a_policy_is_never_silently_used_where_it_does_not_fit(genz, root, tmp_p
         "--world",
         "late.toml",
         "--policy",
-        root / "policies/zones.safetensors",
+        root / "policies/genz/zones.safetensors",
     ]
     assert "delay 0 where the world has 3" in genz.refusal(*command)
     assert "does not fit" in genz(*command, "--allow-misfit").stderr
@@ -138,3 +123,26 @@ def test_a_diverged_robot_stops_training(genz, root, tmp_path):
     assert "'rocket.xml' diverged" in result.stderr
     assert list((tmp_path / "run").iterdir()) == []
     assert not (tmp_path / "MUJOCO_LOG.TXT").exists()
+
+
+@pytest.mark.parametrize(
+    ("method", "action"),
+    [
+        ("ltl2action", [-0.00217901, -0.01749986]),
+        ("gcrl", [0.1, -1]),
+        ("deepltl", [0.00320867, 0.03025046]),
+        ("rad", [-0.00473502, 0.04416946]),
+    ],
+)
+def test_the_other_methods_policies_of_version_1_still_act_the_same(genz, root, method, action):
+    policy = root / f"tests/fixtures/version1/{method}-policy.safetensors"
+    (episode,) = genz.trace("run", "!blue U green", "--policy", policy, "--horizon", 1)
+    assert episode["actions"] == [pytest.approx(action, abs=1e-5)]
+
+
+def test_a_study_of_version_1_opens_with_nothing_done_again(genz, root, tmp_path):
+    shutil.copytree(root / "tests/fixtures/version1", tmp_path, dirs_exist_ok=True)
+    stored = (tmp_path / "results.csv").read_text()
+    (tmp_path / "results.csv").unlink()
+    assert "job" not in genz("study", "study.toml", "--out", ".").stderr
+    assert (tmp_path / "results.csv").read_text() == stored

@@ -98,6 +98,43 @@ TEST(Gradient, ActionDistributions) {
   });
 }
 
+TEST(Gradient, TheJump) {
+  on_every_target([] {
+    for (ActionDistribution distribution : distributions) {
+      const ActionDistribution move = distribution;
+      distribution.can_jump = true;
+      Random random(1);
+      std::vector<float> values = normal_values(5 * count, random);
+      const std::vector<float> slopes = normal_values(count, random);
+      const ColumnView outputs{values.data(), count};
+      const Columns actions(3, count);
+      const Columns gradient(5, count);
+      std::vector<float> logarithms(count);
+      distribution.sample(outputs, count, random, actions);
+      distribution.log_probability(outputs, actions, count, logarithms.data());
+      distribution.differentiate(outputs, actions, count, slopes.data(), 0.3F, gradient);
+
+      const std::span<const float> jumps(actions[move.action_size()], count);
+      EXPECT_THAT(jumps, testing::AllOf(testing::Contains(0), testing::Contains(1)));
+      for (std::size_t row = 0; row < count; ++row) {
+        PlainDistribution twin{
+            move, {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
+        double logit = outputs[4][row];
+        const auto logarithm = [&] {
+          return jumps[row] > 0
+                     ? std::log(sigmoid(logit))
+                     : std::log(1 - sigmoid(logit)) + twin.log_probability(actions.from_row(row));
+        };
+        const auto loss = [&] { return slopes[row] * logarithm() - 0.3 * twin.entropy(); };
+        EXPECT_NEAR(logarithms[row], logarithm(), 1e-4);
+        for (int output = 0; output < 5; ++output)
+          EXPECT_NEAR(gradient[output][row],
+                      numerical_slope(output < 4 ? twin.outputs[output] : logit, loss), 5e-4);
+      }
+    }
+  });
+}
+
 TEST(ActionDistribution, SamplesAroundItsMode) {
   constexpr std::size_t many = 40'003;
   on_every_target([] {

@@ -13,8 +13,8 @@ using nlohmann::json;
 
 /// Through a policy file, as a user's would go.
 GenzPolicy imported(const std::string& world) {
-  return GenzPolicy::parse(
-      import_weights(reference_folder / (world + "_policy.safetensors")).serialize(), world);
+  return GenzPolicy(TensorFile::parse(
+      import_weights(reference_folder / (world + "_policy.safetensors")).serialize()));
 }
 
 void expect_close(double value, const json& recorded) {

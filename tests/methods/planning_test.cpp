@@ -10,7 +10,7 @@ std::vector<Episode> episodes_of(const Trial& trial, const Mission& mission, Pla
   std::vector<Episode> episodes;
   options.recorded = options.episodes;
   options.on_episode = [&](Episode episode) { episodes.push_back(std::move(episode)); };
-  run_episodes(*trial.world, mission, genz_agents(trial.policy, planning), options);
+  run_episodes(*trial.world, mission, trial.agents(planning), options);
   return episodes;
 }
 
@@ -163,9 +163,9 @@ TEST(Greedy, SwitchesWhenASubgoalIsOutOfReach) {
     horizon = 75
     map = ["@x.....", "xax....", ".x.....", "...b...", ".......", ".......", "......."]
     legend = {a = "a", b = "b", x = "x"})");
-  Trial trial(world, *bundled_policy(*world));
+  Trial trial(world, dynamic_cast<const GenzPolicy&>(*bundled_policy(*world)));
   // With critics that cannot tell subgoals apart, the first is tried first.
-  GenzPolicy blind = *trial.policy;
+  GenzPolicy blind = trial.genz();
   const Layer& head = blind.network.layers().back();
   blind.network.update(head.weights, static_cast<std::size_t>(head.depth) * head.width,
                        [&](std::span<float> weights) {

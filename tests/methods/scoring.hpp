@@ -2,8 +2,9 @@
 
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"
-#include "genz/methods/genz/agent.hpp"
+#include "genz/methods/genz/policy.hpp"
 #include "genz/methods/library.hpp"
+#include "genz/methods/optimal.hpp"
 #include "support.hpp"
 
 namespace genz {
@@ -29,30 +30,35 @@ struct Means {
 
 /// A world and a policy, ready to be given formulas.
 struct Trial {
-  explicit Trial(const std::string& world_name)
-      : Trial(load_world(world_name), *bundled_policy(*load_world(world_name))) {}
+  explicit Trial(const std::string& world_name, const std::string& method = "genz")
+      : world(load_world(world_name)), policy(bundled_policy(*world, method)) {}
   Trial(std::shared_ptr<const World> where, GenzPolicy trained)
       : world(std::move(where)), policy(std::make_shared<GenzPolicy>(std::move(trained))) {}
 
+  [[nodiscard]] const GenzPolicy& genz() const { return dynamic_cast<const GenzPolicy&>(*policy); }
+
+  [[nodiscard]] AgentFactory agents(Planning planning) const {
+    return planning.kind == Planning::Kind::optimal ? optimal_agents(planning.written_order)
+                                                    : policy->agents(planning);
+  }
+
   [[nodiscard]] Means run(const std::string& formula, Planning planning,
                           const EpisodeOptions& options = {.episodes = 500}) const {
-    return Means(run_episodes(*world, Mission(formula, world->alphabet),
-                              genz_agents(policy, planning), options)
-                     .figures);
+    return Means(
+        run_episodes(*world, Mission(formula, world->alphabet), agents(planning), options).figures);
   }
 
   [[nodiscard]] Means run(const Group& group, Planning planning, long episodes) const {
     std::vector<Figures> figures;
     for (const Task& task : group.tasks) {
-      figures.push_back(run_episodes(*world, *task.mission, genz_agents(policy, planning),
-                                     {episodes, task.horizon})
-                            .figures);
+      figures.push_back(
+          run_episodes(*world, *task.mission, agents(planning), {episodes, task.horizon}).figures);
     }
     return Means(average(figures));
   }
 
   std::shared_ptr<const World> world;
-  std::shared_ptr<const GenzPolicy> policy;
+  std::shared_ptr<const Policy> policy;
 };
 
 }  // namespace genz

@@ -73,8 +73,8 @@ TEST(Constraint, WithoutItViolationsRise) {
 TEST(Constraint, TheMultiplierIsLargerNearHazards) {
   const Trial trial = trained("zones");
   const Alphabet& alphabet = trial.world->alphabet;
-  const auto batch = trial.world->batch(1, trial.policy->sensors);
-  Pilot pilot(*trial.policy, false);
+  const auto batch = trial.world->batch(1, trial.genz().sensors);
+  Pilot pilot(trial.genz(), false);
   const Focus focus{alphabet.having("blue"), alphabet.having("green") | alphabet.having("yellow")};
 
   std::array<double, 2> totals{};
@@ -109,7 +109,7 @@ TEST(Gradient, TheMultipliersAscent) {
   const Recipe recipe =
       Recipe::load("default", *load_world("letter"),
                    {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
-  const GenzPolicy policy = GenzPolicy::create(*world, recipe);
+  const GenzPolicy policy(*world, recipe);
   const int column = policy.column(GenzPolicy::multiplier);
   on_every_target([&] {
     Random random(1);

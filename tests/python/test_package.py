@@ -108,7 +108,7 @@ def test_explain_prints_and_draws(genz):
     assert explanation._repr_svg_().startswith("<svg")
 
 
-@pytest.mark.parametrize("module", [package, package.formulas])
+@pytest.mark.parametrize("module", [package, package.formulas, package.deployment])
 def test_the_docstrings_examples_hold(module):
     outcome = doctest.testmod(module)
     assert outcome.attempted > 0
@@ -124,3 +124,19 @@ def test_the_manuals_examples_run(root, tmp_path, monkeypatch, page):
     ):
         exec(block, names)
     assert "genz" in names
+
+
+def test_a_study_and_the_comparison_methods_run_from_python(tmp_path):
+    formulas = package.sample_formulas(2, world="letter", count=3)
+    (tmp_path / "tasks.txt").write_text("\n".join(formulas))
+    (tmp_path / "study.toml").write_text(
+        'worlds = "letter"\nsuites = "tasks.txt"\npreset = "quick"'
+    )
+    result = package.study(tmp_path / "study.toml", out=tmp_path / "out")
+    assert result.failures == []
+    assert result.to_pandas()["formula"].tolist() == formulas
+
+    policy = package.train("letter", method="deepltl", preset="quick")
+    assert policy.method == "deepltl"
+    assert package.run("!a U b", world="letter", policy=policy, episodes=100).success > 0.9
+    assert package.run("F blue", method="gcrl").record["method"] == "gcrl"

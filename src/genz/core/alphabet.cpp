@@ -44,7 +44,8 @@ std::vector<std::vector<int>> Alphabet::members() const {
   for (const std::vector<std::string>& label : labels_) {
     std::vector<int>& own = result.emplace_back();
     for (const std::string& name : label)
-      own.push_back(static_cast<int>(std::ranges::find(propositions_, name) - propositions_.begin()));
+      own.push_back(
+          static_cast<int>(std::ranges::find(propositions_, name) - propositions_.begin()));
   }
   return result;
 }

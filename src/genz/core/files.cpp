@@ -85,9 +85,13 @@ void AtomicFile::write(std::string_view bytes) {
   check();
 }
 
-void AtomicFile::commit() {
-  stream_.close();
+void AtomicFile::close() {
+  if (stream_.is_open()) stream_.close();
   check();
+}
+
+void AtomicFile::commit() {
+  close();
   if (!partial_.empty()) fs::rename(partial_, path_);
 }
 
@@ -101,6 +105,14 @@ void write_file(const fs::path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.write(bytes);
   file.commit();
+}
+
+void remove_partial_files(const fs::path& path) {
+  for (const fs::directory_entry& item : fs::directory_iterator(path.parent_path())) {
+    const fs::path& entry = item.path();
+    if (entry.extension() == ".partial" && entry.stem().stem() == path.filename())
+      fs::remove(entry);
+  }
 }
 
 FolderLock::FolderLock(const fs::path& folder, IfBusy if_busy) {

@@ -33,6 +33,9 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+
+  /// Finishes writing, so that commit() cannot then fail for want of room.
+  void close();
   void commit();
 
  private:
@@ -44,6 +47,9 @@ class AtomicFile {
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Deletes what killed processes left of their attempts at this file. Hold the folder's lock.
+void remove_partial_files(const std::filesystem::path& path);
 
 /// Creates a folder and keeps other processes out of it while this object lives.
 class FolderLock {

@@ -52,7 +52,8 @@ void Controller::follow(const std::string& formula) {
     patrols = patrols || !mission->can_hold(state);
   if (patrols) std::ignore = mission->patrol();
 
-  own.agent = own.policy->agents( {Planning::Kind::greedy})({*own.world, *mission, own.world->horizon, 1, true});
+  own.agent = own.policy->agents({Planning::Kind::greedy})(
+      {*own.world, *mission, own.world->horizon, 1, true});
   own.mission = std::move(mission);
   reset();
 }

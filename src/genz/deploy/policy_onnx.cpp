@@ -59,7 +59,8 @@ Sensing sense_in(const World& world, const Inputs& inputs, Sensors sensors) {
 
 std::string policy_onnx(const GenzPolicy& policy, const World& world) {
   if (policy.sensors == Sensors::encoded || policy.summed_cost)
-    throw InputError("a policy with encoded sensors or a summed cost is for comparison, and cannot be exported");
+    throw InputError(
+        "a policy with encoded sensors or a summed cost is for comparison, and cannot be exported");
   Model model;
   const Inputs inputs{model, model.input("readings", world.telemetry_size()),
                       model.input("reach", world.alphabet.size()),

@@ -94,9 +94,13 @@ Sensing sense(const Inputs& inputs, const CustomWorld& world) {
     return choose(min(max((answer + 1) / 2, 0), 1), answer.model->constant(world.high),
                   answer.model->constant(world.low));
   };
-  if (world.encoded)
-    { const Value channels = slice(inputs.readings, world.own_readings, world.telemetry_size() - world.own_readings);
-    return {join({inputs.reach, inputs.avoid, channels, slice(inputs.readings, 0, world.own_readings)}), inputs.memory, interpret}; }
+  if (world.encoded) {
+    const Value channels =
+        slice(inputs.readings, world.own_readings, world.telemetry_size() - world.own_readings);
+    return {
+        join({inputs.reach, inputs.avoid, channels, slice(inputs.readings, 0, world.own_readings)}),
+        inputs.memory, interpret};
+  }
 
   std::vector<Value> rows;
   for (const std::vector<int>& members : world.members) {

@@ -35,8 +35,9 @@ Estimate across_seeds(std::span<const double> values) {
   // Past this table, the series in 1/ν is good to three digits.
   constexpr std::array quantiles{12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
   const double freedom = count - 1;
-  const double quantile = values.size() - 2 < quantiles.size() ? quantiles[values.size() - 2]
-                                                               : z95 + 2.372 / freedom + 3.1 / (freedom * freedom);
+  const double quantile = values.size() - 2 < quantiles.size()
+                              ? quantiles[values.size() - 2]
+                              : z95 + 2.372 / freedom + 3.1 / (freedom * freedom);
   const double half = quantile * std::sqrt(squares / freedom / count);
   return {mean, mean - half, mean + half};
 }

@@ -71,7 +71,8 @@ class SuiteReader {
       const std::string_view named = trim(key.substr(std::string_view("published").size()));
       const std::string method = named.empty() ? "genz" : lower_case(named);
       if (!contains(method_names(), method))
-        fail(named, std::format("unknown method '{}'; {}", named, suggestion(method, method_names())));
+        fail(named,
+             std::format("unknown method '{}'; {}", named, suggestion(method, method_names())));
       for (const auto part : std::views::split(value, ','))
         publish(trim({part.begin(), part.end()}), groups.back().published[method]);
     } else {
@@ -115,9 +116,12 @@ Source sampled_suite(const World& world, const Sampling& sampling) {
   constexpr int legs_in_a_horizon = 4;
   Source suite{"sampled"};
   for (const int depth : sampling.depths) {
-    const std::vector<std::string> formulas = sample_formulas(world.alphabet, depth, sampling.avoid, sampling.count, sampling.seed);
-    const long horizon = static_cast<long>(world.horizon) * std::max(depth, legs_in_a_horizon) / legs_in_a_horizon;
-    suite.text += std::format("group = depth {}\nhorizon = {}\n{}\n", depth, std::min<long>(horizon, horizon_limit), join(formulas, "\n"));
+    const std::vector<std::string> formulas =
+        sample_formulas(world.alphabet, depth, sampling.avoid, sampling.count, sampling.seed);
+    const long horizon =
+        static_cast<long>(world.horizon) * std::max(depth, legs_in_a_horizon) / legs_in_a_horizon;
+    suite.text += std::format("group = depth {}\nhorizon = {}\n{}\n", depth,
+                              std::min<long>(horizon, horizon_limit), join(formulas, "\n"));
   }
   return suite;
 }

@@ -34,7 +34,8 @@ ChosenPolicy choose_policy(const Choice& choice, const World& world) {
   if (const auto policy = named_policy(choice)) {
     const std::string origin = choice.trained ? "given" : choice.policy;
     if (!choice.method.empty() && policy->method != method.name)
-      throw InputError("the policy {} is for the method {}, not {}", origin, policy->method, method.name);
+      throw InputError("the policy {} is for the method {}, not {}", origin, policy->method,
+                       method.name);
     if (const std::string reason = policy->misfit(world); !reason.empty()) {
       const std::string message =
           std::format("the policy {} does not fit {}: {}", origin, world.name, reason);
@@ -48,21 +49,23 @@ ChosenPolicy choose_policy(const Choice& choice, const World& world) {
   // The cache could not tell when the user's code had changed.
   if (!world.blueprint.empty())
     throw InputError("{} has no bundled policy; train one, and pass it as the policy", world.name);
-  if (const auto policy = bundled_policy(world, method.name)) return {policy, "bundled for " + policy->world_name};
+  if (const auto policy = bundled_policy(world, method.name))
+    return {policy, "bundled for " + policy->world_name};
   const TrainOptions training{
       .threads = choice.threads, .report = choice.on_training, .poll = choice.poll};
   const auto announce = [&](const std::filesystem::path& folder) {
     note(choice, std::format("no bundled policy fits {}; training one, to be cached in {}",
                              world.name, folder.string()));
   };
-  return {cached_policy(world, method, training, announce),
-          "trained for this world"};
+  return {cached_policy(world, method, training, announce), "trained for this world"};
 }
 
-std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world, std::string_view purpose) {
+std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world,
+                                                     std::string_view purpose) {
   const auto policy = choose_policy(choice, world).policy;
   if (auto own = std::dynamic_pointer_cast<const GenzPolicy>(policy)) return own;
-  throw InputError("only a GenZ-LTL policy can be {}, and this one is {}'s", purpose, find_method(policy->method).title);
+  throw InputError("only a GenZ-LTL policy can be {}, and this one is {}'s", purpose,
+                   find_method(policy->method).title);
 }
 
 }  // namespace genz

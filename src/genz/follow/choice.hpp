@@ -14,7 +14,7 @@ struct Choice {
   std::shared_ptr<const World> given_world;  ///< in place of a name
   std::string policy;                     ///< a file or a run's folder; empty to find one that fits
   std::shared_ptr<const Policy> trained;  ///< in place of a file
-  std::string method;                        ///< empty for the policy's own, or else genz
+  std::string method;                     ///< empty for the policy's own, or else genz
   bool allow_misfit = false;
   int threads = 0;  ///< 0 for every core
 
@@ -34,6 +34,7 @@ std::shared_ptr<const World> choose_world(const Choice& choice);
 ChosenPolicy choose_policy(const Choice& choice, const World& world);
 
 /// The same for what only GenZ-LTL can do, which is `purpose`.
-std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world, std::string_view purpose);
+std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world,
+                                                     std::string_view purpose);
 
 }  // namespace genz

@@ -67,7 +67,8 @@ void Report::choose_agents(const FollowRequest& request) {
   const auto refuse_planner = [&](const std::string& method) {
     if (method.empty() || method == "genz") return;
     if (!planner_.empty() || request.written_order || !request.switching)
-      throw InputError("planners and their options are GenZ-LTL's, and {} has its own way", find_method(method).title);
+      throw InputError("planners and their options are GenZ-LTL's, and {} has its own way",
+                       find_method(method).title);
   };
   refuse_planner(request.method);
   if (planner_ == "optimal") {
@@ -76,12 +77,15 @@ void Report::choose_agents(const FollowRequest& request) {
   }
   const auto [policy, origin] = choose_policy(request, *world_);
   refuse_planner(method_ = policy->method);
-  if (const auto* own = dynamic_cast<const GenzPolicy*>(policy.get()); own != nullptr && planner_.empty())
+  if (const auto* own = dynamic_cast<const GenzPolicy*>(policy.get());
+      own != nullptr && planner_.empty())
     planner_ = shows_places(*world_, own->sensors) ? "lookahead" : "greedy";
-  if (!request.switching && planner_ != "greedy") throw InputError("only the greedy planner can do without switching");
+  if (!request.switching && planner_ != "greedy")
+    throw InputError("only the greedy planner can do without switching");
   policy_origin_ = origin;
-  agents_ = policy->agents({planner_ == "greedy" ? Planning::Kind::greedy : Planning::Kind::lookahead,
-                            request.written_order, request.switching});
+  agents_ =
+      policy->agents({planner_ == "greedy" ? Planning::Kind::greedy : Planning::Kind::lookahead,
+                      request.written_order, request.switching});
 }
 
 void Report::follow(const FollowRequest& request) {
@@ -93,7 +97,7 @@ void Report::follow(const FollowRequest& request) {
 
   choose_agents(request);
 
-for (const Group& group : groups_) {
+  for (const Group& group : groups_) {
     for (const Task& task : group.tasks) {
       EpisodeOptions options = options_for(task);
       options.poll = request.poll;
@@ -105,7 +109,9 @@ for (const Group& group : groups_) {
         results_.push_back(run_episodes(*world_, *task.mission, agents_, options));
       } catch (const UnsupportedFormula& error) {
         if (!is_suite()) throw;
-        results_.push_back({.formula = task.mission->formula(), .reading = task.mission->reading(), .unsupported = error.what()});
+        results_.push_back({.formula = task.mission->formula(),
+                            .reading = task.mission->reading(),
+                            .unsupported = error.what()});
       }
       results_.back().name = task.name;
     }
@@ -151,9 +157,12 @@ std::string Report::json() const {
 }
 
 std::string Report::text(bool coloured) const {
-  const std::string agent = policy_origin_.empty()
-                                ? "optimal planner, which is given the full map"
-                                : std::format("{}, policy {}", planner_.empty() ? find_method(method_).title : planner_ + " planner", policy_origin_);
+  const std::string agent =
+      policy_origin_.empty()
+          ? "optimal planner, which is given the full map"
+          : std::format("{}, policy {}",
+                        planner_.empty() ? find_method(method_).title : planner_ + " planner",
+                        policy_origin_);
   if (is_suite()) {
     return std::format("{}: {} episodes a task, seed {}, {}\n\n{}", world_->name, options_.episodes,
                        options_.seed, agent, suite_table(groups_, results_, find_method(method_)));

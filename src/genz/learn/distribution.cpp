@@ -134,7 +134,8 @@ void log_probability(ActionDistribution self, ColumnView outputs, ColumnView act
     }
     if (self.can_jump) {
       const Vector logit = piece.load(outputs[self.parameters() - 1]);
-      total = hn::IfThenElse(piece.load(actions[self.action_size() - 1]) > all(0), logit, total) - softplus(logit);
+      total = hn::IfThenElse(piece.load(actions[self.action_size() - 1]) > all(0), logit, total) -
+              softplus(logit);
     }
     piece.store(total, result);
   });

@@ -22,8 +22,12 @@ struct ActionDistribution {
   /// one more number of the action is 1 for a jump. The entropy is that of the move alone.
   bool can_jump = false;
 
-  [[nodiscard]] int parameters() const { return (kind == Kind::categorical ? size : 2 * size) + (can_jump ? 1 : 0); }
-  [[nodiscard]] int action_size() const { return (kind == Kind::categorical ? 1 : size) + (can_jump ? 1 : 0); }
+  [[nodiscard]] int parameters() const {
+    return (kind == Kind::categorical ? size : 2 * size) + (can_jump ? 1 : 0);
+  }
+  [[nodiscard]] int action_size() const {
+    return (kind == Kind::categorical ? 1 : size) + (can_jump ? 1 : 0);
+  }
 
   void sample(ColumnView outputs, std::size_t count, Random& random, ColumnView actions) const;
 

@@ -13,8 +13,7 @@ constexpr int steps_held = 8;
 
 }  // namespace
 
-InputScale InputScale::measure(const Method& method, int lanes, int count,
-                               Random random) {
+InputScale InputScale::measure(const Method& method, int lanes, int count, Random random) {
   if (count == 0) return {};
   const int row_size = method.readings();
   const ActionDistribution distribution = method.distribution();

@@ -12,8 +12,7 @@ namespace genz {
 /// fixed before training and ends up in the first layer, so a policy takes readings as they are.
 struct InputScale {
   /// Measures the last `count` readings, while `lanes` lanes act at random.
-  static InputScale measure(const Method& method, int lanes, int count,
-                            Random random);
+  static InputScale measure(const Method& method, int lanes, int count, Random random);
 
   void apply(std::span<float> rows, std::size_t row_size) const;
 

@@ -85,6 +85,8 @@ class Method {
   /// Sees each rollout's tasks and the share of the run that is done, and may move `stage` on.
   virtual void review(const Tally& /*tally*/, float /*progress*/) {}
 
+  [[nodiscard]] virtual int stages() const { return 1; }
+
   int stage = 0;  ///< of a curriculum; checkpoints keep it
 };
 

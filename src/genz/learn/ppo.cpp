@@ -97,7 +97,8 @@ class Ppo::Shard {
     look(rollout_.size(), Pass::Heads::all);
     // Acting needs only the first head. Any others are cheaper to run now, on more rows at once.
     for (std::size_t row = 0; separate_heads_ && row < rollout_.size(); row += rows_) {
-      forward(learning_, rollout_.observations.row(row), handles_, row, rollout_.outputs.from_row(row));
+      forward(learning_, rollout_.observations.row(row), handles_, row,
+              rollout_.outputs.from_row(row));
     }
     distribution_.log_probability(rollout_.outputs, rollout_.samples.from_column(action_column_),
                                   rollout_.size(),
@@ -131,14 +132,16 @@ class Ppo::Shard {
     tasks_->observe(sensed_.data());
     store(sensed_, rollout_.observations.row(row));
     handles_.insert(handles_.end(), tasks_->handles.begin(), tasks_->handles.end());
-    forward(acting_, rollout_.observations.row(row), handles_, row, rollout_.outputs.from_row(row), heads);
+    forward(acting_, rollout_.observations.row(row), handles_, row, rollout_.outputs.from_row(row),
+            heads);
   }
 
   /// The rows' tasks are those of `handles` from `first` on.
-  void forward(Pass& pass, const std::byte* readings, std::span<const int> handles, std::size_t first,
-               ColumnView outputs, Pass::Heads heads = Pass::Heads::all) {
+  void forward(Pass& pass, const std::byte* readings, std::span<const int> handles,
+               std::size_t first, ColumnView outputs, Pass::Heads heads = Pass::Heads::all) {
     if (stem_ == nullptr) return pass.forward(readings, outputs, heads);
-    const auto tasks = handles.subspan(first, std::min<std::size_t>(pass.samples(), handles.size() - first));
+    const auto tasks =
+        handles.subspan(first, std::min<std::size_t>(pass.samples(), handles.size() - first));
     stem_->forward(readings, tasks, inputs_.row());
     pass.forward(inputs_.row(), outputs, heads);
     stem_->restrict(tasks, outputs);
@@ -146,7 +149,8 @@ class Ppo::Shard {
 
   void keep_last_observations(std::size_t first_row) {
     const std::size_t kept = truncated_rows_.size();
-    last_handles_.insert(last_handles_.end(), tasks_->last_handles.begin(), tasks_->last_handles.end());
+    last_handles_.insert(last_handles_.end(), tasks_->last_handles.begin(),
+                         tasks_->last_handles.end());
     for (std::size_t row = first_row; row < first_row + lanes_; ++row) {
       if (rollout_.ending[row] == Ending::truncated) truncated_rows_.push_back(row);
     }
@@ -173,7 +177,8 @@ class Ppo::Shard {
         rollout_.next_outputs[output][row] = rollout_.outputs[output][row];
     }
     for (std::size_t index = 0; index < truncated_rows_.size(); ++index) {
-      if (index % lanes_ == 0) forward(acting_, last_observations_.row(index), last_handles_, index, outputs_);
+      if (index % lanes_ == 0)
+        forward(acting_, last_observations_.row(index), last_handles_, index, outputs_);
       for (int output = 0; output < outputs_.columns(); ++output) {
         rollout_.next_outputs[output][truncated_rows_[index]] = outputs_[output][index % lanes_];
       }
@@ -188,7 +193,8 @@ class Ppo::Shard {
     drawn_handles_.clear();
     for (int index = minibatch * steps; index < (minibatch + 1) * steps; ++index) {
       const std::size_t step = random_.draw(order_, index);
-      if (stem_ != nullptr) std::copy_n(&handles_[step * lanes_], lanes_, std::back_inserter(drawn_handles_));
+      if (stem_ != nullptr)
+        std::copy_n(&handles_[step * lanes_], lanes_, std::back_inserter(drawn_handles_));
     }
     if (stem_ != nullptr) stem_->refresh(drawn_handles_);
     return std::span(order_).subspan(minibatch * steps, steps);
@@ -272,7 +278,8 @@ class Ppo::Shard {
 };
 
 Ppo::Ppo(Network& trained, Method& trained_by, const PpoSettings& chosen, int threads)
-    : network(trained), method(trained_by),
+    : network(trained),
+      method(trained_by),
       settings(chosen),
       adam(chosen.adam, trained.parameters().size()),
       pool_(threads, chosen.shards),

@@ -21,6 +21,14 @@ bool ends_part(long done, long total, long parts) {
   return done * parts / total != (done - 1) * parts / total;
 }
 
+/// The gradient would give a blow-up away, but only after it had been saved.
+void require_sane_weights(const Network& network) {
+  if (std::ranges::all_of(network.parameters(),
+                          [](float weight) { return std::abs(weight) < 1e9F; }))
+    return;
+  throw std::runtime_error("training diverged: the weights have blown up; lower learning_rate");
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, double>> Progress::figures() const {
@@ -43,7 +51,6 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
   if (options_.folder.empty()) return;
   const fs::path& folder = options_.folder;
   lock_.emplace(folder, FolderLock::IfBusy::refuse);
-  const AtomicFile writable(folder / checkpoint_name);  // better to learn it now than at the end
 
   using enum TrainOptions::IfPresent;
   const bool finished = fs::exists(folder / policy_file_name);
@@ -56,9 +63,14 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
         finished ? "a finished run" : "an unfinished run",
         finished ? "choose another folder, or pass --overwrite" : "pass --resume or --overwrite");
   }
+  if (finished && iteration_ == ppo_.settings.iterations()) return;
+  for (const std::string_view name : {checkpoint_name, metrics_file_name, policy_file_name})
+    remove_partial_files(folder / name);
+  const AtomicFile writable(folder / checkpoint_name);  // better to learn it now than at the end
 }
 
-std::string Run::train(const std::function<std::string()>& finish, const std::function<void()>& prepare) {
+std::string Run::train(const std::function<std::string()>& finish,
+                       const std::function<void()>& prepare) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   const double earlier_seconds = last_.seconds;
@@ -74,10 +86,8 @@ std::string Run::train(const std::function<std::string()>& finish, const std::fu
     if (fresh || ends_part(iteration_, total, reports)) {
       report(earlier_seconds + std::chrono::duration<double>(Clock::now() - start).count());
     }
-    if (fresh && lock_) {
-      fs::remove(policy);  // that of a run being overwritten, which must not pass for this one's
-      save();
-    }
+    if (fresh) require_sane_weights(ppo_.network);
+    if (fresh && lock_) save();
   }
   if (lock_ && fs::exists(policy)) return read_file(policy);
   std::string bytes = finish();
@@ -116,7 +126,7 @@ void Run::save() const {
       {"iteration", iteration_},
       {"optimiser_steps", ppo_.adam.steps},
       {"stage", ppo_.method.stage},
-{"seconds", last_.seconds}}.dump();
+      {"seconds", last_.seconds}}.dump();
   file.put(ppo_.network, "", ppo_.network.parameters());
   file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
   file.put(ppo_.network, "second_moment.", ppo_.adam.second_moment);
@@ -124,8 +134,17 @@ void Run::save() const {
     file.tensors["input.shift"] = {{scale.shift.size()}, scale.shift};
     file.tensors["input.factor"] = {{scale.factor.size()}, scale.factor};
   }
-  write_file(options_.folder / metrics_file_name, metrics_);
-  write_file(options_.folder / checkpoint_name, file.serialize());
+
+  // Nothing in the folder changes until both are safely written.
+  AtomicFile metrics(options_.folder / metrics_file_name);
+  AtomicFile checkpoint(options_.folder / checkpoint_name);
+  metrics.write(metrics_);
+  checkpoint.write(file.serialize());
+  metrics.close();
+  checkpoint.close();
+  fs::remove(options_.folder / policy_file_name);  // of a run being overwritten, not of this one
+  metrics.commit();
+  checkpoint.commit();
 }
 
 void Run::load() {
@@ -141,7 +160,9 @@ void Run::load() {
     progress.at("optimiser_steps").get_to(ppo_.adam.steps);
     progress.at("seconds").get_to(last_.seconds);
     ppo_.method.stage = progress.value("stage", 0);
-    if (iteration_ < 0 || ppo_.adam.steps < 0 || ppo_.method.stage < 0) throw InputError("its progress is damaged");
+    if (iteration_ < 0 || iteration_ > ppo_.settings.iterations() || ppo_.adam.steps < 0 ||
+        ppo_.method.stage < 0 || ppo_.method.stage >= ppo_.method.stages())
+      throw InputError("its progress is damaged");
     last_.decisions = iteration_ * ppo_.settings.batch();
     metrics_ = file.field("metrics");
     ppo_.network.set_parameters(file.get(ppo_.network, ""));

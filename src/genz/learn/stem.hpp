@@ -15,7 +15,8 @@ class Stem {
   /// The weights have changed. `tasks` lists every task of the minibatch to come, if one is.
   virtual void refresh(std::span<const int> tasks) = 0;
 
-  virtual void forward(const std::byte* readings, std::span<const int> tasks, std::byte* inputs) = 0;
+  virtual void forward(const std::byte* readings, std::span<const int> tasks,
+                       std::byte* inputs) = 0;
 
   /// Rules out, in the network's outputs, the actions that each task does not allow.
   virtual void restrict(std::span<const int> tasks, ColumnView outputs) const = 0;

@@ -6,20 +6,23 @@ namespace genz {
 
 LimitAutomaton::LimitAutomaton(const Mission& mission)
     : monitor_(mission.monitor()),
-      patrol_(mission.goals().empty() && mission.can_hold(Monitor::initial) ? nullptr : mission.patrol()),
-      course_(patrol_ ? patrol_->course() : mission.settling()) {
-  // A jump is needed where only some of the labels that keep a state would do forever.
+      patrol_(mission.goals().empty() && mission.can_hold(Monitor::initial) ? nullptr
+                                                                            : mission.patrol()),
+      course_(patrol_ ? patrol_->course() : mission.settling()),
+      persists_(mission.persistence()) {
   for (int state = 0; state < monitor_.states() && !patrol_; ++state) {
     LabelSet loops;
     for (int label = 0; label < labels(); ++label) loops[label] = monitor_.next(state, label) == state;
-    const LabelSet holding = loops & monitor_.holding(state);
-    jumps_.push_back(holding.any() && holding != loops);
+    // Otherwise a jump is needed where only some of the labels that keep a state would do forever.
+    const LabelSet lasting = monitor_.holding(state) & mission.persistence().value_or(loops);
+    stays_.push_back(persists_ || lasting != loops ? lasting : LabelSet());
   }
 }
 
 int LimitAutomaton::state_of(const Tracker& tracker) const {
   if (!patrol_) return tracker.state();
-  return std::ranges::min(tracker.patrol_states(), {}, [&](int state) { return course_.distance(state); });
+  return std::ranges::min(tracker.patrol_states(), {},
+                          [&](int state) { return course_.distance(state); });
 }
 
 int LimitAutomaton::follow(int state, const Tracker& tracker) const {
@@ -28,17 +31,19 @@ int LimitAutomaton::follow(int state, const Tracker& tracker) const {
 }
 
 LimitAutomaton::Step LimitAutomaton::next(int state, int label) const {
-  const int own = is_staying(state) ? state - monitor_.states() : state;
-  const Edge* edge = course_.follow(own, label);
+  if (is_staying(state)) {
+    const bool kept = stays_[state - monitor_.states()][label];
+    return {kept ? state : dead, kept};
+  }
+  const Edge* edge = course_.follow(state, label);
   if (edge == nullptr) return {dead, false};
   if (patrol_) return {edge->target, edge->marks != 0};
-  const bool holds = edge->target == own && edge->marks != 0;
-  if (is_staying(state)) return {holds ? state : dead, holds};
-  return {edge->target, is_final(edge->target) || (holds && !jumps_[own])};
+  const bool holds = edge->target == state && edge->marks != 0 && !persists_ && stays_[state].none();
+  return {edge->target, holds || is_final(edge->target)};
 }
 
 int LimitAutomaton::jump(int state) const {
-  return !patrol_ && !is_staying(state) && jumps_[state] ? state + monitor_.states() : dead;
+  return !patrol_ && !is_staying(state) && stays_[state].any() ? state + monitor_.states() : dead;
 }
 
 }  // namespace genz

@@ -37,7 +37,9 @@ class LimitAutomaton {
   [[nodiscard]] bool is_final(int state) const { return !patrol_ && state == Monitor::satisfied; }
 
   /// The fewest labels that take a state over an accepting edge.
-  [[nodiscard]] int distance(int state) const { return is_staying(state) ? 1 : course_.distance(state); }
+  [[nodiscard]] int distance(int state) const {
+    return is_staying(state) ? 1 : course_.distance(state);
+  }
 
  private:
   /// The states after a jump are numbered after the monitor's, in the same order.
@@ -46,7 +48,8 @@ class LimitAutomaton {
   const Monitor& monitor_;
   std::shared_ptr<const Patrol> patrol_;  ///< null where the monitor's states serve
   const Course& course_;
-  std::vector<bool> jumps_;
+  std::vector<LabelSet> stays_;  ///< the labels that each state's ε edge commits to; none if it has none
+  bool persists_;                ///< it has an `FG` part, which only an ε edge can accept
 };
 
 }  // namespace genz

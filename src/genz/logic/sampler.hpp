@@ -35,6 +35,7 @@ std::vector<Leg> sample_chain(const ChainShape& shape, int things, Random& rando
 
 /// Formulas of exactly this depth over the propositions, each leg with one goal and up to `avoid`
 /// hazards. The same seed gives the same formulas, and a longer list starts with a shorter one.
-std::vector<std::string> sample_formulas(const Alphabet& alphabet, int depth, int avoid, int count, std::uint64_t seed);
+std::vector<std::string> sample_formulas(const Alphabet& alphabet, int depth, int avoid, int count,
+                                         std::uint64_t seed);
 
 }  // namespace genz

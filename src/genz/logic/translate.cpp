@@ -188,8 +188,10 @@ std::string find_impossible_condition(const formula& whole, const Alphabet& alph
 
 Tree tree_of(const formula& node, int& budget) {
   using enum Tree::Kind;
-  static const std::map<op, Tree::Kind> kinds{{op::X, next}, {op::U, until}, {op::F, eventually}, {op::G, always},
-      {op::R, release}, {op::Not, negation}, {op::And, both}, {op::Or, either}, {op::tt, truth}, {op::ff, falsity}, {op::ap, proposition}};
+  static const std::map<op, Tree::Kind> kinds{
+      {op::X, next},    {op::U, until},      {op::F, eventually},  {op::G, always},
+      {op::R, release}, {op::Not, negation}, {op::And, both},      {op::Or, either},
+      {op::tt, truth},  {op::ff, falsity},   {op::ap, proposition}};
   // Each <-> and xor doubles its operands.
   if (--budget < 0) throw InputError("the formula is too large to write out without <-> and xor");
   Tree tree{kinds.at(node.kind()), node.is(op::ap) ? std::stoi(node.ap_name()) : 0};
@@ -206,7 +208,8 @@ std::mutex spot_mutex;
 Tree syntax_tree(std::string_view text, const Alphabet& alphabet) {
   const std::scoped_lock lock(spot_mutex);
   int budget = 1'000'000;
-  return tree_of(spot::unabbreviate(spot::negative_normal_form(parse_formula(text, alphabet)), "MW"), budget);
+  return tree_of(
+      spot::unabbreviate(spot::negative_normal_form(parse_formula(text, alphabet)), "MW"), budget);
 }
 
 Translation translate(std::string_view text, const Alphabet& alphabet) {

@@ -35,7 +35,19 @@ struct Translation {
 
 /// A formula with `!` only on propositions, and no operators but these.
 struct Tree {
-  enum class Kind : std::uint8_t { next, until, eventually, always, release, negation, both, either, truth, falsity, proposition };
+  enum class Kind : std::uint8_t {
+    next,
+    until,
+    eventually,
+    always,
+    release,
+    negation,
+    both,
+    either,
+    truth,
+    falsity,
+    proposition
+  };
 
   Kind kind;
   int proposition = 0;  ///< its index in the alphabet

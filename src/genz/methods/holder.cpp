@@ -21,7 +21,8 @@ void Holder::play(std::span<const int> lanes, ColumnView answers) {
     batch_.step(commands_, holding_);
     for (std::size_t lane = 0; lane < count; ++lane) {
       held_steps_[lane] += holding_[lane];
-      holding_[lane] &= batch_.labels[lane] == first_labels_[lane] && batch_.escaped[lane] == 0 ? 1 : 0;
+      holding_[lane] &=
+          batch_.labels[lane] == first_labels_[lane] && batch_.escaped[lane] == 0 ? 1 : 0;
     }
   }
 }

@@ -21,7 +21,7 @@ std::string as_toml(const std::string& override) {
 }  // namespace
 
 Knobs::Knobs(PpoSettings& ppo) {
-add("decisions", ppo.decisions, 1, 1e12);
+  add("decisions", ppo.decisions, 1, 1e12);
   add("worlds", ppo.worlds, 1, 1 << 14);
   add("rollout", ppo.rollout, 1, 1 << 16);
   add("minibatch", ppo.minibatch, 1, 1 << 16);
@@ -37,7 +37,7 @@ add("decisions", ppo.decisions, 1, 1e12);
   add("adam_second_decay", ppo.adam.second_decay, 0, 0.999999);
   add("adam_epsilon", ppo.adam.epsilon, 1e-12, 1);
   add("gradient_norm", ppo.adam.gradient_norm, 1e-6, 1e6);
-  }
+}
 
 void Knobs::add(const std::string& key, bool& field) {
   knobs_.push_back({key, reader(field, [](const Setting& value) { return value.boolean(); }),
@@ -52,8 +52,9 @@ void Knobs::add_switch(const std::string& key, bool& field) {
 void Knobs::add(const std::string& key, std::vector<int>& widths) {
   const auto read = [](const Setting& value) {
     std::vector<int> result;
-    for (const Setting& item : value.items()) result.push_back(static_cast<int>(item.integer(1, 4096)));
-return result;
+    for (const Setting& item : value.items())
+      result.push_back(static_cast<int>(item.integer(1, 4096)));
+    return result;
   };
   const auto written = [&] {
     std::vector<std::string> parts;
@@ -83,13 +84,15 @@ void Knobs::apply_preset(const Source& preset, const std::string& kind, bool rob
 }
 
 void Knobs::apply_overrides(const std::vector<std::string>& overrides) {
-  for (const std::string& override : overrides) apply(Setting::parse({"--set", as_toml(override)}), true);
+  for (const std::string& override : overrides)
+    apply(Setting::parse({"--set", as_toml(override)}), true);
 }
 
 std::string Knobs::to_toml() const {
   std::string text;
   for (const Knob& knob : knobs_) {
-    if (const std::string value = knob.written(); !value.empty()) text += std::format("{} = {}\n", knob.key, value);
+    if (const std::string value = knob.written(); !value.empty())
+      text += std::format("{} = {}\n", knob.key, value);
   }
   return text;
 }

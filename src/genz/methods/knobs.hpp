@@ -17,10 +17,12 @@ class Knobs {
   template <class Number>
   void add(const std::string& key, Number& field, double low, double high) {
     const auto read = [=](const Setting& value) {
-      if constexpr (std::is_integral_v<Number>) return value.integer(static_cast<long>(low), static_cast<long>(high));
-      else return value.number(low, high);
+      if constexpr (std::is_integral_v<Number>)
+        return value.integer(static_cast<long>(low), static_cast<long>(high));
+      else
+        return value.number(low, high);
     };
-knobs_.push_back({key, reader(field, read), [&field] { return std::format("{}", field); }});
+    knobs_.push_back({key, reader(field, read), [&field] { return std::format("{}", field); }});
   }
 
   template <class Choice>

@@ -8,11 +8,13 @@
 namespace genz {
 
 /// The bundled policy that fits `world`, or null.
-std::shared_ptr<const Policy> bundled_policy(const World& world, const std::string& method = "genz");
+std::shared_ptr<const Policy> bundled_policy(const World& world,
+                                             const std::string& method = "genz");
 
 /// The policy that was trained for a world with this content, trained now if there is none.
 /// `on_training` is first told where it will be kept.
-std::shared_ptr<const Policy> cached_policy(const World& world, const MethodKit& method, const TrainOptions& options,
-                     const std::function<void(const std::filesystem::path&)>& on_training);
+std::shared_ptr<const Policy> cached_policy(
+    const World& world, const MethodKit& method, const TrainOptions& options,
+    const std::function<void(const std::filesystem::path&)>& on_training);
 
 }  // namespace genz

@@ -54,13 +54,13 @@ class OptimalAgent final : public Agent {
 }  // namespace
 
 AgentFactory optimal_agents(bool written_order) {
-return [=](const Assignment& assignment) {
-  if (assignment.world.kind() != "grid") {
-    throw InputError("the optimal planner searches grids, and {} is a {} world",
-                     assignment.world.name, assignment.world.kind());
-  }
-  return std::make_unique<OptimalAgent>(assignment, written_order);
-};
+  return [=](const Assignment& assignment) {
+    if (assignment.world.kind() != "grid") {
+      throw InputError("the optimal planner searches grids, and {} is a {} world",
+                       assignment.world.name, assignment.world.kind());
+    }
+    return std::make_unique<OptimalAgent>(assignment, written_order);
+  };
 }
 
 }  // namespace genz

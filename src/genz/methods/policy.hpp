@@ -50,7 +50,8 @@ class Policy : public std::enable_shared_from_this<Policy> {
   /// For a world of the right kind.
   [[nodiscard]] virtual std::string mismatch(const World& world) const = 0;
 
-  [[nodiscard]] virtual std::unique_ptr<Agent> agent(const Assignment& assignment, Planning planning) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Agent> agent(const Assignment& assignment,
+                                                     Planning planning) const = 0;
 };
 
 }  // namespace genz

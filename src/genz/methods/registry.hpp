@@ -23,7 +23,8 @@ class MethodKit {
   [[nodiscard]] virtual std::string recipe(const Training& training) const = 0;
 
   /// Trains a policy from nothing, or on from the checkpoint in the options' folder.
-  virtual std::shared_ptr<const Policy> train(const Training& training, const TrainOptions& options) const = 0;
+  virtual std::shared_ptr<const Policy> train(const Training& training,
+                                              const TrainOptions& options) const = 0;
 
   [[nodiscard]] virtual std::shared_ptr<const Policy> read(const TensorFile& file) const = 0;
 

@@ -38,13 +38,16 @@ void differentiate_rows(const Mixing& mixing, const Element* readings, const Ele
   const auto [propositions, cells, own, task_size, mixtures] = mixing;
   for (const int row : code_rows) {
     float* code = code_gradient + static_cast<std::size_t>(row) * mixing.code_size();
-    for_each_piece(task_size, [=](auto piece) HWY_ATTR { piece.store(piece.load(code) + piece.load(gradient), code); });
+    for_each_piece(task_size, [=](auto piece) HWY_ATTR {
+      piece.store(piece.load(code) + piece.load(gradient), code);
+    });
     code += task_size;
     for (int mixture = 0; mixture < mixtures; ++mixture) {
       for (int channel = 0; channel < propositions; ++channel) {
         Vector sum = all(0);
         for_each_piece(cells, [&](auto piece) HWY_ATTR {
-          sum += piece.load(gradient + task_size + mixture * cells) * piece.load(readings + channel * cells);
+          sum += piece.load(gradient + task_size + mixture * cells) *
+                 piece.load(readings + channel * cells);
         });
         *code++ += sum_of(sum);
       }
@@ -57,15 +60,18 @@ void differentiate_rows(const Mixing& mixing, const Element* readings, const Ele
 void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
          std::span<const int> code_rows, std::byte* results) {
   const auto run = [&]<class Element>(Element /*example*/) {
-    mix_rows(mixing, reinterpret_cast<const Element*>(readings), codes, code_rows, reinterpret_cast<Element*>(results));
+    mix_rows(mixing, reinterpret_cast<const Element*>(readings), codes, code_rows,
+             reinterpret_cast<Element*>(results));
   };
   precision == Precision::fp32 ? run(float()) : run(hwy::bfloat16_t());
 }
 
 void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
-                          const std::byte* gradient, std::span<const int> code_rows, float* code_gradient) {
+                          const std::byte* gradient, std::span<const int> code_rows,
+                          float* code_gradient) {
   const auto run = [&]<class Element>(Element /*example*/) {
-    differentiate_rows(mixing, reinterpret_cast<const Element*>(readings), reinterpret_cast<const Element*>(gradient), code_rows, code_gradient);
+    differentiate_rows(mixing, reinterpret_cast<const Element*>(readings),
+                       reinterpret_cast<const Element*>(gradient), code_rows, code_gradient);
   };
   precision == Precision::fp32 ? run(float()) : run(hwy::bfloat16_t());
 }
@@ -84,8 +90,10 @@ void mix(const Mixing& mixing, Precision precision, const std::byte* readings, c
 
 HWY_EXPORT(differentiate_mixing);
 void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
-                          const std::byte* gradient, std::span<const int> code_rows, float* code_gradient) {
-  HWY_DYNAMIC_DISPATCH(differentiate_mixing)(mixing, precision, readings, gradient, code_rows, code_gradient);
+                          const std::byte* gradient, std::span<const int> code_rows,
+                          float* code_gradient) {
+  HWY_DYNAMIC_DISPATCH(differentiate_mixing)(mixing, precision, readings, gradient, code_rows,
+                                             code_gradient);
 }
 
 }  // namespace genz

@@ -33,6 +33,7 @@ void mix(const Mixing& mixing, Precision precision, const std::byte* readings, c
 
 /// Adds to the gradient of the codes, given that of the results.
 void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
-                          const std::byte* gradient, std::span<const int> code_rows, float* code_gradient);
+                          const std::byte* gradient, std::span<const int> code_rows,
+                          float* code_gradient);
 
 }  // namespace genz

@@ -89,7 +89,8 @@ void Network::initialize(Random random) {
 
 const Block& Network::block(std::string_view name) const {
   const auto found = std::ranges::find(architecture_.blocks, name, &Block::name);
-  if (found == architecture_.blocks.end()) throw std::logic_error(std::format("there is no block {}", name));
+  if (found == architecture_.blocks.end())
+    throw std::logic_error(std::format("there is no block {}", name));
   return *found;
 }
 

@@ -28,7 +28,7 @@ class Pass {
   /// Overwrites the gradient of every layer, given that of the last forward()'s outputs.
   void backward(ColumnView output_gradient, std::span<float> parameter_gradient);
 
- /// Of the last backward(), if the network has blocks, which are what makes its input.
+  /// Of the last backward(), if the network has blocks, which are what makes its input.
   [[nodiscard]] const std::byte* input_gradient() const { return input_gradient_.row(); }
 
  private:

@@ -60,9 +60,10 @@ void multiply(const ProductShape& shape, const float* left, const float* right, 
   if (rows == 0 || depth == 0 || columns == 0) return;
   const SingleThreaded single_threaded;
   dnnl::error::wrap_c_api(
-      dnnl_sgemm(shape.left_transposed ? 'T' : 'N', shape.right_transposed ? 'T' : 'N', rows, columns, depth, 1,
-                 left, shape.left_transposed ? rows : depth, right, shape.right_transposed ? depth : columns,
-                 shape.accumulate ? 1 : 0, result, columns),
+      dnnl_sgemm(shape.left_transposed ? 'T' : 'N', shape.right_transposed ? 'T' : 'N', rows,
+                 columns, depth, 1, left, shape.left_transposed ? rows : depth, right,
+                 shape.right_transposed ? depth : columns, shape.accumulate ? 1 : 0, result,
+                 columns),
       "a matrix product failed");
 }
 

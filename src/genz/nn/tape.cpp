@@ -58,11 +58,20 @@ Tape::Table Tape::weights(const std::string& name) {
 
 void Tape::accumulate_product(Table total, Table left, Table right) {
   const long height = rows(left), depth = columns(left), width = columns(right);
-  genz::multiply({.rows = height, .depth = depth, .columns = width, .accumulate = true}, value(left), value(right), value(total));
-steps_back_.emplace_back([=, this] {
-    genz::multiply({.rows = height, .depth = width, .columns = depth, .right_transposed = true, .accumulate = true},
+  genz::multiply({.rows = height, .depth = depth, .columns = width, .accumulate = true},
+                 value(left), value(right), value(total));
+  steps_back_.emplace_back([=, this] {
+    genz::multiply({.rows = height,
+                    .depth = width,
+                    .columns = depth,
+                    .right_transposed = true,
+                    .accumulate = true},
                    slope(total), value(right), slope(left));
-    genz::multiply({.rows = depth, .depth = height, .columns = width, .left_transposed = true, .accumulate = true},
+    genz::multiply({.rows = depth,
+                    .depth = height,
+                    .columns = width,
+                    .left_transposed = true,
+                    .accumulate = true},
                    value(left), slope(total), slope(right));
   });
 }
@@ -82,7 +91,8 @@ Tape::Table Tape::affine(Table input, const std::string& name) {
 Tape::Table Tape::combine(Table left, Table right, float sign) {
   const Table result = copy_of(left);
   add_scaled(value(right), sign, size(left), value(result));
-  steps_back_.emplace_back([=, this] { add_scaled(slope(result), sign, size(left), slope(right)); });
+  steps_back_.emplace_back(
+      [=, this] { add_scaled(slope(result), sign, size(left), slope(right)); });
   return result;
 }
 
@@ -122,7 +132,8 @@ Tape::Table Tape::pick(Table input, std::vector<int> rows) {
 }
 
 // With shares α and messages m, a row is y = Σ α·m, and ∂/∂score = α·(m − y)·∂/∂y.
-Tape::Table Tape::attend(Table messages, Table queries, Table scorer, std::shared_ptr<const Links> links) {
+Tape::Table Tape::attend(Table messages, Table queries, Table scorer,
+                         std::shared_ptr<const Links> links) {
   const std::vector<int>& from = links->from;
   const std::vector<int>& to = links->to;
   const std::size_t count = to.size();
@@ -130,12 +141,14 @@ Tape::Table Tape::attend(Table messages, Table queries, Table scorer, std::share
   const Table shares = fresh(static_cast<int>(count), 1);
   const Table result = blank(rows(queries), width);
   float* share = value(shares);
-  const Meetings meetings{value(messages), value(queries), value(scorer), from, to, static_cast<std::size_t>(width)};
+  const Meetings meetings{
+      value(messages), value(queries), value(scorer), from, to, static_cast<std::size_t>(width)};
   score_meetings(meetings, share);
 
   std::vector<float> largest(rows(queries), -INFINITY);
   std::vector<float> totals(rows(queries));
-  for (std::size_t link = 0; link < count; ++link) largest[to[link]] = std::max(largest[to[link]], share[link]);
+  for (std::size_t link = 0; link < count; ++link)
+    largest[to[link]] = std::max(largest[to[link]], share[link]);
   for (std::size_t link = 0; link < count; ++link) share[link] -= largest[to[link]];
   apply_curve(Curve::exponential, share, count, share);
   for (std::size_t link = 0; link < count; ++link) totals[to[link]] += share[link];
@@ -148,7 +161,8 @@ Tape::Table Tape::attend(Table messages, Table queries, Table scorer, std::share
     dot_rows(value(messages), slope(result), from, to, width, pulls);
     std::vector<float> means(rows(queries));
     for (std::size_t link = 0; link < count; ++link) means[to[link]] += share[link] * pulls[link];
-    for (std::size_t link = 0; link < count; ++link) pulls[link] = share[link] * (pulls[link] - means[to[link]]);
+    for (std::size_t link = 0; link < count; ++link)
+      pulls[link] = share[link] * (pulls[link] - means[to[link]]);
     add_meeting_slopes(meetings, pulls, slope(messages), slope(queries), slope(scorer));
   });
   return result;
@@ -175,13 +189,15 @@ Tape::Table Tape::stack(const std::vector<Table>& parts) {
   const Table result = blank(height, columns(parts[0]));
   for (std::size_t offset = 0; const Table part : parts) {
     std::ranges::copy(values(part), value(result) + offset);
-    steps_back_.emplace_back([=, this] { add_scaled(slope(result) + offset, 1, size(part), slope(part)); });
+    steps_back_.emplace_back(
+        [=, this] { add_scaled(slope(result) + offset, 1, size(part), slope(part)); });
     offset += size(part);
   }
   return result;
 }
 
-void Tape::backward(Table output, std::span<const float> gradient, std::span<float> parameter_gradient) {
+void Tape::backward(Table output, std::span<const float> gradient,
+                    std::span<float> parameter_gradient) {
   for (Table table = 0; table < used_; ++table) std::fill_n(slope(table), size(table), 0.0F);
   std::ranges::copy(gradient, slope(output));
   for (const auto& step_back : steps_back_ | std::views::reverse) step_back();

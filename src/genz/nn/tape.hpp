@@ -85,7 +85,9 @@ class Tape {
   Table combine(Table left, Table right, float sign);
   [[nodiscard]] float* value(Table table) { return tables_[table].memory.get(); }
   [[nodiscard]] float* slope(Table table) { return value(table) + tables_[table].capacity; }
-  [[nodiscard]] std::size_t size(Table table) const { return static_cast<std::size_t>(rows(table)) * columns(table); }
+  [[nodiscard]] std::size_t size(Table table) const {
+    return static_cast<std::size_t>(rows(table)) * columns(table);
+  }
 
   const Network& network_;
   std::deque<Storage> tables_;

@@ -26,12 +26,13 @@ void add_products(const float* left, const float* right, std::size_t count, floa
 void add_rows(const float* table, std::span<const int> from, std::span<const int> to,
               const float* weights, std::size_t width, float* total) {
   for (std::size_t link = 0; link < from.size(); ++link) {
-    add_scaled(table + from[link] * width, weights != nullptr ? weights[link] : 1, width, total + to[link] * width);
+    add_scaled(table + from[link] * width, weights != nullptr ? weights[link] : 1, width,
+               total + to[link] * width);
   }
 }
 
-void dot_rows(const float* left, const float* right, std::span<const int> from, std::span<const int> to,
-              std::size_t width, float* dots) {
+void dot_rows(const float* left, const float* right, std::span<const int> from,
+              std::span<const int> to, std::size_t width, float* dots) {
   for (std::size_t link = 0; link < from.size(); ++link) {
     Vector sum = all(0);
     for_each_piece(width, [&](auto piece) HWY_ATTR {
@@ -46,14 +47,16 @@ void score_meetings(const Meetings& meetings, float* scores) {
   for (std::size_t link = 0; link < from.size(); ++link) {
     Vector total = all(0);
     for_each_piece(width, [&](auto piece) HWY_ATTR {
-      const Vector sum = piece.load(messages + from[link] * width) + piece.load(queries + to[link] * width);
+      const Vector sum =
+          piece.load(messages + from[link] * width) + piece.load(queries + to[link] * width);
       total += piece.load(scorer) * hn::Max(sum, all(leak) * sum);
     });
     scores[link] = sum_of(total);
   }
 }
 
-void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages, float* of_queries, float* of_scorer) {
+void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages,
+                        float* of_queries, float* of_scorer) {
   const auto [messages, queries, scorer, from, to, width] = meetings;
   for_each_piece(width, [&](auto piece) HWY_ATTR {
     Vector scorer_total = piece.load(of_scorer);
@@ -62,8 +65,10 @@ void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* 
       const std::size_t target = to[link] * width;
       const Vector sum = piece.load(messages + source) + piece.load(queries + target);
       const Vector slope = all(gradient[link]) * hn::IfThenElse(sum > all(0), all(1), all(leak));
-      piece.store(piece.load(of_messages + source) + slope * piece.load(scorer), of_messages + source);
-      piece.store(piece.load(of_queries + target) + slope * piece.load(scorer), of_queries + target);
+      piece.store(piece.load(of_messages + source) + slope * piece.load(scorer),
+                  of_messages + source);
+      piece.store(piece.load(of_queries + target) + slope * piece.load(scorer),
+                  of_queries + target);
       scorer_total += slope * sum;
     }
     piece.store(scorer_total, of_scorer);
@@ -84,12 +89,15 @@ HWY_INLINE Vector slope_of(Curve curve, Vector y) {
 }
 
 void apply_curve(Curve curve, const float* inputs, std::size_t count, float* outputs) {
-  for_each_piece(count, [=](auto piece) HWY_ATTR { piece.store(curved(curve, piece.load(inputs)), outputs); });
+  for_each_piece(
+      count, [=](auto piece) HWY_ATTR { piece.store(curved(curve, piece.load(inputs)), outputs); });
 }
 
-void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count, float* total) {
+void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count,
+                      float* total) {
   for_each_piece(count, [=](auto piece) HWY_ATTR {
-    piece.store(piece.load(total) + piece.load(gradient) * slope_of(curve, piece.load(outputs)), total);
+    piece.store(piece.load(total) + piece.load(gradient) * slope_of(curve, piece.load(outputs)),
+                total);
   });
 }
 
@@ -116,8 +124,8 @@ void add_rows(const float* table, std::span<const int> from, std::span<const int
 }
 
 HWY_EXPORT(dot_rows);
-void dot_rows(const float* left, const float* right, std::span<const int> from, std::span<const int> to,
-              std::size_t width, float* dots) {
+void dot_rows(const float* left, const float* right, std::span<const int> from,
+              std::span<const int> to, std::size_t width, float* dots) {
   HWY_DYNAMIC_DISPATCH(dot_rows)(left, right, from, to, width, dots);
 }
 
@@ -127,7 +135,8 @@ void score_meetings(const Meetings& meetings, float* scores) {
 }
 
 HWY_EXPORT(add_meeting_slopes);
-void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages, float* of_queries, float* of_scorer) {
+void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages,
+                        float* of_queries, float* of_scorer) {
   HWY_DYNAMIC_DISPATCH(add_meeting_slopes)(meetings, gradient, of_messages, of_queries, of_scorer);
 }
 
@@ -137,7 +146,8 @@ void apply_curve(Curve curve, const float* inputs, std::size_t count, float* out
 }
 
 HWY_EXPORT(add_curve_slopes);
-void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count, float* total) {
+void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count,
+                      float* total) {
   HWY_DYNAMIC_DISPATCH(add_curve_slopes)(curve, outputs, gradient, count, total);
 }
 

@@ -16,8 +16,8 @@ void add_rows(const float* table, std::span<const int> from, std::span<const int
               const float* weights, std::size_t width, float* total);
 
 /// dots[i] = row from[i] of `left` · row to[i] of `right`.
-void dot_rows(const float* left, const float* right, std::span<const int> from, std::span<const int> to,
-              std::size_t width, float* dots);
+void dot_rows(const float* left, const float* right, std::span<const int> from,
+              std::span<const int> to, std::size_t width, float* dots);
 
 /// Meeting i has the score scorer · LeakyReLU(messages[from[i]] + queries[to[i]]).
 struct Meetings {
@@ -30,9 +30,11 @@ struct Meetings {
 };
 
 void score_meetings(const Meetings& meetings, float* scores);
-void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages, float* of_queries, float* of_scorer);
+void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages,
+                        float* of_queries, float* of_scorer);
 
 void apply_curve(Curve curve, const float* inputs, std::size_t count, float* outputs);
-void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count, float* total);
+void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count,
+                      float* total);
 
 }  // namespace genz

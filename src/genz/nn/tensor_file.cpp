@@ -40,7 +40,9 @@ void for_each_block(const Network& network, const std::string& prefix, const Vis
     visit(prefix + layer.name + ".bias", std::vector{width}, layer.bias, width);
   }
   for (const Block& block : network.architecture().blocks) {
-    visit(prefix + block.name, std::vector<std::size_t>{static_cast<std::size_t>(block.rows), static_cast<std::size_t>(block.columns)},
+    visit(prefix + block.name,
+          std::vector<std::size_t>{static_cast<std::size_t>(block.rows),
+                                   static_cast<std::size_t>(block.columns)},
           block.start, block.size());
   }
 }

@@ -169,9 +169,10 @@ std::string automaton_picture(const Mission& mission, const Alphabet& alphabet) 
               alphabet.describe(labels), colour);
     }
     for (int ring = 0; ring < (state.satisfied || state.holding.any() ? 2 : 1); ++ring) {
-      svg.add(R"(<circle data-state="{}" cx="{:.0f}" cy="{:.0f}" r="{}" fill="{}" stroke="#20242c"/>)", index,
-              centre.real(), centre.imag(), radius - 4 * ring,
-              state.satisfied ? "#d7f0de" : "white");
+      svg.add(
+          R"(<circle data-state="{}" cx="{:.0f}" cy="{:.0f}" r="{}" fill="{}" stroke="#20242c"/>)",
+          index, centre.real(), centre.imag(), radius - 4 * ring,
+          state.satisfied ? "#d7f0de" : "white");
     }
     svg.text(centre.real(), centre.imag() + 4.5, std::to_string(index), R"(text-anchor="middle")");
     if (state.violating.any())

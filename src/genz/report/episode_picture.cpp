@@ -135,7 +135,8 @@ class PanelPainter {
       const Point offset = offset_at(std::min(position, episode_.steps()));
       svg_.add("{}{:.1f} {:.1f}", position == 0 ? "" : ";", offset.x, offset.y);
     }
-    svg_.add(R"(" dur="{:.2f}s" repeatCount="indefinite" data-positions="{}"/>)", seconds_ + 1, end + 1);
+    svg_.add(R"(" dur="{:.2f}s" repeatCount="indefinite" data-positions="{}"/>)", seconds_ + 1,
+             end + 1);
   }
 
   void paint_path() {

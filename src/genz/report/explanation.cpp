@@ -82,7 +82,8 @@ std::vector<int> Explanation::walk(const std::vector<Label>& trace) const {
   for (int state = 0; const Label label : trace) {
     if (state >= 0 && !states[state].satisfied) {
       const auto& transitions = states[state].transitions;
-      const auto taken = std::ranges::find_if(transitions, [&](const Transition& one) { return one.labels[label]; });
+      const auto taken = std::ranges::find_if(
+          transitions, [&](const Transition& one) { return one.labels[label]; });
       state = taken != transitions.end() ? taken->target : -1;
     }
     walked.push_back(state);

@@ -13,7 +13,7 @@ struct Context {
   const World& world;
   std::string method;
   std::string planner;  ///< empty where the method has no choice of one
-  std::string policy;  ///< where it came from
+  std::string policy;   ///< where it came from
   std::uint64_t seed;
 };
 

@@ -13,7 +13,8 @@ constexpr double left = 44, top = 34, width = 440, height = 220;
 constexpr auto faint = R"(font-size="11" fill="#4a5060")";
 
 /// Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#20242c"};
+constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                             "#e69f00", "#56b4e9", "#20242c"};
 
 std::string power_of_ten(int exponent) {
   if (exponent < 3 || exponent > 11) return std::format("{:g}", std::pow(10, exponent));
@@ -22,21 +23,26 @@ std::string power_of_ten(int exponent) {
 
 }  // namespace
 
-std::string line_chart(const std::string& title, const std::string& axis, const std::vector<Line>& lines) {
+std::string line_chart(const std::string& title, const std::string& axis,
+                       const std::vector<Line>& lines) {
   double least = 1e12, most = 1e-3;
   for (const Line& line : lines) {
     for (const auto& [x, y] : line.points) least = std::min(least, x), most = std::max(most, x);
   }
   const int last = static_cast<int>(std::ceil(std::log10(std::min(most, 1e15))));
-  const int first = std::min(last - 1, static_cast<int>(std::floor(std::log10(std::max(least, 1e-3)))));
-  const auto across = [&](double exponent) { return left + width * std::max(0.0, exponent - first) / (last - first); };
+  const int first =
+      std::min(last - 1, static_cast<int>(std::floor(std::log10(std::max(least, 1e-3)))));
+  const auto across = [&](double exponent) {
+    return left + width * std::max(0.0, exponent - first) / (last - first);
+  };
 
   Svg svg;
   svg.text(left, 18, shorten(title, 60), R"(font-weight="bold")");
   for (int tick = 0; tick <= 4; ++tick) {
     const double y = top + height * (1 - tick / 4.0);
     svg.add(R"(<path d="M{} {}h{}" stroke="#e3e6eb"/>)", left, y, width);
-    svg.text(left - 6, y + 4, std::format("{:g}", tick / 4.0), std::format(R"({} text-anchor="end")", faint));
+    svg.text(left - 6, y + 4, std::format("{:g}", tick / 4.0),
+             std::format(R"({} text-anchor="end")", faint));
   }
   const std::string centred = std::format(R"({} text-anchor="middle")", faint);
   for (int exponent = first; exponent <= last; ++exponent) {
@@ -47,10 +53,12 @@ std::string line_chart(const std::string& title, const std::string& axis, const 
 
   double legend = top + height + 52;
   for (const auto& [name, colour, points] : lines) {
-    const std::string stroke = std::format(R"(fill="none" stroke="{}" stroke-width="2" stroke-dasharray="{}")",
-                                           palette[colour % palette.size()], colour < std::ssize(palette) ? "none" : "5 3");
+    const std::string stroke = std::format(
+        R"(fill="none" stroke="{}" stroke-width="2" stroke-dasharray="{}")",
+        palette[colour % palette.size()], colour < std::ssize(palette) ? "none" : "5 3");
     svg.add(R"(<polyline {} points=")", stroke);
-    for (const auto& [x, y] : points) svg.add("{:.1f},{:.1f} ", across(std::log10(x)), top + height * (1 - y));
+    for (const auto& [x, y] : points)
+      svg.add("{:.1f},{:.1f} ", across(std::log10(x)), top + height * (1 - y));
     svg.add(R"("/><path d="M{} {}h22" {}/>)", left, legend - 4, stroke);
     svg.text(left + 30, legend, shorten(name, 60));
     legend += 17;

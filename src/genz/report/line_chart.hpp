@@ -12,6 +12,7 @@ struct Line {
 };
 
 /// An SVG of shares against a logarithmic axis, with a legend.
-std::string line_chart(const std::string& title, const std::string& axis, const std::vector<Line>& lines);
+std::string line_chart(const std::string& title, const std::string& axis,
+                       const std::vector<Line>& lines);
 
 }  // namespace genz

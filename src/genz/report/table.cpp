@@ -56,9 +56,11 @@ std::string align(const std::vector<Row>& rows) {
   return text;
 }
 
-std::string suite_table(std::span<const Group> groups, std::span<const Result> results, const MethodKit& method) {
-  const bool compared = std::ranges::any_of(
-      groups, [&](const Group& group) { return !published_cell(group.published_for(method.name)).empty(); });
+std::string suite_table(std::span<const Group> groups, std::span<const Result> results,
+                        const MethodKit& method) {
+  const bool compared = std::ranges::any_of(groups, [&](const Group& group) {
+    return !published_cell(group.published_for(method.name)).empty();
+  });
   std::vector<Row> rows{{"task", "success [95%]", "violation [95%]", "steps", "visits",
                          compared ? "the paper's " + method.title : "read as"}};
   for (const Group& group : groups) {
@@ -67,14 +69,16 @@ std::string suite_table(std::span<const Group> groups, std::span<const Result> r
     std::vector<Figures> figures;
     for (const Result& result : results.first(group.tasks.size())) {
       figures.push_back(result.figures);
-      rows.push_back(row_of(result.name, result.figures, alone ? group.published_for(method.name) : Figures()));
+      rows.push_back(row_of(result.name, result.figures,
+                            alone ? group.published_for(method.name) : Figures()));
       if (!compared) rows.back().back() = result.reading;
-      if (!result.unsupported.empty()) rows.back() = {result.name, "unsupported: " + result.unsupported};
+      if (!result.unsupported.empty())
+        rows.back() = {result.name, "unsupported: " + result.unsupported};
     }
     results = results.subspan(group.tasks.size());
     if (alone) continue;
-    rows.push_back(
-        row_of(group.name.empty() ? "mean" : group.name, average(figures), group.published_for(method.name)));
+    rows.push_back(row_of(group.name.empty() ? "mean" : group.name, average(figures),
+                          group.published_for(method.name)));
     if (!results.empty()) rows.emplace_back();
   }
   return align(rows);

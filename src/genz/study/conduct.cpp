@@ -7,9 +7,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void finish_job(const Job& job, const fs::path& folder, int threads, const std::function<void()>& poll) {
-  const auto policy = job.method->train({*job.world, job.preset, job.overrides},
-                                        {job.seed, threads, folder / run_folder_name, TrainOptions::IfPresent::resume, {}, poll});
+void finish_job(const Job& job, const fs::path& folder, int threads,
+                const std::function<void()>& poll) {
+  const auto policy = job.method->train(
+      {*job.world, job.preset, job.overrides},
+      {job.seed, threads, folder / run_folder_name, TrainOptions::IfPresent::resume, {}, poll});
   for (const Evaluation& evaluation : job.evaluations) {
     if (fs::exists(results_file(folder, evaluation))) continue;
     FollowRequest request = evaluation.request;
@@ -24,7 +26,9 @@ void attempt(const Study& study, int index, int threads, const StudyOptions& opt
   const Job& job = study.jobs[index];
   const fs::path folder = job.folder(options.out);
   const auto note = [&](std::string_view state) {
-    if (options.on_note) options.on_note(std::format("job {} of {}, {}: {}", index + 1, study.jobs.size(), job.title(), state));
+    if (options.on_note)
+      options.on_note(
+          std::format("job {} of {}, {}: {}", index + 1, study.jobs.size(), job.title(), state));
   };
   // Another command may be at work on the same study. It is waited for, and its results are used.
   const FolderLock lock(folder, FolderLock::IfBusy::wait);
@@ -55,11 +59,14 @@ std::optional<StudyOutcome> conduct(const Study& study, const StudyOptions& opti
   std::error_code ignored;
   for (const auto& [name, write] : study_documents) {
     if (fs::exists(options.out / name, ignored) && !fs::exists(options.out / "jobs", ignored))
-      throw InputError("{} is not a study's, and would be replaced; choose another folder", (options.out / name).string());
+      throw InputError("{} is not a study's, and would be replaced; choose another folder",
+                       (options.out / name).string());
   }
 
   const int count = static_cast<int>(study.jobs.size());
-  const auto work = [&](int job, int threads) { attempt(study, job, options.threads > 0 ? options.threads : threads, options); };
+  const auto work = [&](int job, int threads) {
+    attempt(study, job, options.threads > 0 ? options.threads : threads, options);
+  };
   if (options.share && !options.share(count, work)) return std::nullopt;
   for (int job = 0; job < count && !options.share; ++job) work(job, 0);
 

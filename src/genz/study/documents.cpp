@@ -36,11 +36,13 @@ std::string markdown_text(std::string_view words) {
 
 std::string latex_text(std::string_view words) {
   return escaped(words, "\\{}$&#%_^~<>|\"[*", [](char mark) {
-    static const std::map<char, std::string> named{{'\\', "textbackslash"}, {'^', "textasciicircum"}, {'~', "textasciitilde"},
-                                                   {'<', "textless"}, {'>', "textgreater"}, {'|', "textbar"}};
+    static const std::map<char, std::string> named{
+        {'\\', "textbackslash"}, {'^', "textasciicircum"}, {'~', "textasciitilde"},
+        {'<', "textless"},       {'>', "textgreater"},     {'|', "textbar"}};
     if (named.contains(mark)) return std::format("\\{}{{}}", named.at(mark));
     // At the start of a row, [ and * would be read as part of the line break before it.
-    return contains(std::string_view("\"[*"), mark) ? std::format("{{{}}}", mark) : std::string{'\\', mark};
+    return contains(std::string_view("\"[*"), mark) ? std::format("{{{}}}", mark)
+                                                    : std::string{'\\', mark};
   });
 }
 
@@ -52,16 +54,21 @@ std::string line_of(Row cells, const auto& escape, std::string_view separator) {
 }  // namespace
 
 std::string results_csv(const Findings& findings) {
-  std::string text = "setting,method,world,suite,group,task,formula,seed,episodes,unsupported,success,violation,steps,visits\n";
+  std::string text =
+      "setting,method,world,suite,group,task,formula,seed,episodes,unsupported,success,violation,"
+      "steps,visits\n";
   for (const Series& series : findings.series) {
     for (const auto& [job, evaluation, tasks] : series.seeds) {
       for (auto measured = tasks.begin(); const Group& group : *evaluation->groups) {
         for (const Task& task : group.tasks) {
-          text += line_of({evaluation->setting, job->method->name, series.world().name, evaluation->suite, group.name,
-                           task.name, task.mission->formula()}, csv_text, ",");
-          text += std::format(",{},{},{}", job->seed, evaluation->request.episodes, measured->unsupported);
+          text += line_of({evaluation->setting, job->method->name, series.world().name,
+                           evaluation->suite, group.name, task.name, task.mission->formula()},
+                          csv_text, ",");
+          text += std::format(",{},{},{}", job->seed, evaluation->request.episodes,
+                              measured->unsupported);
           for (const auto& [name, field] : figure_fields)
-            text += measured->figures.*field ? std::format(",{}", (measured->figures.*field)->mean) : ",";
+            text += measured->figures.*field ? std::format(",{}", (measured->figures.*field)->mean)
+                                             : ",";
           text += '\n';
           ++measured;
         }
@@ -77,7 +84,8 @@ std::string curves_csv(const Findings& findings) {
   for (const Series& series : findings.series) {
     for (const auto& [job, evaluation, tasks] : series.seeds) {
       if (!written.emplace(evaluation->setting, job).second) continue;
-      const std::string names = line_of({evaluation->setting, job->method->name, job->world->name}, csv_text, ",");
+      const std::string names =
+          line_of({evaluation->setting, job->method->name, job->world->name}, csv_text, ",");
       for (const auto& [decisions, seconds, success] : findings.curve(*job))
         text += std::format("{},{},{:.0f},{},{}\n", names, job->seed, decisions, seconds, success);
     }
@@ -103,10 +111,14 @@ std::string markdown_tables(const Findings& findings) {
 std::string latex_tables(const Findings& findings) {
   std::string text = "% These need \\usepackage{booktabs}.\n";
   for (const auto& [title, rows] : findings.tables()) {
-    text += std::format("\\begin{{table}}\n\\centering\n\\caption{{{}: {}. Means and 95\\% intervals across seeds.}}\n"
-                        "\\begin{{tabular}}{{lll{}}}\n\\toprule\n",
-                        latex_text(findings.study.title), lower_case(title), std::string(rows[0].size() - 3, 'r'));
-    for (const Row& row : rows) text += line_of(row, latex_text, " & ") + (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
+    text += std::format(
+        "\\begin{{table}}\n\\centering\n\\caption{{{}: {}. Means and 95\\% intervals across "
+        "seeds.}}\n"
+        "\\begin{{tabular}}{{lll{}}}\n\\toprule\n",
+        latex_text(findings.study.title), lower_case(title), std::string(rows[0].size() - 3, 'r'));
+    for (const Row& row : rows)
+      text += line_of(row, latex_text, " & ") +
+              (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");
     text += "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
   }
   return text;

@@ -16,7 +16,8 @@ std::string latex_tables(const Findings& findings);
 std::string html_report(const Findings& findings);
 
 inline constexpr std::array study_documents{
-    std::pair{"results.csv", &results_csv}, std::pair{"curves.csv", &curves_csv}, std::pair{"tables.md", &markdown_tables},
-    std::pair{"tables.tex", &latex_tables}, std::pair{"report.html", &html_report}};
+    std::pair{"results.csv", &results_csv}, std::pair{"curves.csv", &curves_csv},
+    std::pair{"tables.md", &markdown_tables}, std::pair{"tables.tex", &latex_tables},
+    std::pair{"report.html", &html_report}};
 
 }  // namespace genz

@@ -26,7 +26,8 @@ std::vector<Measured> read_results(const fs::path& path, const Evaluation& evalu
   }
   return tasks;
 } catch (const nlohmann::json::exception& error) {
-  throw InputError("{} is damaged; delete it to have it made again ({})", path.string(), error.what());
+  throw InputError("{} is damaged; delete it to have it made again ({})", path.string(),
+                   error.what());
 }
 
 std::string number(Field field, double value, double size) {
@@ -48,15 +49,19 @@ std::string cell(const Series& series, std::size_t first, std::size_t count, Fie
   }
   if (means.empty()) return "–";
   const auto [mean, low, high] = across_seeds(means);
-  return number(field, mean, mean) + (means.size() > 1 ? " ± " + number(field, high - mean, mean) : "");
+  return number(field, mean, mean) +
+         (means.size() > 1 ? " ± " + number(field, high - mean, mean) : "");
 }
 
-Row row_of(const Series& series, const Group& group, std::size_t first, const std::vector<Field>& fields) {
+Row row_of(const Series& series, const Group& group, std::size_t first,
+           const std::vector<Field>& fields) {
   const std::size_t count = group.tasks.size();
   const auto tasks = std::span(series.seeds[0].tasks).subspan(first, count);
   const std::size_t supported = std::ranges::count(tasks, false, &Measured::unsupported);
   Row row{series.world().name, group.name.empty() ? series.evaluation().suite : group.name,
-          series.label + (supported == count || supported == 0 ? "" : std::format(" ({} of {} tasks)", supported, count)),
+          series.label + (supported == count || supported == 0
+                              ? ""
+                              : std::format(" ({} of {} tasks)", supported, count)),
           std::to_string(series.seeds.size())};
   Row published;
   const Figures known = group.published_for(series.job().method->name);
@@ -70,7 +75,8 @@ Row row_of(const Series& series, const Group& group, std::size_t first, const st
 
 }  // namespace
 
-Findings::Findings(const Study& conducted, fs::path out) : study(conducted), folder(std::move(out)) {
+Findings::Findings(const Study& conducted, fs::path out)
+    : study(conducted), folder(std::move(out)) {
   std::map<std::array<std::string, 4>, std::size_t> numbers;
   for (const Job& job : study.jobs) {
     const fs::path own = job.folder(folder);
@@ -79,46 +85,65 @@ Findings::Findings(const Study& conducted, fs::path out) : study(conducted), fol
       const bool kept = fs::exists(results_file(own, evaluation));
       finished = finished && kept;
       if (!kept) continue;
-      const auto [entry, added] = numbers.try_emplace(
-          {evaluation.setting, job.method->name, evaluation.request.given_world->name, evaluation.suite}, series.size());
+      const auto [entry, added] =
+          numbers.try_emplace({evaluation.setting, job.method->name,
+                               evaluation.request.given_world->name, evaluation.suite},
+                              series.size());
       if (added) series.emplace_back();
-      series[entry->second].seeds.push_back({&job, &evaluation, read_results(results_file(own, evaluation), evaluation)});
+      series[entry->second].seeds.push_back(
+          {&job, &evaluation, read_results(results_file(own, evaluation), evaluation)});
     }
     if (finished) continue;
-    failures.push_back(job.title() + ": " + (fs::exists(own / failure_file_name) ? read_file(own / failure_file_name) : "it did not finish"));
+    failures.push_back(job.title() + ": " +
+                       (fs::exists(own / failure_file_name) ? read_file(own / failure_file_name)
+                                                            : "it did not finish"));
   }
 
-  std::ranges::stable_sort(series, {}, [&](const Series& one) { return std::ranges::find(study.settings, one.evaluation().setting); });
+  std::ranges::stable_sort(series, {}, [&](const Series& one) {
+    return std::ranges::find(study.settings, one.evaluation().setting);
+  });
   for (Series& one : series) {
     const std::string& setting = one.evaluation().setting;
     const bool shared = std::ranges::any_of(series, [&](const Series& other) {
       return other.evaluation().setting == setting && other.job().method != one.job().method;
     });
-    one.label = setting.empty() ? one.job().method->title : shared ? one.job().method->title + ", " + setting : setting;
+    one.label = setting.empty() ? one.job().method->title
+                : shared        ? one.job().method->title + ", " + setting
+                                : setting;
   }
 }
 
 std::vector<TextTable> Findings::tables() const {
   std::vector<TextTable> result{
-      {"Tasks that end", {{"world", "tasks", "agent", "seeds", "success", "violation", "steps", "published"}}},
-      {"Tasks that are judged by visits", {{"world", "tasks", "agent", "seeds", "visits", "violation", "published"}}}};
-  const std::array<std::vector<Field>, 2> fields{{{&Figures::success, &Figures::violation, &Figures::steps},
-                                                  {&Figures::visits, &Figures::violation}}};
+      {"Tasks that end",
+       {{"world", "tasks", "agent", "seeds", "success", "violation", "steps", "published"}}},
+      {"Tasks that are judged by visits",
+       {{"world", "tasks", "agent", "seeds", "visits", "violation", "published"}}}};
+  const std::array<std::vector<Field>, 2> fields{
+      {{&Figures::success, &Figures::violation, &Figures::steps},
+       {&Figures::visits, &Figures::violation}}};
   for (const Series& one : series) {
     for (std::size_t first = 0; const Group& group : *one.evaluation().groups) {
-      const bool visiting = std::ranges::all_of(group.tasks, [](const Task& task) { return task.mission->has_visits(); });
+      const bool visiting = std::ranges::all_of(
+          group.tasks, [](const Task& task) { return task.mission->has_visits(); });
       std::vector<Row>& rows = result[visiting ? 1 : 0].rows;
       const Row row = row_of(one, group, first, fields[visiting ? 1 : 0]);
       // Rows for the same tasks stand together, and so do those for the same world.
-      auto place = std::find_if(rows.rbegin(), rows.rend() - 1, [&](const Row& other) { return other[0] == row[0] && other[1] == row[1]; });
-      if (place == rows.rend() - 1) place = std::find_if(rows.rbegin(), place, [&](const Row& other) { return other[0] == row[0]; });
+      auto place = std::find_if(rows.rbegin(), rows.rend() - 1, [&](const Row& other) {
+        return other[0] == row[0] && other[1] == row[1];
+      });
+      if (place == rows.rend() - 1)
+        place = std::find_if(rows.rbegin(), place,
+                             [&](const Row& other) { return other[0] == row[0]; });
       rows.insert(place == rows.rend() - 1 ? rows.end() : place.base(), row);
       first += group.tasks.size();
     }
   }
   std::erase_if(result, [](const TextTable& table) { return table.rows.size() == 1; });
   for (TextTable& table : result) {
-    if (std::ranges::count(table.rows, "", [](const Row& row) { return row.back(); }) + 1 < std::ssize(table.rows)) continue;
+    if (std::ranges::count(table.rows, "", [](const Row& row) { return row.back(); }) + 1 <
+        std::ssize(table.rows))
+      continue;
     for (Row& row : table.rows) row.pop_back();
   }
   return result;
@@ -130,7 +155,9 @@ std::vector<CurvePoint> Findings::curve(const Job& job) const {
   for (const std::string_view line : split_lines(text)) {
     CurvePoint point{};
     char comma = 0;
-    if (std::istringstream(std::string(line)) >> point.decisions >> comma >> point.seconds >> comma >> point.success) points.push_back(point);
+    if (std::istringstream(std::string(line)) >> point.decisions >> comma >> point.seconds >>
+        comma >> point.success)
+      points.push_back(point);
   }
   return points;
 }

@@ -8,7 +8,8 @@ namespace genz {
 inline constexpr std::string_view run_folder_name = "run";
 inline constexpr std::string_view failure_file_name = "failure.txt";
 
-inline std::filesystem::path results_file(const std::filesystem::path& job_folder, const Evaluation& evaluation) {
+inline std::filesystem::path results_file(const std::filesystem::path& job_folder,
+                                          const Evaluation& evaluation) {
   return job_folder / (evaluation.key + ".json");
 }
 

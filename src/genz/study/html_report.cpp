@@ -65,16 +65,21 @@ for (const replay of document.querySelectorAll("[data-states]")) {
 
 std::string table_of(const TextTable& table) {
   std::string html = std::format("<h2>{}</h2>\n<div class=\"wide\"><table>\n", table.title);
-  for (const std::vector<std::string>* last = nullptr; const std::vector<std::string>& row : table.rows) {
-    html += last != nullptr && ((*last)[0] != row[0] || (*last)[1] != row[1]) ? "<tr class=\"first\">" : "<tr>";
-    for (const std::string& cell : row) html += std::format("<{0}>{1}</{0}>", last == nullptr ? "th" : "td", escape_markup(cell));
+  for (const std::vector<std::string>* last = nullptr;
+       const std::vector<std::string>& row : table.rows) {
+    html += last != nullptr && ((*last)[0] != row[0] || (*last)[1] != row[1])
+                ? "<tr class=\"first\">"
+                : "<tr>";
+    for (const std::string& cell : row)
+      html += std::format("<{0}>{1}</{0}>", last == nullptr ? "th" : "td", escape_markup(cell));
     html += "</tr>\n";
     last = &row;
   }
   return html + "</table></div>\n";
 }
 
-/// Every seed of a series reports at the same decisions, so their curves are averaged point by point.
+/// Every seed of a series reports at the same decisions, so their curves are averaged point by
+/// point.
 std::vector<CurvePoint> mean_curve(const Findings& findings, const Series& series) {
   std::vector<CurvePoint> mean;
   const auto count = static_cast<double>(series.seeds.size());
@@ -99,17 +104,21 @@ std::string curves_of(const Findings& findings) {
     const std::string& world = series.job().world->name;
     if (!contains(worlds, world)) worlds.push_back(world);
     auto& [by_decisions, by_seconds] = charts[world];
-    by_decisions.push_back({series.label, colours.try_emplace(series.label, colours.size()).first->second});
+    by_decisions.push_back(
+        {series.label, colours.try_emplace(series.label, colours.size()).first->second});
     by_seconds.push_back(by_decisions.back());
     for (const auto& [decisions, seconds, success] : mean_curve(findings, series)) {
       by_decisions.back().points.emplace_back(decisions, success);
       by_seconds.back().points.emplace_back(seconds, success);
     }
   }
-  std::string html = "<h2>Learning curves</h2>\n<p>Success on each method's own training tasks, as the mean across seeds. "
-                     "Those tasks differ between methods, and a curriculum makes them harder as it goes.</p>\n";
+  std::string html =
+      "<h2>Learning curves</h2>\n<p>Success on each method's own training tasks, as the mean "
+      "across seeds. "
+      "Those tasks differ between methods, and a curriculum makes them harder as it goes.</p>\n";
   for (const std::string& world : worlds) {
-    html += std::format("<div class=\"pair\">{}{}</div>\n", line_chart(world, "steps of the policy", charts[world][0]),
+    html += std::format("<div class=\"pair\">{}{}</div>\n",
+                        line_chart(world, "steps of the policy", charts[world][0]),
                         line_chart(world, "seconds", charts[world][1]));
   }
   return html;
@@ -118,7 +127,8 @@ std::string curves_of(const Findings& findings) {
 /// The first seed's first episode of the first task that the method can express.
 std::string replay_of(const Findings& findings, const Series& series, bool open) {
   std::vector<Task> tasks;
-  for (const Group& group : *series.evaluation().groups) std::ranges::copy(group.tasks, std::back_inserter(tasks));
+  for (const Group& group : *series.evaluation().groups)
+    std::ranges::copy(group.tasks, std::back_inserter(tasks));
   const std::vector<Measured>& measured = series.seeds[0].tasks;
   const auto chosen = std::ranges::find(measured, false, &Measured::unsupported);
   if (chosen == measured.end()) return "";
@@ -136,20 +146,26 @@ std::string replay_of(const Findings& findings, const Series& series, bool open)
       R"(<details data-states="{}"{}><summary>{} in {}: {}</summary>)"
       R"(<p><button>Play</button> <input type="range" aria-label="Step" value="0" max="{}"> <output></output></p>)"
       "\n<div class=\"pair\">{}<div class=\"automaton\">{}</div></div></details>\n",
-      join(states, " "), open ? " open" : "", escape_markup(series.label), escape_markup(series.world().name), escape_markup(title),
-      episode.steps(), episode_picture(panels, series.world()),
-      explanation.states.size() <= drawn_state_limit ? automaton_picture(*mission, series.world().alphabet)
-                                                     : "<p>The automaton is too large to draw.</p>");
+      join(states, " "), open ? " open" : "", escape_markup(series.label),
+      escape_markup(series.world().name), escape_markup(title), episode.steps(),
+      episode_picture(panels, series.world()),
+      explanation.states.size() <= drawn_state_limit
+          ? automaton_picture(*mission, series.world().alphabet)
+          : "<p>The automaton is too large to draw.</p>");
 }
 
 }  // namespace
 
 std::string html_report(const Findings& findings) {
-  std::string html = std::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head, escape_markup(findings.study.title));
-  html += "<p>Means across seeds, ± the half-width of Student's 95% interval. Published figures are in the order of the columns.</p>\n";
+  std::string html = std::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head,
+                                 escape_markup(findings.study.title));
+  html +=
+      "<p>Means across seeds, ± the half-width of Student's 95% interval. Published figures are in "
+      "the order of the columns.</p>\n";
   if (!findings.failures.empty()) {
     html += "<h2>Failed jobs</h2>\n<ul>\n";
-    for (const std::string& failure : findings.failures) html += std::format("<li>{}</li>\n", escape_markup(failure));
+    for (const std::string& failure : findings.failures)
+      html += std::format("<li>{}</li>\n", escape_markup(failure));
     html += "</ul>\n";
   }
   for (const TextTable& table : findings.tables()) html += table_of(table);

@@ -25,7 +25,9 @@ struct Job {
   std::string key;  ///< names all that decides its policy
   std::vector<Evaluation> evaluations;
 
-  [[nodiscard]] std::filesystem::path folder(const std::filesystem::path& out) const { return out / "jobs" / key; }
+  [[nodiscard]] std::filesystem::path folder(const std::filesystem::path& out) const {
+    return out / "jobs" / key;
+  }
   [[nodiscard]] std::string title() const;
 };
 

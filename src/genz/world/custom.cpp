@@ -70,7 +70,7 @@ CustomWorld::CustomWorld(const std::string& description, Simulation user_simulat
   std::vector<std::string> described;
   for (int label = 0; label < alphabet.size(); ++label)
     described.push_back(alphabet.describe(static_cast<Label>(label)));
-raw_readings = readings(Sensors::compact).size();
+  raw_readings = readings(Sensors::compact).size();
   copies = simulation.copies;
   blueprint = parsed.dump();
   content = fingerprint(blueprint);
@@ -94,8 +94,7 @@ ChannelLayout CustomWorld::channel_layout() const {
 Shape CustomWorld::readings(Sensors sensors) const {
   if (sensors != Sensors::compact)
     throw InputError("{} has only one kind of sensors; choose with encode_subgoal", name);
-  return {.channels =
-              encoded ? encoded_readings(*this).size() : own_readings + 2 * channel + 2};
+  return {.channels = encoded ? encoded_readings(*this).size() : own_readings + 2 * channel + 2};
 }
 
 Frame::Frame(const CustomWorld& world, int copies)

@@ -22,7 +22,8 @@ Shape Grid::full_readings() const {
 
 ChannelLayout Grid::channel_layout() const {
   const int propositions = static_cast<int>(alphabet.propositions().size());
-  return {propositions, window * window, (full_readings().channels - propositions) * window * window};
+  return {propositions, window * window,
+          (full_readings().channels - propositions) * window * window};
 }
 
 GridLayout Grid::layout_of(const GridScene& scene, const State& start) const {

@@ -21,7 +21,8 @@ class GridBatch : public Batch {
         sensors_(sensors),
         shape_(grid.readings(sensors)),
         lanes_(lanes),
-        padded_(grid.padded_cells()), members_(grid.alphabet.members()) {
+        padded_(grid.padded_cells()),
+        members_(grid.alphabet.members()) {
     // A lone lane may be a controller's, which must not allocate as it goes.
     if (lanes > 1) return;
     lanes_[0].layout.cells = grid.drawn;
@@ -259,11 +260,13 @@ class GridBatch : public Batch {
     const int terrain_channels = grid_.has_terrain ? grid_.full_readings().channels - names : 0;
     for (int y = 0; y < grid_.window; ++y) {
       for (const int index : window_row(lane, y)) {
-        const Cell cell = index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
+        const Cell cell =
+            index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
         for (const int member : members_[cell.label])
           pixel[member * channel_stride] = cell.terrain != Terrain::wall ? 1 : 0;
         for (int channel = 0; channel < terrain_channels; ++channel)
-          pixel[(names + channel) * channel_stride] = terrain_readings[static_cast<int>(cell.terrain)][channel];
+          pixel[(names + channel) * channel_stride] =
+              terrain_readings[static_cast<int>(cell.terrain)][channel];
         pixel += cell_stride;
       }
     }

@@ -164,9 +164,11 @@ void ZoneBatch::observe_channels(std::span<const int> lanes, float* rows) {
 void ZoneBatch::read_everything(int lane, float gain, float* body, float* lidars) {
   const std::vector<std::string>& names = zones_.alphabet.propositions();
   for (std::size_t cluster = 0; std::ssize(every_echo_) < zones_.zone_count; ++cluster) {
-    for (int beacon = zones_.cluster_beacons[cluster]; const auto& own : zones_.clusters[cluster].names) {
+    for (int beacon = zones_.cluster_beacons[cluster];
+         const auto& own : zones_.clusters[cluster].names) {
       for (const std::string& name : own)
-        every_echo_.push_back({beacon, static_cast<int>(std::ranges::find(names, name) - names.begin())});
+        every_echo_.push_back(
+            {beacon, static_cast<int>(std::ranges::find(names, name) - names.begin())});
       ++beacon;
     }
   }
@@ -194,8 +196,7 @@ void ZoneBatch::blur(int lane) {
 void ZoneBatch::draw_lidars(int lane, float* lidars) {
   const auto [front, side] = lanes_[lane].mirror;
   for (const auto& [circle, lidar, response] : sightings_) {
-    lidar_.add(front * circle.x, side * circle.y, response,
-               lidars + lidar * lidar_bins);
+    lidar_.add(front * circle.x, side * circle.y, response, lidars + lidar * lidar_bins);
   }
 }
 

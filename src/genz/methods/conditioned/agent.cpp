@@ -32,12 +32,14 @@ ConditionedAgent::ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& s
       chosen_(policy.distribution.action_size(), lanes),
       answers_(policy.actions.size, lanes) {}
 
-void ConditionedAgent::act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active, ColumnView actions) {
+void ConditionedAgent::act(Batch& batch, std::span<Tracker> trackers,
+                           std::span<const std::uint8_t> active, ColumnView actions) {
   for (int lane = 0; lane < std::ssize(tasks_); ++lane) {
     if (active[lane] == 0) continue;
     const Tracker& tracker = trackers[lane];
     const int task = follow(batch, lane, tracker);
-    const bool same = tracker.steps() > 0 && task == tasks_[lane] && tracker.label() == labels_[lane];
+    const bool same =
+        tracker.steps() > 0 && task == tasks_[lane] && tracker.label() == labels_[lane];
     if (same && ++held_[lane] < policy_.settings.hold) continue;
     tasks_[lane] = task;
     labels_[lane] = tracker.label();
@@ -64,11 +66,13 @@ void ConditionedAgent::act(Batch& batch, std::span<Tracker> trackers, std::span<
   batch.interpret(moving_, answers_, actions);
 }
 
-void ConditionedAgent::choose(Batch& batch, std::span<const Driver::Question> questions, ColumnView chosen) {
+void ConditionedAgent::choose(Batch& batch, std::span<const Driver::Question> questions,
+                              ColumnView chosen) {
   policy_.distribution.mode(driver_.ask(batch, questions), questions.size(), chosen);
 }
 
-std::unique_ptr<Agent> make_progressing_agent(const ConditionedPolicy& policy, const Assignment& assignment) {
+std::unique_ptr<Agent> make_progressing_agent(const ConditionedPolicy& policy,
+                                              const Assignment& assignment) {
   return std::make_unique<ProgressingAgent>(policy, assignment);
 }
 

@@ -13,7 +13,8 @@ class ConditionedAgent : public Agent {
 
   [[nodiscard]] Sensors sensors() const override { return Sensors::compact; }
   void begin(Batch& /*batch*/, int /*lane*/, Tracker& /*tracker*/) override {}
-  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active, ColumnView actions) override;
+  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+           ColumnView actions) override;
   [[nodiscard]] std::optional<Label> goal(int /*lane*/) const override { return std::nullopt; }
 
  protected:
@@ -47,6 +48,7 @@ struct SpaceOwner {
 };
 
 /// For a method with no search: the task is what is left of the formula's.
-std::unique_ptr<Agent> make_progressing_agent(const ConditionedPolicy& policy, const Assignment& assignment);
+std::unique_ptr<Agent> make_progressing_agent(const ConditionedPolicy& policy,
+                                              const Assignment& assignment);
 
 }  // namespace genz

@@ -24,7 +24,8 @@ ColumnView Driver::ask(Batch& batch, std::span<const Question> questions) {
       stem_.meet({&handles[row], 1});
     }
     batch.observe_channels(std::span(lanes).first(count), readings_.data());
-    stem_.forward(reinterpret_cast<const std::byte*>(readings_.data()), std::span(handles).first(count), inputs_.row());
+    stem_.forward(reinterpret_cast<const std::byte*>(readings_.data()),
+                  std::span(handles).first(count), inputs_.row());
     pass_.forward(inputs_.row(), answers.from_row(first));
     stem_.restrict(std::span(handles).first(count), answers.from_row(first));
   }

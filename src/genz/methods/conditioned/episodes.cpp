@@ -12,10 +12,18 @@ namespace {
 /// Deals tasks to lanes and keeps their score, wherever the labels come from.
 class Episodes : public Tasks {
  public:
-  Episodes(const ConditionedPolicy& policy, std::span<const Mission* const> held_out, const int& stage, int lanes, Random random)
-      : settings_(policy.settings), space_(policy.kit.tasks(policy)), random_(random), tasks_(lanes), steps_(lanes), stage_(stage) {
+  Episodes(const ConditionedPolicy& policy, std::span<const Mission* const> held_out,
+           const int& stage, int lanes, Random random)
+      : settings_(policy.settings),
+        space_(policy.kit.tasks(policy)),
+        random_(random),
+        tasks_(lanes),
+        steps_(lanes),
+        stage_(stage) {
     handles.resize(lanes);
-    for (const Mission* mission : held_out) std::ranges::copy(space_->tasks_for(*mission, policy.alphabet), std::back_inserter(held_out_));
+    for (const Mission* mission : held_out)
+      std::ranges::copy(space_->tasks_for(*mission, policy.alphabet),
+                        std::back_inserter(held_out_));
   }
 
   Stem* stem() override { return &*stem_; }
@@ -35,9 +43,10 @@ class Episodes : public Tasks {
     handles[lane] = space_->handle(tasks_[lane], label);
   }
 
-  /// Moves a lane on to `task`, `steps` later, and fills in its row of the rollout but the discount.
-  /// A task that has become a held-out one is cut short, for the critic to estimate.
-  Ending settle(int lane, int task, Label label, int steps, int patience, Rollout& rollout, std::size_t row, Tally& tally) {
+  /// Moves a lane on to `task`, `steps` later, and fills in its row of the rollout but the
+  /// discount. A task that has become a held-out one is cut short, for the critic to estimate.
+  Ending settle(int lane, int task, Label label, int steps, int patience, Rollout& rollout,
+                std::size_t row, Tally& tally) {
     tasks_[lane] = task;
     steps_[lane] += steps;
     tally.world_steps += steps;
@@ -74,8 +83,9 @@ class Episodes : public Tasks {
 
 class WorldEpisodes final : public Episodes {
  public:
-  WorldEpisodes(const ConditionedPolicy& policy, const World& world, std::span<const Mission* const> held_out,
-                const int& stage, int lanes, Random random)
+  WorldEpisodes(const ConditionedPolicy& policy, const World& world,
+                std::span<const Mission* const> held_out, const int& stage, int lanes,
+                Random random)
       : Episodes(policy, held_out, stage, lanes, random),
         policy_(policy),
         horizon_(world.horizon),
@@ -95,7 +105,8 @@ class WorldEpisodes final : public Episodes {
 
   void observe(float* rows) override { batch_->observe_channels(every_lane_, rows); }
 
-  void step(ColumnView actions, Rollout& rollout, int step, float* last_rows, Tally& tally) override {
+  void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
+            Tally& tally) override {
     const float* jumps = actions[policy_.distribution.action_size() - 1];
     const auto is_jumping = [&](int lane) { return handles[lane] % 2 != 0 && jumps[lane] > 0; };
     moving_.clear();
@@ -116,7 +127,8 @@ class WorldEpisodes final : public Episodes {
       episode_steps_[lane] += steps;
       layout_steps_[lane] += steps;
       rollout.discount[row] = holder_.discount(steps);
-      const Ending ending = settle(lane, task, label, steps, settings_.patience, rollout, row, tally);
+      const Ending ending =
+          settle(lane, task, label, steps, settings_.patience, rollout, row, tally);
       if (ending == Ending::none) continue;
       if (ending == Ending::truncated) {
         batch_->observe_channels({&lane, 1}, last_rows);
@@ -148,8 +160,9 @@ class WorldEpisodes final : public Episodes {
 
 class SymbolicEpisodes final : public Episodes {
  public:
-  SymbolicEpisodes(const ConditionedPolicy& policy, const Network& network, std::span<const Mission* const> held_out,
-                   const int& stage, int lanes, Random random)
+  SymbolicEpisodes(const ConditionedPolicy& policy, const Network& network,
+                   std::span<const Mission* const> held_out, const int& stage, int lanes,
+                   Random random)
       : Episodes(policy, held_out, stage, lanes, random), blank_(*policy.alphabet.background()) {
     stem_.emplace(network, Mixing{.task_size = settings_.width}, *space_);
     for (int lane = 0; lane < lanes; ++lane) deal(lane, blank_);
@@ -157,7 +170,8 @@ class SymbolicEpisodes final : public Episodes {
 
   void observe(float* /*rows*/) override {}
 
-  void step(ColumnView actions, Rollout& rollout, int step, float* /*last_rows*/, Tally& tally) override {
+  void step(ColumnView actions, Rollout& rollout, int step, float* /*last_rows*/,
+            Tally& tally) override {
     constexpr int patience = 75;
     constexpr float discount = 0.9F;
     last_handles.clear();
@@ -165,7 +179,8 @@ class SymbolicEpisodes final : public Episodes {
       const std::size_t row = step * tasks_.size() + lane;
       const auto label = static_cast<Label>(actions[0][lane]);
       rollout.discount[row] = discount;
-      if (settle(lane, space_->next(tasks_[lane], label), label, 1, patience, rollout, row, tally) != Ending::none)
+      if (settle(lane, space_->next(tasks_[lane], label), label, 1, patience, rollout, row,
+                 tally) != Ending::none)
         deal(lane, blank_);
     }
   }
@@ -177,12 +192,14 @@ class SymbolicEpisodes final : public Episodes {
 }  // namespace
 
 std::unique_ptr<Tasks> world_episodes(const ConditionedPolicy& policy, const World& world,
-                                      std::span<const Mission* const> held_out, const int& stage, int lanes, Random random) {
+                                      std::span<const Mission* const> held_out, const int& stage,
+                                      int lanes, Random random) {
   return std::make_unique<WorldEpisodes>(policy, world, held_out, stage, lanes, random);
 }
 
 std::unique_ptr<Tasks> symbolic_episodes(const ConditionedPolicy& policy, const Network& network,
-                                         std::span<const Mission* const> held_out, const int& stage, int lanes, Random random) {
+                                         std::span<const Mission* const> held_out, const int& stage,
+                                         int lanes, Random random) {
   return std::make_unique<SymbolicEpisodes>(policy, network, held_out, stage, lanes, random);
 }
 

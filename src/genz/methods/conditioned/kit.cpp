@@ -22,7 +22,8 @@ Source bundled_preset(const std::string& folder) {
 
 std::vector<Block> joined(std::initializer_list<std::vector<Block>> lists) {
   std::vector<Block> blocks;
-  for (const std::vector<Block>& list : lists) blocks.insert(blocks.end(), list.begin(), list.end());
+  for (const std::vector<Block>& list : lists)
+    blocks.insert(blocks.end(), list.begin(), list.end());
   return blocks;
 }
 
@@ -47,12 +48,13 @@ Knobs ConditionedKit::knobs_of(ConditionedRecipe& recipe) const {
   return knobs;
 }
 
-ConditionedRecipe ConditionedKit::settings(const std::string& kind, bool robot, const std::string& preset,
+ConditionedRecipe ConditionedKit::settings(const std::string& kind, bool robot,
+                                           const std::string& preset,
                                            const std::vector<std::string>& overrides) const {
   ConditionedRecipe result;
   Knobs knobs = knobs_of(result);
-  knobs.apply_preset(bundled_preset("conditioned"), kind, robot);
-  knobs.apply_preset(bundled_preset(name), kind, robot);
+  for (const std::string& folder : {std::string("conditioned"), name})
+    knobs.apply_preset(bundled_preset(folder), kind, robot);
   if (preset == "quick") {
     result.ppo.decisions /= quick_fraction;
     result.pretraining /= 2;
@@ -63,23 +65,27 @@ ConditionedRecipe ConditionedKit::settings(const std::string& kind, bool robot, 
     knobs.apply_preset(read_source("preset", preset), kind, robot);
   }
   knobs.apply_overrides(overrides);
-  result.ppo.checkpoints = static_cast<int>(std::clamp<long>(result.ppo.decisions / most_decisions_a_checkpoint, result.ppo.checkpoints, 10'000));
+  result.ppo.checkpoints = static_cast<int>(std::clamp<long>(
+      result.ppo.decisions / most_decisions_a_checkpoint, result.ppo.checkpoints, 10'000));
   result.ppo.check();
   return result;
 }
 
 ConditionedRecipe ConditionedKit::settings(const Training& training) const {
   const World& world = training.world;
-  if (world.place_count == 0) throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
+  if (world.place_count == 0)
+    throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
   if (world.alphabet.propositions().size() < 2 || !world.alphabet.background())
-    throw InputError("{} needs a world with two propositions or more, and some ground with none", title);
+    throw InputError("{} needs a world with two propositions or more, and some ground with none",
+                     title);
   for (int label = 0; label < world.alphabet.size() && needs_single_names; ++label) {
     if (world.alphabet.names(static_cast<Label>(label)).size() < 2) continue;
-    throw InputError("{} takes one proposition at a time, and in {} {} hold at once", title, world.name,
-                     join(world.alphabet.names(static_cast<Label>(label)), " and "));
+    throw InputError("{} takes one proposition at a time, and in {} {} hold at once", title,
+                     world.name, join(world.alphabet.names(static_cast<Label>(label)), " and "));
   }
   if (needs_choices && world.traits.contains("robot"))
-    throw InputError("{} needs discrete actions, which it has only for grids and the point robot", title);
+    throw InputError("{} needs discrete actions, which it has only for grids and the point robot",
+                     title);
   return settings(world.kind(), world.is_slow, training.preset, training.overrides);
 }
 
@@ -87,15 +93,18 @@ std::string ConditionedKit::recipe(const Training& training) const {
   return ConditionedPolicy(*this, training.world, settings(training)).recipe;
 }
 
-std::shared_ptr<const Policy> ConditionedKit::train(const Training& training, const TrainOptions& options) const {
-  return read(TensorFile::parse(train_conditioned(*this, training.world, settings(training), options)));
+std::shared_ptr<const Policy> ConditionedKit::train(const Training& training,
+                                                    const TrainOptions& options) const {
+  return read(
+      TensorFile::parse(train_conditioned(*this, training.world, settings(training), options)));
 }
 
 std::shared_ptr<const Policy> ConditionedKit::read(const TensorFile& file) const {
   return std::make_shared<ConditionedPolicy>(*this, file);
 }
 
-std::unique_ptr<Agent> ConditionedKit::agent(const ConditionedPolicy& policy, const Assignment& assignment) const {
+std::unique_ptr<Agent> ConditionedKit::agent(const ConditionedPolicy& policy,
+                                             const Assignment& assignment) const {
   return make_progressing_agent(policy, assignment);
 }
 

@@ -30,7 +30,8 @@ int count_in(const json& object, const char* key, int low) {
 Alphabet alphabet_in(const json& observes) {
   Alphabet alphabet(observes.at("propositions").get<std::vector<std::string>>());
   for (const json& label : observes.at("labels")) alphabet.add(label);
-  if (alphabet.propositions().size() < 2 || alphabet.propositions().size() > 1 << 12 || !alphabet.background())
+  if (alphabet.propositions().size() < 2 || alphabet.propositions().size() > 1 << 12 ||
+      !alphabet.background())
     throw InputError("its metadata contradicts itself");
   return alphabet;
 }
@@ -54,9 +55,12 @@ ConditionedPolicy::ConditionedPolicy(const ConditionedKit& method_kit, const Ten
       kit(method_kit),
       settings(kit.settings(is_on_grid() ? "grid" : "zones", false, "default", {recipe})),
       alphabet(alphabet_in(field(file, "observes"))),
-      actions{count_in(field(file, "acts"), "size", 1), count_in(field(file, "acts"), "choices", 0)},
-      mixing(mixing_for({static_cast<int>(alphabet.propositions().size()), count_in(field(file, "observes"), "cells", 1),
-                         count_in(field(file, "observes"), "own", 0)}, settings)),
+      actions{count_in(field(file, "acts"), "size", 1),
+              count_in(field(file, "acts"), "choices", 0)},
+      mixing(mixing_for({static_cast<int>(alphabet.propositions().size()),
+                         count_in(field(file, "observes"), "cells", 1),
+                         count_in(field(file, "observes"), "own", 0)},
+                        settings)),
       distribution(design_distribution()),
       network(design(kit.encoder(settings, alphabet), value_output() + 1)),
       second(design_second()) {
@@ -72,7 +76,8 @@ ActionDistribution ConditionedPolicy::design_distribution() const {
 }
 
 Architecture ConditionedPolicy::design(const std::vector<Block>& encoder, int outputs) const {
-  Architecture architecture{.input = {.channels = mixing.result_size()}, .heads = {{{outputs}}},
+  Architecture architecture{.input = {.channels = mixing.result_size()},
+                            .heads = {{{outputs}}},
                             .blocks = joined({encoder, TaskStem::blocks(mixing)})};
   for (const int width : settings.trunk) architecture.trunk.push_back({width, Activation::relu});
   return architecture;
@@ -83,35 +88,47 @@ std::optional<Network> ConditionedPolicy::design_second() const {
   return encoder.empty() ? std::nullopt : std::optional(Network(design(encoder, 1)));
 }
 
-void ConditionedPolicy::answer(ColumnView chosen, std::size_t row, ColumnView answers, std::size_t answer_row) const {
+void ConditionedPolicy::answer(ColumnView chosen, std::size_t row, ColumnView answers,
+                               std::size_t answer_row) const {
   const bool primitive = kit.needs_choices && actions.choices == 0;
   for (int control = 0; control < actions.size; ++control) {
-    answers[control][answer_row] = primitive ? primitives[static_cast<int>(chosen[0][row])].at(control) : chosen[control][row];
+    answers[control][answer_row] =
+        primitive ? primitives[static_cast<int>(chosen[0][row])].at(control) : chosen[control][row];
   }
 }
 
 void ConditionedPolicy::write(TensorFile& file) const {
-  json observes{{"propositions", alphabet.propositions()}, {"cells", mixing.cells}, {"own", mixing.own}};
-  for (int label = 0; label < alphabet.size(); ++label) observes["labels"].push_back(alphabet.names(static_cast<Label>(label)));
+  json observes{
+      {"propositions", alphabet.propositions()}, {"cells", mixing.cells}, {"own", mixing.own}};
+  for (int label = 0; label < alphabet.size(); ++label)
+    observes["labels"].push_back(alphabet.names(static_cast<Label>(label)));
   file.metadata["observes"] = observes.dump();
-  file.metadata["acts"] = json{{"size", actions.size}, {"choices", actions.choices}, {"hold", settings.hold}}.dump();
-  file.metadata["network"] = json{{"trunk", settings.trunk}, {"width", settings.width}, {"mixtures", settings.mixtures}}.dump();
+  file.metadata["acts"] =
+      json{{"size", actions.size}, {"choices", actions.choices}, {"hold", settings.hold}}.dump();
+  file.metadata["network"] =
+      json{{"trunk", settings.trunk}, {"width", settings.width}, {"mixtures", settings.mixtures}}
+          .dump();
   file.put(network, "", network.parameters());
   if (second) file.put(*second, "second.", second->parameters());
 }
 
 std::string ConditionedPolicy::mismatch(const World& world) const {
-  if (world.alphabet.members() != alphabet.members() || world.alphabet.propositions().size() != alphabet.propositions().size()) {
-    return std::format("it has learned the {} propositions of {} and how they combine", alphabet.propositions().size(), world_name);
+  if (world.alphabet.members() != alphabet.members() ||
+      world.alphabet.propositions().size() != alphabet.propositions().size()) {
+    return std::format("it has learned the {} propositions of {} and how they combine",
+                       alphabet.propositions().size(), world_name);
   }
   const ChannelLayout layout = world.channel_layout();
   if (layout.cells != mixing.cells || layout.own != mixing.own)
-    return std::format("it expects {} readings, and the world supplies {}", mixing.readings_size(), layout.size());
-  const bool same_actions = world.actions.size == actions.size && world.actions.choices == actions.choices;
+    return std::format("it expects {} readings, and the world supplies {}", mixing.readings_size(),
+                       layout.size());
+  const bool same_actions =
+      world.actions.size == actions.size && world.actions.choices == actions.choices;
   return same_actions ? "" : "its actions are not the world's";
 }
 
-std::unique_ptr<Agent> ConditionedPolicy::agent(const Assignment& assignment, Planning /*planning*/) const {
+std::unique_ptr<Agent> ConditionedPolicy::agent(const Assignment& assignment,
+                                                Planning /*planning*/) const {
   return kit.agent(*this, assignment);
 }
 

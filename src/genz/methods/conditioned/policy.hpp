@@ -10,8 +10,8 @@ namespace genz {
 class ConditionedPolicy final : public Policy {
  public:
   /// An untrained policy, with all its weights zero.
-  ConditionedPolicy(const ConditionedKit& method_kit, const World& world, const ConditionedRecipe& chosen,
-                    Precision precision = Precision::fp32);
+  ConditionedPolicy(const ConditionedKit& method_kit, const World& world,
+                    const ConditionedRecipe& chosen, Precision precision = Precision::fp32);
   ConditionedPolicy(const ConditionedKit& method_kit, const TensorFile& file);
 
   [[nodiscard]] bool is_on_grid() const { return traits.at("kind") == "grid"; }
@@ -33,7 +33,8 @@ class ConditionedPolicy final : public Policy {
  private:
   void write(TensorFile& file) const override;
   [[nodiscard]] std::string mismatch(const World& world) const override;
-  [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment, Planning planning) const override;
+  [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment,
+                                             Planning planning) const override;
 
   [[nodiscard]] ActionDistribution design_distribution() const;
   [[nodiscard]] Architecture design(const std::vector<Block>& encoder, int outputs) const;

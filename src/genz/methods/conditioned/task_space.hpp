@@ -33,7 +33,9 @@ class TaskSpace {
   [[nodiscard]] virtual int shown(int task) const { return task; }
 
   /// What a sample carries: the shown task, and whether it may jump.
-  int handle(int task, Label label) { return 2 * shown(task) + (jump(task, label) != failed ? 1 : 0); }
+  int handle(int task, Label label) {
+    return 2 * shown(task) + (jump(task, label) != failed ? 1 : 0);
+  }
 };
 
 }  // namespace genz

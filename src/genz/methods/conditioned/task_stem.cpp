@@ -15,13 +15,20 @@ constexpr float ruled_out = -30;
 std::vector<Block> TaskStem::blocks(const Mixing& mixing) {
   if (mixing.mixtures == 0) return {};
   std::vector<Block> result = affine_blocks("mixer.0", mixing.task_size, hidden_width, 1.4F);
-  for (const Block& block : affine_blocks("mixer.1", hidden_width, mixing.mixtures * mixing.propositions, 0.7F))
+  for (const Block& block :
+       affine_blocks("mixer.1", hidden_width, mixing.mixtures * mixing.propositions, 0.7F))
     result.push_back(block);
   return result;
 }
 
-TaskStem::TaskStem(const Network& network, const Mixing& mixing, TaskSpace& space, bool frozen, int jump_output)
-    : precision_(network.precision()), mixing_(mixing), space_(space), frozen_(frozen), jump_output_(jump_output), tape_(network) {}
+TaskStem::TaskStem(const Network& network, const Mixing& mixing, TaskSpace& space, bool frozen,
+                   int jump_output)
+    : precision_(network.precision()),
+      mixing_(mixing),
+      space_(space),
+      frozen_(frozen),
+      jump_output_(jump_output),
+      tape_(network) {}
 
 void TaskStem::meet(std::span<const int> handles) {
   const std::size_t known = tasks_.size();
@@ -49,14 +56,16 @@ Tape::Table TaskStem::kept_vectors(std::span<const int> tasks) {
   const int size = mixing_.task_size;
   vectors_.resize(row_of_.size());
   std::vector<int> missing;
-  std::ranges::copy_if(tasks, std::back_inserter(missing), [&](int task) { return vectors_[task].empty(); });
+  std::ranges::copy_if(tasks, std::back_inserter(missing),
+                       [&](int task) { return vectors_[task].empty(); });
   if (!missing.empty()) {
     const float* row = tape_.values(space_.encode(tape_, missing)).data();
     for (const int task : missing) vectors_[task].assign(row, row + size), row += size;
     tape_.clear();
   }
   const Tape::Table table = tape_.blank(static_cast<int>(tasks.size()), size);
-  for (float* row = tape_.values(table).data(); const int task : tasks) row = std::ranges::copy(vectors_[task], row).out;
+  for (float* row = tape_.values(table).data(); const int task : tasks)
+    row = std::ranges::copy(vectors_[task], row).out;
   return table;
 }
 
@@ -82,7 +91,8 @@ void TaskStem::restrict(std::span<const int> handles, ColumnView outputs) const 
 }
 
 void TaskStem::backward(const std::byte* readings, const std::byte* input_gradient) {
-  differentiate_mixing(mixing_, precision_, readings, input_gradient, sample_rows_, code_gradient_.data());
+  differentiate_mixing(mixing_, precision_, readings, input_gradient, sample_rows_,
+                       code_gradient_.data());
 }
 
 void TaskStem::finish(std::span<float> parameter_gradient) {

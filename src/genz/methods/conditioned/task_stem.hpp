@@ -15,7 +15,8 @@ class TaskStem final : public Stem {
 
   /// A `frozen` encoder gets no gradient, so its vectors are kept for good. `jump_output` is the
   /// logit of the ε action, or −1.
-  TaskStem(const Network& network, const Mixing& mixing, TaskSpace& space, bool frozen = false, int jump_output = -1);
+  TaskStem(const Network& network, const Mixing& mixing, TaskSpace& space, bool frozen = false,
+           int jump_output = -1);
 
   /// Encodes, together, those of these tasks that have no code yet.
   void meet(std::span<const int> handles);

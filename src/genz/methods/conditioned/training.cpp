@@ -17,35 +17,45 @@ class PlainMethod final : public Method {
  public:
   PlainMethod(const ConditionedRecipe& recipe, ActionDistribution distribution, int readings,
               std::vector<float> thresholds, EpisodeFactory episodes)
-      : recipe_(recipe), distribution_(distribution), readings_(readings), thresholds_(std::move(thresholds)), episodes_(std::move(episodes)) {}
+      : recipe_(recipe),
+        distribution_(distribution),
+        readings_(readings),
+        thresholds_(std::move(thresholds)),
+        episodes_(std::move(episodes)) {}
 
   [[nodiscard]] ActionDistribution distribution() const override { return distribution_; }
   [[nodiscard]] int readings() const override { return readings_; }
+  [[nodiscard]] int stages() const override { return static_cast<int>(thresholds_.size()) + 1; }
   [[nodiscard]] int own_columns() const override { return 1; }
-  [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override { return episodes_(stage, lanes, random); }
+  [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override {
+    return episodes_(stage, lanes, random);
+  }
 
   void estimate(Rollout& rollout, Tally& tally) const override {
     const float* values = rollout.outputs[distribution_.parameters()];
     float* targets = rollout.samples[SampleColumns::own];
     float* advantages = rollout.samples[SampleColumns::advantage];
-    rollout.lambda_returns(rollout.reward.data(), rollout.next_outputs[distribution_.parameters()], recipe_.gae_lambda, targets);
+    rollout.lambda_returns(rollout.reward.data(), rollout.next_outputs[distribution_.parameters()],
+                           recipe_.gae_lambda, targets);
     std::transform(targets, targets + rollout.size(), values, advantages, std::minus());
     standardize(advantages, rollout.size());
     ++tally.rollouts;
     tally.explained_variance += explained_variance(values, targets, rollout.size());
   }
 
-  void differentiate(ColumnView outputs, ColumnView samples, const float* /*ratio*/, std::size_t count, float weight,
-                     ColumnView gradient) const override {
+  void differentiate(ColumnView outputs, ColumnView samples, const float* /*ratio*/,
+                     std::size_t count, float weight, ColumnView gradient) const override {
     const int value = distribution_.parameters();
-    differentiate_critic(Link::identity, {outputs[value], outputs[value], samples[SampleColumns::own], count}, 0,
+    differentiate_critic(Link::identity,
+                         {outputs[value], outputs[value], samples[SampleColumns::own], count}, 0,
                          weight * recipe_.value_weight, gradient[value]);
   }
 
   void review(const Tally& tally, float progress) override {
-    if (stage >= std::ssize(thresholds_)) return;
+    if (stage == std::ssize(thresholds_)) return;
     const bool passed = tally.tasks > 0 && tally.successes >= thresholds_[stage] * tally.tasks;
-    const float due = recipe_.curriculum_share * static_cast<float>(stage + 1) / static_cast<float>(thresholds_.size());
+    const float due = recipe_.curriculum_share * static_cast<float>(stage + 1) /
+                      static_cast<float>(thresholds_.size());
     if (passed || progress >= due) ++stage;
   }
 
@@ -57,13 +67,15 @@ class PlainMethod final : public Method {
   EpisodeFactory episodes_;
 };
 
-/// The paper's finite tasks, which a sampler would otherwise draw by chance, if the world has their names.
+/// The paper's finite tasks, which a sampler would otherwise draw by chance, if the world has their
+/// names.
 std::deque<Mission> benchmark_formulas(const World& world) {
   const Source suite = read_source("suite", "paper-" + world.kind());
   std::deque<Mission> missions;
   for (const std::string_view line : split_lines(suite.text)) {
     try {
-      if (line.starts_with("phi")) missions.emplace_back(std::string(line.substr(line.find(':') + 1)), world.alphabet);
+      if (line.starts_with("phi"))
+        missions.emplace_back(std::string(line.substr(line.find(':') + 1)), world.alphabet);
     } catch (const InputError&) {
       continue;
     }
@@ -72,9 +84,11 @@ std::deque<Mission> benchmark_formulas(const World& world) {
 }
 
 /// Trains the encoder under a linear actor and critic, which are then thrown away.
-void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_out, const TrainOptions& options) {
+void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_out,
+              const TrainOptions& options) {
   const ActionDistribution labels{ActionDistribution::Kind::categorical, policy.alphabet.size()};
-  Network network({.input = {.channels = policy.settings.width}, .heads = {{{labels.size + 1}}},
+  Network network({.input = {.channels = policy.settings.width},
+                   .heads = {{{labels.size + 1}}},
                    .blocks = policy.kit.encoder(policy.settings, policy.alphabet)});
   const Random random = Random(options.seed).fork(0).fork(1);
   network.initialize(random);
@@ -87,9 +101,10 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
   recipe.ppo.minibatch = 4 * recipe.ppo.worlds;
   recipe.ppo.epochs = 1;
   recipe.ppo.entropy = 0.1F;  // so that it must tell a harmless label from a fatal one
-  PlainMethod method(recipe, labels, 0, policy.kit.thresholds(policy), [&](const int& stage, int lanes, Random stream) {
-    return symbolic_episodes(policy, network, held_out, stage, lanes, stream);
-  });
+  PlainMethod method(recipe, labels, 0, policy.kit.thresholds(policy),
+                     [&](const int& stage, int lanes, Random stream) {
+                       return symbolic_episodes(policy, network, held_out, stage, lanes, stream);
+                     });
   Ppo ppo(network, method, recipe.ppo, options.threads);
   for (long iteration = 0; iteration < recipe.ppo.iterations(); ++iteration) {
     if (options.poll) options.poll();
@@ -97,16 +112,18 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
     ppo.iterate(iteration);
   }
   for (const Block& block : network.architecture().blocks) {
-    policy.network.update(policy.network.block(block.name).start, block.size(), [&](std::span<float> values) {
-      std::ranges::copy(network.parameters().subspan(block.start, block.size()), values.begin());
-    });
+    policy.network.update(
+        policy.network.block(block.name).start, block.size(), [&](std::span<float> values) {
+          std::ranges::copy(network.parameters().subspan(block.start, block.size()),
+                            values.begin());
+        });
   }
 }
 
 }  // namespace
 
-std::string train_conditioned(const ConditionedKit& kit, const World& world, const ConditionedRecipe& recipe,
-                              const TrainOptions& options) {
+std::string train_conditioned(const ConditionedKit& kit, const World& world,
+                              const ConditionedRecipe& recipe, const TrainOptions& options) {
   ConditionedPolicy policy(kit, world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
@@ -114,13 +131,15 @@ std::string train_conditioned(const ConditionedKit& kit, const World& world, con
   std::vector<const Mission*> held_out;
   for (const Mission& mission : benchmark) held_out.push_back(&mission);
 
-  PlainMethod method(recipe, policy.distribution, policy.mixing.readings_size(), kit.thresholds(policy),
-                     [&](const int& stage, int lanes, Random random) {
+  PlainMethod method(recipe, policy.distribution, policy.mixing.readings_size(),
+                     kit.thresholds(policy), [&](const int& stage, int lanes, Random random) {
                        return world_episodes(policy, world, held_out, stage, lanes, random);
                      });
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  ppo.scale = InputScale::measure(method, 64, world.channel_layout().raw, Random(options.seed).fork(0).fork(0));
-  Run run(ppo, options, std::format("{} {} {}\n{}", kit.name, world.content, policy.seed, policy.recipe));
+  ppo.scale = InputScale::measure(method, 64, world.channel_layout().raw,
+                                  Random(options.seed).fork(0).fork(0));
+  Run run(ppo, options,
+          std::format("{} {} {}\n{}", kit.name, world.content, policy.seed, policy.recipe));
   const auto finish = [&] {
     ConditionedPolicy result(kit, world, recipe);
     result.seed = policy.seed;

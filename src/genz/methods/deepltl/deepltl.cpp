@@ -27,7 +27,8 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
  private:
   int follow(Batch& batch, int lane, const Tracker& tracker) override {
     const int last = states_[lane];
-    states_[lane] = tracker.steps() == 0 ? automaton_.state_of(tracker) : automaton_.follow(last, tracker);
+    states_[lane] =
+        tracker.steps() == 0 ? automaton_.state_of(tracker) : automaton_.follow(last, tracker);
     return tracker.steps() > 0 && states_[lane] == last ? tasks_[lane] : plan(batch, lane, tracker);
   }
 
@@ -39,7 +40,8 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
   const std::vector<int>& options(int state) {
     if (const auto known = options_.find(state); known != options_.end()) return known->second;
     std::vector<int> tasks;
-    for (const Sequence& sequence : accepting_sequences(automaton_, state)) tasks.push_back(space->task_of(sequence));
+    for (const Sequence& sequence : accepting_sequences(automaton_, state))
+      tasks.push_back(space->task_of(sequence));
     return options_[state] = tasks;
   }
 
@@ -63,8 +65,11 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
     Pair first = space->first(task);
     for (int label = 0; label < automaton_.labels(); ++label) {
       const int target = automaton_.next(state, label).target;
-      if (first.reach[label] || first.avoid[label] || target == state || automaton_.is_final(target)) continue;
-      first.avoid[label] = value - best(batch, lane, target).second > policy_.settings.numbers.at("value_gap");
+      if (first.reach[label] || first.avoid[label] || target == state ||
+          automaton_.is_final(target))
+        continue;
+      first.avoid[label] =
+          value - best(batch, lane, target).second > policy_.settings.numbers.at("value_gap");
     }
     return space->prepend(first, space->rest(task));
   }
@@ -78,7 +83,8 @@ class DeepLtl final : public ConditionedKit {
  public:
   DeepLtl() : ConditionedKit("deepltl", "DeepLTL") { can_jump = true; }
 
-  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe, const Alphabet& alphabet) const override {
+  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
+                                           const Alphabet& alphabet) const override {
     return SequenceSpace::blocks(recipe.width, alphabet.size());
   }
 
@@ -86,7 +92,8 @@ class DeepLtl final : public ConditionedKit {
     return std::make_unique<SequenceSpace>(policy);
   }
 
-  [[nodiscard]] std::unique_ptr<Agent> agent(const ConditionedPolicy& policy, const Assignment& assignment) const override {
+  [[nodiscard]] std::unique_ptr<Agent> agent(const ConditionedPolicy& policy,
+                                             const Assignment& assignment) const override {
     return std::make_unique<SequenceAgent>(policy, assignment);
   }
 

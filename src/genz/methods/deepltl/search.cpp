@@ -63,7 +63,8 @@ class Search {
       const auto [target, accepting] = automaton_.next(state, label);
       edges[{target, accepting}].set(label);
     }
-    if (const int target = automaton_.jump(state); target != LimitAutomaton::dead) edges[{target, false}];
+    if (const int target = automaton_.jump(state); target != LimitAutomaton::dead)
+      edges[{target, false}];
     return edges;
   }
 
@@ -72,7 +73,9 @@ class Search {
     std::vector<Path> kept;
     for (Path& path : paths) {
       spend(std::ssize(kept));
-      const auto shortens = [&](const Path& other) { return embeds(other.backward, path.backward); };
+      const auto shortens = [&](const Path& other) {
+        return embeds(other.backward, path.backward);
+      };
       if (std::ranges::none_of(kept, shortens)) kept.push_back(std::move(path));
     }
     return kept;
@@ -80,7 +83,8 @@ class Search {
 
   void spend(long work) {
     if ((work_ += work) > work_limit)
-      throw UnsupportedFormula("DeepLTL lists every simple path through the automaton, and this one has too many");
+      throw UnsupportedFormula(
+          "DeepLTL lists every simple path through the automaton, and this one has too many");
   }
 
   const LimitAutomaton& automaton_;

@@ -19,13 +19,11 @@ const std::vector<Stage> grid_stages{{{{1, 1}, {1, 1}, {1, 1}}, 0.95F},
                                      {{{2, 2}, {1, 2}, {1, 2}}, 0.95F},
                                      {{{3, 3}, {1, 2}, {0, 3}}}};
 
-const std::vector<Stage> zone_stages{{{{1, 1}, {1, 1}, {0, 0}}, 0.8F},
-                                     {{{2, 2}, {1, 1}, {0, 0}}, 0.95F},
-                                     {{{1, 1}, {1, 1}, {1, 1}}, 0.95F},
-                                     {{{2, 2}, {1, 1}, {1, 1}}, 0.9F},
-                                     {{{1, 1}, {1, 2}, {0, 2}}, 0.9F, 0.6F, 30},
-                                     {{{2, 2}, {1, 2}, {1, 2}}, 0.9F, 0.2F, 60},
-                                     {{{3, 3}, {1, 2}, {0, 3}}, 0, 0.2F, 60}};
+const std::vector<Stage> zone_stages{
+    {{{1, 1}, {1, 1}, {0, 0}}, 0.8F},           {{{2, 2}, {1, 1}, {0, 0}}, 0.95F},
+    {{{1, 1}, {1, 1}, {1, 1}}, 0.95F},          {{{2, 2}, {1, 1}, {1, 1}}, 0.9F},
+    {{{1, 1}, {1, 2}, {0, 2}}, 0.9F, 0.6F, 30}, {{{2, 2}, {1, 2}, {1, 2}}, 0.9F, 0.2F, 60},
+    {{{3, 3}, {1, 2}, {0, 3}}, 0, 0.2F, 60}};
 
 /// After a token for each label.
 enum Token : std::uint8_t { jump_token, empty_token, extra_tokens };
@@ -43,9 +41,11 @@ std::vector<float> SequenceSpace::thresholds(bool on_grid) {
 
 std::vector<Block> SequenceSpace::blocks(int width, int labels) {
   std::vector<Block> result = joined({{{"tokens", labels + extra_tokens, width, 1}},
-                                      affine_blocks("set.0", width, width), affine_blocks("set.1", width, width, 1.4F)});
+                                      affine_blocks("set.0", width, width),
+                                      affine_blocks("set.1", width, width, 1.4F)});
   for (const std::string gate : gates)
-    result = joined({result, affine_blocks(gate + ".input", 2 * width, width), affine_blocks(gate + ".state", width, width)});
+    result = joined({result, affine_blocks(gate + ".input", 2 * width, width),
+                     affine_blocks(gate + ".state", width, width)});
   return result;
 }
 
@@ -64,8 +64,11 @@ int SequenceSpace::set_of(const LabelSet& labels) {
 int SequenceSpace::prepend(const Pair& pair, int rest, int shown_as) {
   const int reach = set_of(pair.reach);
   const int avoid = set_of(pair.avoid);
-  const auto [entry, added] = link_numbers_.try_emplace({reach, avoid, rest, shown_as}, links_.size());
-  if (added) links_.push_back({reach, avoid, rest, shown_as >= 0 ? shown_as : entry->second, rest >= 0 ? links_[rest].length + 1 : 1});
+  const auto [entry, added] =
+      link_numbers_.try_emplace({reach, avoid, rest, shown_as}, links_.size());
+  if (added)
+    links_.push_back({reach, avoid, rest, shown_as >= 0 ? shown_as : entry->second,
+                      rest >= 0 ? links_[rest].length + 1 : 1});
   return entry->second;
 }
 
@@ -92,7 +95,8 @@ int SequenceSpace::draw(int stage, Random& random) {
 
 /// ε, and then one pair many times over, which the network sees only once.
 int SequenceSpace::draw_stay(int steps, int most_avoided, Random& random) {
-  const Leg leg = sample_chain({{1, 1}, {1, 1}, {0, most_avoided}}, static_cast<int>(regions_.size()), random)[0];
+  const Leg leg = sample_chain({{1, 1}, {1, 1}, {0, most_avoided}},
+                               static_cast<int>(regions_.size()), random)[0];
   const Pair stay{labels_of(leg.reach), policy_.alphabet.all() & ~labels_of(leg.reach)};
   const Pair approach{{}, labels_of(leg.avoid)};
   const int once = prepend(stay, solved);
@@ -108,14 +112,17 @@ int SequenceSpace::next(int task, Label label) {
 
 int SequenceSpace::jump(int task, Label label) {
   const Link& link = links_[task];
-  return sets_[link.reach].none() && link.rest >= 0 && !sets_[links_[link.rest].avoid][label] ? link.rest : failed;
+  return sets_[link.reach].none() && link.rest >= 0 && !sets_[links_[link.rest].avoid][label]
+             ? link.rest
+             : failed;
 }
 
 std::vector<int> SequenceSpace::tasks_for(const Mission& mission, const Alphabet& /*names*/) {
   const LimitAutomaton automaton(mission);
   std::vector<int> tasks;
   for (const Sequence& sequence : accepting_sequences(automaton, automaton.start())) {
-    if (sequence.size() > 1) tasks.push_back(task_of(sequence));  // one pair is a skill, not a formula
+    if (sequence.size() > 1)
+      tasks.push_back(task_of(sequence));  // one pair is a skill, not a formula
   }
   return tasks;
 }
@@ -144,15 +151,18 @@ Tape::Table SequenceSpace::encode(Tape& tape, std::span<const int> tasks) {
       }
       if (set.none()) members.add(labels + if_empty, row);
     }
-    const Tape::Table sums = tape.route(tape.weights("tokens"), members, static_cast<int>(peers.size()));
-    return tape.apply(Curve::relu, tape.affine(tape.apply(Curve::relu, tape.affine(sums, "set.0")), "set.1"));
+    const Tape::Table sums =
+        tape.route(tape.weights("tokens"), members, static_cast<int>(peers.size()));
+    return tape.apply(Curve::relu,
+                      tape.affine(tape.apply(Curve::relu, tape.affine(sums, "set.0")), "set.1"));
   };
 
   std::vector<Tape::Table> states{tape.blank(1, policy_.settings.width)};
   std::vector<int> first_rows{1};
   for (const std::vector<int>& peers : by_length) {
     std::vector<int> tails;
-    for (const int task : peers) tails.push_back(links_[task].rest >= 0 ? rows[links_[task].rest] : 0);
+    for (const int task : peers)
+      tails.push_back(links_[task].rest >= 0 ? rows[links_[task].rest] : 0);
     const Tape::Table state = tape.pick(states.back(), tails);
     const Tape::Table reach = encode_sets(peers, &Link::reach, jump_token);
     const Tape::Table input = tape.beside(reach, encode_sets(peers, &Link::avoid, empty_token));
@@ -162,7 +172,8 @@ Tape::Table SequenceSpace::encode(Tape& tape, std::span<const int> tasks) {
     };
     const Tape::Table reset = gate("reset");
     const Tape::Table recalled = tape.multiply(reset, tape.affine(state, "candidate.state"));
-    const Tape::Table candidate = tape.apply(Curve::tanh, tape.add(tape.affine(input, "candidate.input"), recalled));
+    const Tape::Table candidate =
+        tape.apply(Curve::tanh, tape.add(tape.affine(input, "candidate.input"), recalled));
     const Tape::Table update = gate("update");
     states.push_back(tape.add(candidate, tape.multiply(update, tape.subtract(state, candidate))));
     first_rows.push_back(first_rows.back() + static_cast<int>(peers.size()));

@@ -19,7 +19,9 @@ class SequenceSpace final : public TaskSpace {
   int prepend(const Pair& pair, int rest, int shown_as = failed);
   int task_of(const Sequence& sequence);
 
-  [[nodiscard]] Pair first(int task) const { return {sets_[links_[task].reach], sets_[links_[task].avoid]}; }
+  [[nodiscard]] Pair first(int task) const {
+    return {sets_[links_[task].reach], sets_[links_[task].avoid]};
+  }
   [[nodiscard]] int rest(int task) const { return links_[task].rest; }
 
   int draw(int stage, Random& random) override;

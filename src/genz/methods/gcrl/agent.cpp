@@ -24,21 +24,26 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
         states_(assignment.lanes),
         hazards_(assignment.lanes) {}
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override { return static_cast<Label>(tasks_[lane]); }
+  [[nodiscard]] std::optional<Label> goal(int lane) const override {
+    return static_cast<Label>(tasks_[lane]);
+  }
 
  private:
   int follow(Batch& batch, int lane, const Tracker& tracker) override {
-    int state = tracker.steps() == 0 ? automaton_.state_of(tracker) : automaton_.follow(states_[lane], tracker);
+    int state = tracker.steps() == 0 ? automaton_.state_of(tracker)
+                                     : automaton_.follow(states_[lane], tracker);
     const int stay = automaton_.jump(state);
-    if (stay != LimitAutomaton::dead && automaton_.next(stay, tracker.label()).accepting) state = stay;
+    if (stay != LimitAutomaton::dead && automaton_.next(stay, tracker.label()).accepting)
+      state = stay;
     if (std::exchange(states_[lane], state) == state && tracker.steps() > 0) return tasks_[lane];
 
     const Label goal = search(batch, lane, state);
     hazards_[lane].clear();
     for (const Label label : space->goals) {
       const int target = automaton_.next(state, label).target;
-      const bool setback = target == LimitAutomaton::dead || (!automaton_.next(state, label).accepting &&
-                                                              automaton_.distance(target) > automaton_.distance(state));
+      const bool setback = target == LimitAutomaton::dead ||
+                           (!automaton_.next(state, label).accepting &&
+                            automaton_.distance(target) > automaton_.distance(state));
       if (setback && label != goal) hazards_[lane].push_back(label);
     }
     return goal;
@@ -47,7 +52,9 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
   /// A goal's edge, taking ε where that lets the goal be accepted.
   [[nodiscard]] LimitAutomaton::Step step(int state, Label goal) const {
     const int stay = automaton_.jump(state);
-    return stay != LimitAutomaton::dead && automaton_.next(stay, goal).accepting ? automaton_.next(stay, goal) : automaton_.next(state, goal);
+    return stay != LimitAutomaton::dead && automaton_.next(stay, goal).accepting
+               ? automaton_.next(stay, goal)
+               : automaton_.next(state, goal);
   }
 
   /// Dijkstra's search over (state, goal that led there), to the first accepting edge. A first goal
@@ -68,12 +75,15 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
         const auto [target, accepting] = step(state, goal);
         if (target == LimitAutomaton::dead || (target == state && !accepting)) continue;
         goals.push_back(goal);
-        questions.push_back({lane, 2 * (from != nullptr ? GoalSpace::pair(from->last, goal) : goal)});
+        questions.push_back(
+            {lane, 2 * (from != nullptr ? GoalSpace::pair(from->last, goal) : goal)});
       }
-      const float* values = from != nullptr ? onward_.ask(batch, questions)[0] : driver_.ask(batch, questions)[policy_.value_output()];
+      const float* values = from != nullptr ? onward_.ask(batch, questions)[0]
+                                            : driver_.ask(batch, questions)[policy_.value_output()];
       for (const Label goal : goals) {
         const auto [target, accepting] = step(state, goal);
-        open.push({(from != nullptr ? from->cost : 0) + std::max(0.0F, cost_of(*values++)), accepting ? LimitAutomaton::dead : target, goal,
+        open.push({(from != nullptr ? from->cost : 0) + std::max(0.0F, cost_of(*values++)),
+                   accepting ? LimitAutomaton::dead : target, goal,
                    from != nullptr ? from->first : goal});
       }
     };
@@ -86,29 +96,34 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     }
     // Only the blank label leads on, and any permitted goal passes through that.
     return *std::ranges::max_element(space->goals, {}, [&](Label goal) {
-      return goal != batch.labels[lane] && automaton_.next(start, goal).target != LimitAutomaton::dead;
+      return goal != batch.labels[lane] &&
+             automaton_.next(start, goal).target != LimitAutomaton::dead;
     });
   }
 
   /// The action filter: where the most valuable hazard is near, and nearer than the goal, the
   /// action that would best reach that hazard is forbidden.
-  void choose(Batch& batch, std::span<const Driver::Question> questions, ColumnView chosen) override {
+  void choose(Batch& batch, std::span<const Driver::Question> questions,
+              ColumnView chosen) override {
     asked_.clear();
     for (const Driver::Question& question : questions) {
       asked_.push_back(question);
-      for (const Label hazard : hazards_[question.lane]) asked_.push_back({question.lane, 2 * hazard});
+      for (const Label hazard : hazards_[question.lane])
+        asked_.push_back({question.lane, 2 * hazard});
     }
     const ColumnView outputs = driver_.ask(batch, asked_);
     const float* values = outputs[policy_.value_output()];
     const auto best_action = [&](std::size_t row, int forbidden) {
-      return std::ranges::max(std::views::iota(0, policy_.distribution.size), {},
-                              [&](int action) { return action == forbidden ? -INFINITY : outputs[action][row]; });
+      return std::ranges::max(std::views::iota(0, policy_.distribution.size), {}, [&](int action) {
+        return action == forbidden ? -INFINITY : outputs[action][row];
+      });
     };
     for (std::size_t index = 0, row = 0; index < questions.size(); ++index) {
       const std::size_t end = row + 1 + hazards_[questions[index].lane].size();
       const std::size_t nearest = std::max_element(values + row, values + end) - values;
       const bool filtered = nearest != row && values[nearest] > threshold_;
-      chosen[0][index] = static_cast<float>(best_action(row, filtered ? best_action(nearest, -1) : -1));
+      chosen[0][index] =
+          static_cast<float>(best_action(row, filtered ? best_action(nearest, -1) : -1));
       row = end;
     }
   }
@@ -123,7 +138,8 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
 
 }  // namespace
 
-std::unique_ptr<Agent> make_goal_agent(const ConditionedPolicy& policy, const Assignment& assignment) {
+std::unique_ptr<Agent> make_goal_agent(const ConditionedPolicy& policy,
+                                       const Assignment& assignment) {
   return std::make_unique<GoalAgent>(policy, assignment);
 }
 

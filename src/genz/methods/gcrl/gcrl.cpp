@@ -9,11 +9,13 @@ class Gcrl final : public ConditionedKit {
  public:
   Gcrl() : ConditionedKit("gcrl", "GCRL-LTL") { needs_single_names = needs_choices = true; }
 
-  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe, const Alphabet& alphabet) const override {
+  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
+                                           const Alphabet& alphabet) const override {
     return {{"goals", alphabet.size(), recipe.width, 1}};
   }
 
-  [[nodiscard]] std::vector<Block> second_encoder(const ConditionedRecipe& recipe, const Alphabet& alphabet) const override {
+  [[nodiscard]] std::vector<Block> second_encoder(const ConditionedRecipe& recipe,
+                                                  const Alphabet& alphabet) const override {
     return {{"goals", 2 * alphabet.size(), recipe.width, 0.7F}};
   }
 
@@ -21,11 +23,13 @@ class Gcrl final : public ConditionedKit {
     return std::make_unique<GoalSpace>(policy.alphabet);
   }
 
-  [[nodiscard]] std::unique_ptr<Agent> agent(const ConditionedPolicy& policy, const Assignment& assignment) const override {
+  [[nodiscard]] std::unique_ptr<Agent> agent(const ConditionedPolicy& policy,
+                                             const Assignment& assignment) const override {
     return make_goal_agent(policy, assignment);
   }
 
-  void fit_second(ConditionedPolicy& policy, const World& world, const InputScale& scale, const TrainOptions& options) const override {
+  void fit_second(ConditionedPolicy& policy, const World& world, const InputScale& scale,
+                  const TrainOptions& options) const override {
     fit_onward_values(policy, world, scale, options);
   }
 

@@ -15,7 +15,9 @@ class GoalSpace final : public TaskSpace {
 
   int draw(int /*stage*/, Random& random) override { return goals[random.below(goals.size())]; }
   int next(int task, Label label) override { return label == task ? solved : task; }
-  std::vector<int> tasks_for(const Mission& /*mission*/, const Alphabet& /*names*/) override { return {}; }
+  std::vector<int> tasks_for(const Mission& /*mission*/, const Alphabet& /*names*/) override {
+    return {};
+  }
 
   /// W's tasks are pairs, whose vector is the sum of a row for each goal.
   static int pair(Label goal, Label onward) { return (1 + onward) * label_limit + goal; }
@@ -36,8 +38,10 @@ class GoalSpace final : public TaskSpace {
 
 /// Fits the policy's second network, W(s, g, g′), to V(s_end, g′): the value of going on to g′ from
 /// where the policy arrives when it makes for g from s.
-void fit_onward_values(ConditionedPolicy& policy, const World& world, const InputScale& scale, const TrainOptions& options);
+void fit_onward_values(ConditionedPolicy& policy, const World& world, const InputScale& scale,
+                       const TrainOptions& options);
 
-std::unique_ptr<Agent> make_goal_agent(const ConditionedPolicy& policy, const Assignment& assignment);
+std::unique_ptr<Agent> make_goal_agent(const ConditionedPolicy& policy,
+                                       const Assignment& assignment);
 
 }  // namespace genz

@@ -69,10 +69,12 @@ class Collector {
   void finish_leg(int lane, std::vector<Sample>& pool) {
     const Label goal = batch_->labels[lane];
     std::vector<Driver::Question> questions;
-    for (std::size_t count = legs_[lane].size(); count > 0; --count) questions.push_back({lane, 2 * other_than(goal)});
+    for (std::size_t count = legs_[lane].size(); count > 0; --count)
+      questions.push_back({lane, 2 * other_than(goal)});
     const float* values = driver_.ask(*batch_, questions)[policy_.value_output()];
     for (std::size_t row = 0; row < questions.size(); ++row) {
-      pool.push_back({std::move(legs_[lane][row].readings), 2 * GoalSpace::pair(goal, questions[row].handle / 2), values[row]});
+      pool.push_back({std::move(legs_[lane][row].readings),
+                      2 * GoalSpace::pair(goal, questions[row].handle / 2), values[row]});
     }
   }
 
@@ -91,7 +93,8 @@ class Collector {
 
 }  // namespace
 
-void fit_onward_values(ConditionedPolicy& policy, const World& world, const InputScale& scale, const TrainOptions& options) {
+void fit_onward_values(ConditionedPolicy& policy, const World& world, const InputScale& scale,
+                       const TrainOptions& options) {
   Network& network = *policy.second;
   Random random = Random(options.seed).fork(0).fork(2);
   network.initialize(random.fork(0));
@@ -110,7 +113,8 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
   for (int update = 0; update < updates; ++update) {
     if (options.poll) options.poll();
     // A policy that seldom arrives gives few samples, and W is then not worth the wait.
-    for (int step = 0; step < policy.settings.patience && pool.size() < pool_size; ++step) collector.step(pool);
+    for (int step = 0; step < policy.settings.patience && pool.size() < pool_size; ++step)
+      collector.step(pool);
     if (pool.size() < minibatch) break;
 
     std::vector<float> readings;
@@ -126,12 +130,14 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
     stem.refresh(handles);
     stem.forward(bytes, handles, inputs.row());
     pass.forward(inputs.row(), table);
-    differentiate_critic(Link::identity, {table[0], table[0], table[1], minibatch}, 0, 1.0F / minibatch, table[2]);
+    differentiate_critic(Link::identity, {table[0], table[0], table[1], minibatch}, 0,
+                         1.0F / minibatch, table[2]);
     pass.backward(table.from_column(2), gradient);
     stem.backward(bytes, pass.input_gradient());
     stem.finish(gradient);
     const float left = 1 - static_cast<float>(update) / static_cast<float>(updates);
-    adam.step(network, std::array<const float*, 1>{gradient.data()}, policy.settings.ppo.learning_rate * left, one_thread);
+    adam.step(network, std::array<const float*, 1>{gradient.data()},
+              policy.settings.ppo.learning_rate * left, one_thread);
   }
   network.set_parameters(scale.folded_into(network));
 }

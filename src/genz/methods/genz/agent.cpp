@@ -17,7 +17,8 @@ class GenzAgent final : public Agent {
     deciding_.reserve(lanes_.size());
     for (Lane& lane : lanes_) {
       if (planning.kind == Planning::Kind::greedy) {
-        lane.planner = make_greedy_planner(world, planning.switching ? greedy_patience(world) : INT_MAX);
+        lane.planner =
+            make_greedy_planner(world, planning.switching ? greedy_patience(world) : INT_MAX);
       } else {
         lane.planner =
             world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
@@ -75,8 +76,10 @@ class GenzAgent final : public Agent {
 
 std::unique_ptr<Agent> GenzPolicy::agent(const Assignment& assignment, Planning planning) const {
   if (planning.kind == Planning::Kind::lookahead && !shows_places(assignment.world, sensors)) {
-    throw InputError("the lookahead planner needs a map of places and sensors that show them, "
-                     "which this policy in {} lacks; use greedy", assignment.world.name);
+    throw InputError(
+        "the lookahead planner needs a map of places and sensors that show them, "
+        "which this policy in {} lacks; use greedy",
+        assignment.world.name);
   }
   return std::make_unique<GenzAgent>(assignment, *this, planning);
 }

@@ -12,7 +12,8 @@ class GenzKit final : public MethodKit {
     return GenzPolicy(training.world, recipe_of(training)).recipe;
   }
 
-  std::shared_ptr<const Policy> train(const Training& training, const TrainOptions& options) const override {
+  std::shared_ptr<const Policy> train(const Training& training,
+                                      const TrainOptions& options) const override {
     return std::make_shared<GenzPolicy>(genz::train(training.world, recipe_of(training), options));
   }
 
@@ -25,8 +26,10 @@ class GenzKit final : public MethodKit {
     if (world.is_slow) return {world, "quick"};
     const Recipe usual = Recipe::load("default", world);
     const long cost = GenzPolicy(world, usual).network.cost();
-    const int layout_steps = usual.layout_steps > 0 ? std::max(usual.layout_steps, world.place_count) : 0;
-    return {world, "default",
+    const int layout_steps =
+        usual.layout_steps > 0 ? std::max(usual.layout_steps, world.place_count) : 0;
+    return {world,
+            "default",
             {std::format("decisions={}", 300'000'000'000 / cost), "checkpoints=1",
              std::format("layout_steps={}", layout_steps)}};
   }

@@ -43,8 +43,8 @@ std::span<const Appraisal> Pilot::appraise(Batch& batch, int lane, std::span<con
       const auto estimate = [&](GenzPolicy::Critic critic) {
         return outputs_[policy.column(critic)][row];
       };
-      appraisals_.push_back(
-          {estimate(GenzPolicy::value), estimate(GenzPolicy::risk), estimate(GenzPolicy::multiplier)});
+      appraisals_.push_back({estimate(GenzPolicy::value), estimate(GenzPolicy::risk),
+                             estimate(GenzPolicy::multiplier)});
     }
   }
   return appraisals_;

@@ -72,7 +72,8 @@ std::vector<LayerPlan> layers_from(const json& layers) {
 Architecture architecture_in(const TensorFile& file) {
   const json network = json::parse(file.field("network"));
   const json shape = json::parse(file.field("observes")).at("shape");
-  Architecture architecture{{shape.at(0), shape.at(1), shape.at(2)}, layers_from(network.at("trunk"))};
+  Architecture architecture{{shape.at(0), shape.at(1), shape.at(2)},
+                            layers_from(network.at("trunk"))};
   for (const json& head : network.at("heads")) architecture.heads.push_back(layers_from(head));
   return architecture;
 }
@@ -82,7 +83,8 @@ Architecture architecture_in(const TensorFile& file) {
 GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision precision)
     : Policy("genz", world, settings.to_toml()),
       network(design(settings, world.readings(settings.sensors),
-                     distribution_for(world.actions, settings.outputs).parameters()), precision),
+                     distribution_for(world.actions, settings.outputs).parameters()),
+              precision),
       distribution(distribution_for(world.actions, settings.outputs)),
       sensors(settings.sensors),
       form(settings.outputs),
@@ -95,7 +97,8 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
 GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architecture_in(file)) {
   const json outputs = json::parse(file.field("network"));
   const json acts = json::parse(file.field("acts"));
-  distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names), acts.at("size")};
+  distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names),
+                  acts.at("size")};
   sensors = named<Sensors>(json::parse(file.field("observes")).at("sensors"), sensor_names);
   form = named<OutputForm>(outputs.at("outputs"), output_form_names);
   hold = acts.at("hold");
@@ -103,15 +106,16 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
   multiplier_least = outputs.at("multiplier").at(0);
   multiplier_most = outputs.at("multiplier").at(1);
   summed_cost = outputs.value("summed_cost", false);
-  if (distribution.size < 1 || distribution.size > network.outputs() || column(critic_count) != network.outputs() ||
-      hold < 1 || discount <= 0 || discount >= 1 || multiplier_least > multiplier_most) {
+  if (distribution.size < 1 || distribution.size > network.outputs() ||
+      column(critic_count) != network.outputs() || hold < 1 || discount <= 0 || discount >= 1 ||
+      multiplier_least > multiplier_most) {
     throw InputError("its metadata contradicts itself");
   }
   network.set_parameters(file.get(network, ""));
 }
 
 void GenzPolicy::write(TensorFile& file) const {
-const Architecture& architecture = network.architecture();
+  const Architecture& architecture = network.architecture();
   json heads = json::array();
   for (const auto& head : architecture.heads) heads.push_back(to_json(head));
   const auto [height, width, channels] = architecture.input;
@@ -123,9 +127,11 @@ const Architecture& architecture = network.architecture();
                    {"multiplier", {multiplier_least, multiplier_most}}};
   if (summed_cost) description["summed_cost"] = true;
   file.metadata["network"] = description.dump();
-  file.metadata["observes"] =
-      json{{"sensors", sensor_names[static_cast<int>(sensors)]}, {"shape", {height, width, channels}}}.dump();
-file.metadata["acts"] = json{
+  file.metadata["observes"] = json{
+      {"sensors", sensor_names[static_cast<int>(sensors)]},
+      {"shape",
+       {height, width, channels}}}.dump();
+  file.metadata["acts"] = json{
       {"distribution", distribution_names[static_cast<int>(distribution.kind)]},
       {"size", distribution.size},
       {"hold", hold}}.dump();
@@ -133,7 +139,7 @@ file.metadata["acts"] = json{
 }
 
 std::string GenzPolicy::mismatch(const World& world) const {
-if (network.architecture().input != world.readings(sensors)) {
+  if (network.architecture().input != world.readings(sensors)) {
     return std::format("it expects {} readings, and the world supplies {}",
                        network.architecture().input.size(), world.readings(sensors).size());
   }

@@ -22,7 +22,7 @@ class GenzPolicy final : public Policy {
 
   explicit GenzPolicy(const TensorFile& file);
 
-[[nodiscard]] int column(Critic critic) const { return distribution.parameters() + critic; }
+  [[nodiscard]] int column(Critic critic) const { return distribution.parameters() + critic; }
   [[nodiscard]] Link link(Critic critic) const;
 
   /// Turns the critics' outputs into estimates in place, each within its range.
@@ -41,7 +41,8 @@ class GenzPolicy final : public Policy {
  private:
   void write(TensorFile& file) const override;
   [[nodiscard]] std::string mismatch(const World& world) const override;
-  [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment, Planning planning) const override;
+  [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment,
+                                             Planning planning) const override;
 };
 
 }  // namespace genz

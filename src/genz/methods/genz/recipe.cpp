@@ -9,7 +9,7 @@ namespace {
 /// The one list of settings: each key, its field, and its range or choices.
 Knobs knobs_of(Recipe& recipe) {
   Knobs knobs(recipe.ppo);
-knobs.add("bf16", recipe.bf16);
+  knobs.add("bf16", recipe.bf16);
 
   knobs.add("sensors", recipe.sensors, sensor_names);
   knobs.add("outputs", recipe.outputs, output_form_names);
@@ -61,7 +61,8 @@ Recipe Recipe::load(const std::string& preset, const World& world,
                     const std::vector<std::string>& overrides) {
   Recipe recipe;
   Knobs knobs = knobs_of(recipe);
- for (const std::string& name : {std::string("default"), preset}) knobs.apply_preset(read_source("preset", name), world.kind(), world.is_slow);
+  for (const std::string& name : {std::string("default"), preset})
+    knobs.apply_preset(read_source("preset", name), world.kind(), world.is_slow);
   if (world.copies > 0) fit_to_copies(recipe.ppo, world.copies);
   knobs.apply_overrides(overrides);
   if (world.copies > 0 &&

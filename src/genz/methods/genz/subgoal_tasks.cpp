@@ -69,7 +69,7 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     const bool surviving = !own.focus.has_goal() || is_confined(own.focus);
     const bool success = reached(lane);
     const bool harm = !success && violated(lane);
- const bool violation = harm && (!recipe_.summed_cost || has_crashed(lane));
+    const bool violation = harm && (!recipe_.summed_cost || has_crashed(lane));
     const bool timed_out =
         own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
     const bool episode_over =

@@ -17,7 +17,9 @@ void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
   const ColumnView samples = rollout.samples;
   policy_.read_critics(rollout.outputs, count);
   policy_.read_critics(rollout.next_outputs, count);
-  const auto now = [&](GenzPolicy::Critic critic) { return rollout.outputs[policy_.column(critic)]; };
+  const auto now = [&](GenzPolicy::Critic critic) {
+    return rollout.outputs[policy_.column(critic)];
+  };
   const auto next = [&](GenzPolicy::Critic critic) {
     return rollout.next_outputs[policy_.column(critic)];
   };
@@ -82,12 +84,13 @@ void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const flo
 
 GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options) {
   GenzPolicy policy(world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
-policy.seed = std::to_string(options.seed);
+  policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
 
   GenzMethod method(world, recipe, policy);
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  const int raw = recipe.sensors == Sensors::encoded ? world.channel_layout().raw : world.raw_readings;
+  const int raw =
+      recipe.sensors == Sensors::encoded ? world.channel_layout().raw : world.raw_readings;
   ppo.scale = InputScale::measure(method, world.copies > 0 ? world.copies : 64, raw,
                                   Random(options.seed).fork(0).fork(0));
   Run run(ppo, options, std::format("genz {} {}\n{}", world.content, policy.seed, policy.recipe));

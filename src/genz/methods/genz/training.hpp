@@ -23,7 +23,9 @@ class GenzMethod final : public Method {
       : world_(world), recipe_(recipe), policy_(policy) {}
 
   [[nodiscard]] ActionDistribution distribution() const override { return policy_.distribution; }
-  [[nodiscard]] int readings() const override { return policy_.network.architecture().input.size(); }
+  [[nodiscard]] int readings() const override {
+    return policy_.network.architecture().input.size();
+  }
   [[nodiscard]] int own_columns() const override { return column_end - SampleColumns::own; }
   [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override;
   void estimate(Rollout& rollout, Tally& tally) const override;

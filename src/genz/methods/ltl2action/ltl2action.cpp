@@ -20,7 +20,8 @@ struct Stage {
   ChainShape shape;
 };
 
-constexpr std::array stages{Stage{{1, 1}, {{1, 1}, {1, 1}, {0, 1}}}, Stage{{1, 1}, {{1, 2}, {1, 1}, {0, 1}}},
+constexpr std::array stages{Stage{{1, 1}, {{1, 1}, {1, 1}, {0, 1}}},
+                            Stage{{1, 1}, {{1, 2}, {1, 1}, {0, 1}}},
                             Stage{{1, 2}, {{1, 3}, {1, 2}, {0, 2}}}};
 
 class FormulaSpace final : public TaskSpace {
@@ -53,14 +54,16 @@ class FormulaSpace final : public TaskSpace {
     std::vector<int> roots;
     for (const int task : tasks) roots.push_back(add_node(task, graph));
     const int nodes = static_cast<int>(graph.tokens.size());
-    const auto heard = [&](Tape::Table states) { return tape.route(states, graph.links, nodes * relations, relations); };
+    const auto heard = [&](Tape::Table states) {
+      return tape.route(states, graph.links, nodes * relations, relations);
+    };
     Tape::Table states = tape.pick(tape.weights("tokens"), graph.tokens);
     const Tape::Table constant = tape.affine(heard(states), "first");
     for (int round = 0; round < rounds_; ++round) {
       const Tape::Table inputs = heard(states);
       states = tape.apply(Curve::tanh, tape.add_product(constant, inputs, tape.weights("current")));
     }
-return tape.affine(tape.pick(states, roots), "root");
+    return tape.affine(tape.pick(states, roots), "root");
   }
 
  private:
@@ -78,7 +81,9 @@ return tape.affine(tape.pick(states, roots), "root");
     graph.tokens.push_back(static_cast<int>(kind) + proposition);
     const int row = node * relations;
     graph.links.add(node, row + itself);
-    if (left != Formulas::none) graph.links.add(add_node(left, graph), row + (right == Formulas::none ? sole_operand : left_operand));
+    if (left != Formulas::none)
+      graph.links.add(add_node(left, graph),
+                      row + (right == Formulas::none ? sole_operand : left_operand));
     if (right != Formulas::none) graph.links.add(add_node(right, graph), row + right_operand);
     return node;
   }
@@ -90,7 +95,8 @@ return tape.affine(tape.pick(states, roots), "root");
       std::vector<int> guards;
       for (const int goal : leg.reach) goals.push_back(formulas_.literal(goal));
       for (const int hazard : leg.avoid) guards.push_back(formulas_.literal(hazard, true));
-      rest = formulas_.until(formulas_.both(guards), formulas_.both({formulas_.either(goals), rest}));
+      rest =
+          formulas_.until(formulas_.both(guards), formulas_.both({formulas_.either(goals), rest}));
     }
     return rest;
   }
@@ -104,22 +110,28 @@ class Ltl2Action final : public ConditionedKit {
  public:
   Ltl2Action() : ConditionedKit("ltl2action", "LTL2Action") {}
 
-  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe, const Alphabet& alphabet) const override {
+  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
+                                           const Alphabet& alphabet) const override {
     const int width = recipe.width;
     const int tokens = first_proposition_token + static_cast<int>(alphabet.propositions().size());
     const float deviation = 1 / std::sqrt(static_cast<float>(relations * width));
     return joined({{{"tokens", tokens, width, 1}, {"current", relations * width, width, deviation}},
-                   affine_blocks("first", relations * width, width), affine_blocks("root", width, width)});
-}
+                   affine_blocks("first", relations * width, width),
+                   affine_blocks("root", width, width)});
+  }
 
   [[nodiscard]] std::unique_ptr<TaskSpace> tasks(const ConditionedPolicy& policy) const override {
     return std::make_unique<FormulaSpace>(policy);
   }
 
-  [[nodiscard]] std::vector<float> thresholds(const ConditionedPolicy& /*policy*/) const override { return {0.9F, 0.9F}; }
+  [[nodiscard]] std::vector<float> thresholds(const ConditionedPolicy& /*policy*/) const override {
+    return {0.9F, 0.9F};
+  }
 
  private:
-  void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override { knobs.add("rounds", recipe.counts["rounds"], 1, 64); }
+  void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {
+    knobs.add("rounds", recipe.counts["rounds"], 1, 64);
+  }
 };
 
 }  // namespace

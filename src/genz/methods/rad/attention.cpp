@@ -7,7 +7,15 @@ namespace genz {
 namespace {
 
 /// A node's features are these flags, and then a pair's labels.
-enum Flag : std::uint8_t { is_root, is_state, is_pair, is_current, is_accepting, is_rejecting, flag_count };
+enum Flag : std::uint8_t {
+  is_root,
+  is_state,
+  is_pair,
+  is_current,
+  is_accepting,
+  is_rejecting,
+  flag_count
+};
 
 /// A node for each state, one for each pair of states that a transition joins, and a root for each
 /// conjunction. Edges oppose the transitions, and every node hears itself.
@@ -24,7 +32,8 @@ struct Graph {
     for (int state = 0; state < dfa.states(); ++state) {
       const int node = add_node(is_state);
       if (state == 0) features.add(is_current, node);
-      if (dfa.accepting[state] != 0 || dfa.is_sink(state)) features.add(dfa.accepting[state] != 0 ? is_accepting : is_rejecting, node);
+      if (dfa.accepting[state] != 0 || dfa.is_sink(state))
+        features.add(dfa.accepting[state] != 0 ? is_accepting : is_rejecting, node);
     }
     std::vector<int> pairs;
     for (int state = 0; state < dfa.states(); ++state) {
@@ -57,7 +66,8 @@ std::vector<Block> Attention::blocks(int labels) const {
   for (int head = 0; head < heads; ++head) {
     for (const char* role : {"message", "query"}) {
       const std::string name = std::format("{}{}", role, head);
-      for (const Block& block : affine_blocks(name + ".first", width, width, 0.7F)) result.push_back(block);
+      for (const Block& block : affine_blocks(name + ".first", width, width, 0.7F))
+        result.push_back(block);
       result.push_back({name + ".current", width, width, 0.7F * scale});
     }
     result.push_back({std::format("score{}", head), 1, width, scale});
@@ -67,7 +77,8 @@ std::vector<Block> Attention::blocks(int labels) const {
 
 // With z = h ‖ h⁰, each head has messages m and queries q that are affine in z. An edge u → v
 // scores a·LeakyReLU(m_u + q_v), and h_v ← Σ over the heads of tanh(Σ softmax(score)·m_u).
-Tape::Table Attention::encode(Tape& tape, std::span<const std::vector<const Dfa*>> conjunctions) const {
+Tape::Table Attention::encode(Tape& tape,
+                              std::span<const std::vector<const Dfa*>> conjunctions) const {
   Graph graph;
   std::map<const Dfa*, int> currents;
   std::vector<int> roots;
@@ -94,8 +105,9 @@ Tape::Table Attention::encode(Tape& tape, std::span<const std::vector<const Dfa*
       const Tape::Table messages = mapped("message", head);
       const Tape::Table queries = mapped("query", head);
       const Tape::Table scorer = tape.weights(std::format("score{}", head));
-      const Tape::Table heard = tape.apply(Curve::tanh, tape.attend(messages, queries, scorer, edges));
-total = head == 0 ? heard : tape.add(total, heard);
+      const Tape::Table heard =
+          tape.apply(Curve::tanh, tape.attend(messages, queries, scorer, edges));
+      total = head == 0 ? heard : tape.add(total, heard);
     }
     states = total;
   }

@@ -67,7 +67,9 @@ Dfa sample_dfa(int labels, Label blank, int longest, int most_mutations, Random&
     dfa.table.insert(dfa.table.end(), labels, state);
     for (std::size_t index = 0; index < symbols.size() && state < length; ++index) {
       const float luck = index == 0 ? 0 : index == 1 ? 1 : random.uniform();
-      dfa.table[state * labels + random.draw(symbols, index)] = luck < 0.05F ? state + 1 : luck > 0.95F ? rejecting : state;
+      dfa.table[state * labels + random.draw(symbols, index)] = luck < 0.05F   ? state + 1
+                                                                : luck > 0.95F ? rejecting
+                                                                               : state;
     }
   }
   dfa = dfa.minimal_from(0);
@@ -108,7 +110,8 @@ bool can_all_accept(const std::vector<const Dfa*>& parts) {
     }
     if (all_accept) return true;
     for (int label = 0; !hopeless && label < parts[0]->labels; ++label) {
-      for (std::size_t part = 0; part < parts.size(); ++part) next[part] = parts[part]->next(states[part], label);
+      for (std::size_t part = 0; part < parts.size(); ++part)
+        next[part] = parts[part]->next(states[part], label);
       number(next);
     }
   }

@@ -1,5 +1,5 @@
-// RAD-embeddings (Yalcinkaya, Lauffer, Vazquez-Chanlatte and Seshia, NeurIPS 2024): the policy sees a
-// conjunction of finite automata, through an attention network that was pretrained on such tasks.
+// RAD-embeddings (Yalcinkaya, Lauffer, Vazquez-Chanlatte and Seshia, NeurIPS 2024): the policy sees
+// a conjunction of finite automata, through an attention network that was pretrained on such tasks.
 #include <set>
 
 #include "genz/logic/translate.hpp"
@@ -18,14 +18,17 @@ Attention attention_for(const ConditionedRecipe& recipe) {
 class AutomataSpace final : public TaskSpace {
  public:
   explicit AutomataSpace(const ConditionedPolicy& policy)
-      : attention_(attention_for(policy.settings)), labels_(policy.alphabet.size()), blank_(*policy.alphabet.background()) {}
+      : attention_(attention_for(policy.settings)),
+        labels_(policy.alphabet.size()),
+        blank_(*policy.alphabet.background()) {}
 
   /// The first stage has single steps alone.
   int draw(int stage, Random& random) override {
     if (stage == 0) return conjoin({sample_dfa(labels_, blank_, 1, 0, random)});
     while (true) {
       std::vector<Dfa> parts{sample_dfa(labels_, blank_, 8, 5, random)};
-      while (parts.size() <= 5 && random.chance(0.5F)) parts.push_back(sample_dfa(labels_, blank_, 8, 5, random));
+      while (parts.size() <= 5 && random.chance(0.5F))
+        parts.push_back(sample_dfa(labels_, blank_, 8, 5, random));
       const int task = parts.size() <= 5 ? conjoin(parts) : failed;
       if (task >= 0) return task;
     }
@@ -34,10 +37,12 @@ class AutomataSpace final : public TaskSpace {
   int next(int task, Label label) override {
     const std::size_t cell = static_cast<std::size_t>(task) * labels_ + label;
     if (successors_[cell] != unknown) return successors_[cell];
-    if (std::ranges::all_of(conjunctions_[task], [&](const Dfa* part) { return part->next(0, label) == 0; }))
+    if (std::ranges::all_of(conjunctions_[task],
+                            [&](const Dfa* part) { return part->next(0, label) == 0; }))
       return successors_[cell] = task;
     std::vector<Dfa> parts;
-    for (const Dfa* part : conjunctions_[task]) parts.push_back(part->minimal_from(part->next(0, label)));
+    for (const Dfa* part : conjunctions_[task])
+      parts.push_back(part->minimal_from(part->next(0, label)));
     const int successor = conjoin(parts);
     return successors_[cell] = successor;
   }
@@ -45,17 +50,22 @@ class AutomataSpace final : public TaskSpace {
   std::vector<int> tasks_for(const Mission& mission, const Alphabet& names) override {
     std::vector<Dfa> parts;
     for (const Part& part : translate(mission.formula(), names).parts) {
-      const Dfa& dfa = parts.emplace_back(dfa_of(Monitor(part.accepts, {&part.refutes}), labels_, blank_));
+      const Dfa& dfa =
+          parts.emplace_back(dfa_of(Monitor(part.accepts, {&part.refutes}), labels_, blank_));
       if (!can_all_accept({&dfa}))
-        throw UnsupportedFormula("RAD needs a task that can be finished, and `{}` never is", part.text);
-      if (dfa.states() > most_states) throw UnsupportedFormula("`{}` has more than RAD's {} states", part.text, most_states);
+        throw UnsupportedFormula("RAD needs a task that can be finished, and `{}` never is",
+                                 part.text);
+      if (dfa.states() > most_states)
+        throw UnsupportedFormula("`{}` has more than RAD's {} states", part.text, most_states);
       for (int state = 0; state < dfa.states(); ++state) {
         if (dfa.next(state, blank_) != state)
-          throw UnsupportedFormula("RAD's automata ignore steps on which nothing is true, and `{}` does not", part.text);
+          throw UnsupportedFormula(
+              "RAD's automata ignore steps on which nothing is true, and `{}` does not", part.text);
       }
     }
     const int task = conjoin(parts);
-    if (task == failed) throw UnsupportedFormula("RAD needs a task that can be finished, and this one never is");
+    if (task == failed)
+      throw UnsupportedFormula("RAD needs a task that can be finished, and this one never is");
     return {task == solved ? number({&*dfas_.insert(parts[0]).first}) : task};
   }
 
@@ -70,13 +80,15 @@ class AutomataSpace final : public TaskSpace {
 
   /// Parts that accept everything are left out, and the rest are sorted.
   int conjoin(std::vector<Dfa> parts) {
-    std::erase_if(parts, [](const Dfa& part) { return part.states() == 1 && part.accepting[0] != 0; });
+    std::erase_if(parts,
+                  [](const Dfa& part) { return part.states() == 1 && part.accepting[0] != 0; });
     if (parts.empty()) return solved;
     std::ranges::sort(parts);
     parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
     std::vector<const Dfa*> conjunction;
     for (const Dfa& part : parts) conjunction.push_back(&*dfas_.insert(part).first);
-    return numbers_.contains(conjunction) || can_all_accept(conjunction) ? number(conjunction) : failed;
+    return numbers_.contains(conjunction) || can_all_accept(conjunction) ? number(conjunction)
+                                                                         : failed;
   }
 
   int number(const std::vector<const Dfa*>& conjunction) {
@@ -101,7 +113,8 @@ class Rad final : public ConditionedKit {
  public:
   Rad() : ConditionedKit("rad", "RAD-embeddings") { needs_single_names = true; }
 
-  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe, const Alphabet& alphabet) const override {
+  [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
+                                           const Alphabet& alphabet) const override {
     return attention_for(recipe).blocks(alphabet.size());
   }
 
@@ -109,7 +122,9 @@ class Rad final : public ConditionedKit {
     return std::make_unique<AutomataSpace>(policy);
   }
 
-  [[nodiscard]] std::vector<float> thresholds(const ConditionedPolicy& /*policy*/) const override { return {0.85F}; }
+  [[nodiscard]] std::vector<float> thresholds(const ConditionedPolicy& /*policy*/) const override {
+    return {0.85F};
+  }
 
  private:
   void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {
