@@ -13,6 +13,8 @@ dependencies:
   - onnx=1.22
   - onnxruntime=1.*=*cpu*
   - firefox
+  - gtk3  # this and the next are Firefox's, whose package does not ask for them
+  - alsa-lib
   - geckodriver
   - selenium=4
   - pip

@@ -1,6 +1,8 @@
 // Each benchmark's label gives its goal, and the limit that was measured in the same run.
 #include <benchmark/benchmark.h>
 
+#include <hwy/targets.h>
+
 #include <nlohmann/json.hpp>
 
 #include "genz/core/text.hpp"
@@ -61,6 +63,19 @@ void training_loop(State& state, const std::string& name) {
       Recipe::load("default", *world, {"decisions=5e6", "trunk=[128,128]", "checkpoints=1"}));
   state.SetLabel(std::format("{:.0f}% of the matrix peak, {:.0f} GFLOP/s; goal 50%", 100 * share,
                              matrix_peak(fastest_precision()) / 1e9));
+}
+
+void quick_in_process(State& state, const std::string& name) {
+  const auto world = load_world(name);
+  const double share = time_training(state, *world, Recipe::load("quick", *world));
+  state.SetLabel(std::format("{:.0f}% of the matrix peak, {:.0f} GFLOP/s", 100 * share,
+                             matrix_peak(fastest_precision()) / 1e9));
+}
+
+void comparison_training(State& state, const std::string& name, const std::string& method) {
+  const Finished run = time_command(state, {"train", "--world", name, "--method", method, "--out",
+                                            scratch("run"), "--overwrite"});
+  state.SetLabel(std::format("goal 600 s; {:.0f} MB", run.megabytes));
 }
 
 void paper_network(State& state) {
@@ -198,6 +213,13 @@ void register_all() {
         ->UseManualTime()
         ->Iterations(1);
     add("training loop " + world, training_loop, world)->UseRealTime()->Iterations(1);
+    add("quick in process " + world, quick_in_process, world)->UseRealTime()->Iterations(1);
+    for (const std::string& method : method_names()) {
+      if (method == "genz") continue;
+      add(std::format("train {} {}", method, world), comparison_training, world, method)
+          ->UseManualTime()
+          ->Iterations(1);
+    }
     for (const std::string planner : {"greedy", "lookahead"}) {
       add(std::format("eval paper {} {}", world, planner), whole_evaluation, world, planner)
           ->UseManualTime()
@@ -205,6 +227,14 @@ void register_all() {
     }
     add("slowest replan " + world, slowest_replan, world)->UseManualTime()->Iterations(1);
   }
+  add("train zones-car",
+      [](State& state) {
+        time_command(state,
+                     {"train", "--world", "zones-car", "--out", scratch("run"), "--overwrite"});
+        state.SetLabel("goal 900 s");
+      })
+      ->UseManualTime()
+      ->Iterations(1);
   add("paper network, 10 epochs", paper_network)->UseRealTime()->Iterations(1);
   add("zones steps, paper sensors", zone_steps, Sensors::paper);
   add("zones steps, compact sensors", zone_steps, Sensors::compact);
@@ -236,6 +266,10 @@ void register_all() {
 int main(int count, char** words) try {
   benchmark::Initialize(&count, words);
   if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
+  // oneDNN reads this itself. Highway is held to the same, within this process only.
+  if (const char* limit = std::getenv("ONEDNN_MAX_CPU_ISA");
+      limit != nullptr && std::string_view(limit) == "AVX2")
+    hwy::DisableTargets(HWY_AVX2 - 1);
   genz::bench::register_all();
   genz::bench::register_robots();
   benchmark::RunSpecifiedBenchmarks();

@@ -1,4 +1,4 @@
-"""Times our trainer beside Stable-Baselines3's PPO on one Python environment. ./dev bench runs it."""
+"""Times our trainer beside Stable-Baselines3's PPO on a Python environment."""
 
 import time
 

@@ -15,6 +15,11 @@ import onnxruntime
 
 
 class Pilot:
+    held: int
+    label: int
+    reach: list[int]
+    avoid: list[int]
+
     def __init__(self, folder: Path) -> None:
         self.model = onnxruntime.InferenceSession(folder / "policy.onnx")
         self.mission = json.loads((folder / "mission.json").read_text())

@@ -31,7 +31,8 @@ def bundle(root: Path) -> None:
     renamed = {name: name.replace(".so", "-genz.so", 1) for name in needed}
     replacements = [word for pair in renamed.items() for word in ("--replace-needed", *pair)]
     for name, place in needed.items():
-        programs.append(shutil.copy(place, root / "genz/engine" / renamed[name]))
+        programs.append(root / "genz/engine" / renamed[name])
+        shutil.copy(place, programs[-1])
         output_of("patchelf", "--set-soname", renamed[name], programs[-1])
     for program in programs:
         output_of("patchelf", *replacements, program)

@@ -81,7 +81,7 @@ class _Singles:
 
     def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
         actions = _actions(self._envs[0].action_space, numbers)
-        ended = self._endings.any(axis=0).tolist()
+        ended = np.logical_or(*self._endings).tolist()
         for copy, env in enumerate(self._envs):
             if not active[copy]:
                 continue
@@ -142,7 +142,7 @@ def _overlay(below: Any, above: Any, rows: Array) -> Any:
 
 def _actions(space: gymnasium.Space[Any], numbers: Array) -> Array:
     if isinstance(space, gymnasium.spaces.Discrete):
-        return np.asarray(numbers.astype(np.int64) + space.start)
+        return np.asarray(numbers.astype(np.int64) + int(space.start))
     return numbers.reshape(-1, *(space.shape or ())).astype(space.dtype)
 
 

@@ -8,7 +8,10 @@ def blocks_of(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README", *[f"docs/{name}" for name in ("commands", "comparison", "deployment", "studies")]])
+@pytest.mark.parametrize(
+    "page",
+    ["README", *[f"docs/{name}" for name in ("commands", "comparison", "deployment", "studies")]],
+)
 def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
     (tmp_path / "examples").symlink_to(root / "examples")
     lines = [line for block in blocks_of(root / f"{page}.md", "sh") for line in block.splitlines()]
@@ -21,7 +24,11 @@ def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
 
 
 def test_the_files_in_the_manual_are_read(genz, root, tmp_path):
-    worlds = [block for page in ("worlds", "own-world") for block in blocks_of(root / f"docs/{page}.md", "toml")]
+    worlds = [
+        block
+        for page in ("worlds", "own-world")
+        for block in blocks_of(root / f"docs/{page}.md", "toml")
+    ]
     assert len(worlds) == 3
     for text in worlds:
         (tmp_path / "world.toml").write_text(text)
@@ -40,4 +47,6 @@ def test_the_cookbooks_missions_are_carried_out(genz, root):
     for formula in formulas:
         result = genz.json("run", formula.replace("\\|", "|"), "--episodes", 100)
         assert result["violation"] <= 0.02, formula
-        assert result["visits"] >= 3 if result["success"] is None else result["success"] >= 0.97, formula
+        assert result["visits"] >= 3 if result["success"] is None else result["success"] >= 0.97, (
+            formula
+        )

@@ -69,7 +69,8 @@ def test_a_full_or_unwritable_disk_damages_nothing(genz, root, tmp_path, mishap,
     genz(*TRAIN, "--set", "decisions=1e5", "--out", "before")
     # The small disk is mounted where only this script sees it.
     script = f"""
-        mkdir disk && mount -t tmpfs -o size=1m none disk && cp -r before disk/run && {mishap} || exit 99
+        mkdir disk && mount -t tmpfs -o size=1m none disk || exit 99
+        cp -r before disk/run && {mishap} || exit 99
         "$@" --resume || exit 98
         "$@" --overwrite --seed 2
         status=$?

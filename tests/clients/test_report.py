@@ -1,3 +1,5 @@
+import os
+import socket
 import sys
 from pathlib import Path
 
@@ -15,12 +17,15 @@ def browser():
     options = webdriver.FirefoxOptions()
     options.add_argument("--headless")
     options.binary_location = str(tools / "FirefoxApp/firefox")
-    # Whatever the browser or the page asks of the network goes to this machine's closed port.
-    options.proxy = webdriver.Proxy({"httpProxy": "127.0.0.1:9", "sslProxy": "127.0.0.1:9"})
-    with webdriver.Firefox(
-        options, webdriver.FirefoxService(str(tools / "geckodriver"))
-    ) as firefox:
-        yield firefox
+    with socket.socket() as dead_end:
+        # Whatever the browser asks of the network goes to this socket, which never listens.
+        dead_end.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{dead_end.getsockname()[1]}"
+        options.proxy = webdriver.Proxy({"httpProxy": address, "sslProxy": address})
+        libraries = os.environ | {"LD_LIBRARY_PATH": str(tools.parent / "lib")}
+        service = webdriver.FirefoxService(str(tools / "geckodriver"), env=libraries)
+        with webdriver.Firefox(options, service) as firefox:
+            yield firefox
 
 
 def test_the_report_works_offline_and_keeps_names_as_text(genz, browser, tmp_path):

@@ -12,7 +12,8 @@ LimitAutomaton::LimitAutomaton(const Mission& mission)
       persists_(mission.persistence()) {
   for (int state = 0; state < monitor_.states() && !patrol_; ++state) {
     LabelSet loops;
-    for (int label = 0; label < labels(); ++label) loops[label] = monitor_.next(state, label) == state;
+    for (int label = 0; label < labels(); ++label)
+      loops[label] = monitor_.next(state, label) == state;
     // Otherwise a jump is needed where only some of the labels that keep a state would do forever.
     const LabelSet lasting = monitor_.holding(state) & mission.persistence().value_or(loops);
     stays_.push_back(persists_ || lasting != loops ? lasting : LabelSet());
@@ -38,7 +39,8 @@ LimitAutomaton::Step LimitAutomaton::next(int state, int label) const {
   const Edge* edge = course_.follow(state, label);
   if (edge == nullptr) return {dead, false};
   if (patrol_) return {edge->target, edge->marks != 0};
-  const bool holds = edge->target == state && edge->marks != 0 && !persists_ && stays_[state].none();
+  const bool holds =
+      edge->target == state && edge->marks != 0 && !persists_ && stays_[state].none();
   return {edge->target, holds || is_final(edge->target)};
 }
 

@@ -37,7 +37,7 @@ std::vector<Chapter> chapters_of(const Episode& episode, const Mission& mission,
     state = mission.monitor().next(state, episode.labels[step]);
     const std::optional<Label> goal = episode.goals[step];
     if (chapters.empty() || chapters.back().goal != goal) {
-      std::string caption = episode.outcome == Outcome::holding ? "hold" : "keep safe";
+      std::string caption = episode.outcome == Outcome::holding ? "hold" : "no one goal";
       if (goal)
         caption =
             goal == alphabet.background() ? "step clear" : "reach " + alphabet.describe(*goal);

@@ -167,6 +167,8 @@ class StudyReader {
     if (job.method->name == "genz") {
       if (find("planner")) request.planner = planner_names[find("planner")->choice(planner_names)];
       if (find("switching")) request.switching = find("switching")->boolean();
+      if (!request.switching && request.planner != "greedy")
+        find("switching")->fail("only planner = \"greedy\" can do without switching");
     }
     evaluation.setting = study.settings.back();
     evaluation.key = fingerprint(std::format("{} {} {} {}", evaluation.key, request.episodes,

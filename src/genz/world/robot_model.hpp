@@ -7,7 +7,7 @@
 
 #include "genz/core/settings.hpp"
 
-struct mjModel_;
+struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name
 
 namespace genz {
 

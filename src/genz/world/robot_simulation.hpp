@@ -8,7 +8,7 @@
 #include "genz/world/robot_model.hpp"
 #include "genz/world/scene.hpp"
 
-struct mjData_;
+struct mjData_;  // NOLINT(readability-identifier-naming): MuJoCo's name
 
 namespace genz {
 

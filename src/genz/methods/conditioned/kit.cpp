@@ -75,9 +75,9 @@ ConditionedRecipe ConditionedKit::settings(const Training& training) const {
   const World& world = training.world;
   if (world.place_count == 0)
     throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
-  if (world.alphabet.propositions().size() < 2 || !world.alphabet.background())
-    throw InputError("{} needs a world with two propositions or more, and some ground with none",
-                     title);
+  if (world.alphabet.size() < 3 || !world.alphabet.background())
+    throw InputError(
+        "{} needs a world with two kinds of region or more, and some ground with no name", title);
   for (int label = 0; label < world.alphabet.size() && needs_single_names; ++label) {
     if (world.alphabet.names(static_cast<Label>(label)).size() < 2) continue;
     throw InputError("{} takes one proposition at a time, and in {} {} hold at once", title,

@@ -30,8 +30,7 @@ int count_in(const json& object, const char* key, int low) {
 Alphabet alphabet_in(const json& observes) {
   Alphabet alphabet(observes.at("propositions").get<std::vector<std::string>>());
   for (const json& label : observes.at("labels")) alphabet.add(label);
-  if (alphabet.propositions().size() < 2 || alphabet.propositions().size() > 1 << 12 ||
-      !alphabet.background())
+  if (alphabet.size() < 3 || alphabet.propositions().size() > 1 << 12 || !alphabet.background())
     throw InputError("its metadata contradicts itself");
   return alphabet;
 }

@@ -82,7 +82,8 @@ class Search {
   }
 
   void spend(long work) {
-    if ((work_ += work) > work_limit)
+    work_ += work;
+    if (work_ > work_limit)
       throw UnsupportedFormula(
           "DeepLTL lists every simple path through the automaton, and this one has too many");
   }
