@@ -112,6 +112,7 @@ TEST_P(ComparisonMethod, GivesTheSameBitsAndResultsOnAnyNumberOfThreads) {
 TEST_P(ComparisonMethod, ItsBundledPoliciesReachThePapersSuccess) {
   for (const std::string world : {"letter", "zones"}) {
     const Trial trial(world, GetParam());
+    EXPECT_EQ(trial.policy->recipe, kit().recipe({*trial.world}));
     for (const Group& group : load_suite("paper", *trial.world)) {
       const auto published = group.published_for(GetParam()).success;
       if (!published) continue;
