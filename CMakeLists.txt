@@ -42,7 +42,13 @@ genz_layer(evaluate USES genz_methods)
 genz_layer(report USES genz_evaluate)
 genz_layer(follow USES genz_report)
 genz_layer(study USES genz_follow)
-genz_layer(deploy USES genz_follow HIDES ONNX::onnx protobuf::libprotobuf)
+genz_layer(deploy USES genz_follow HIDES ${CMAKE_DL_LIBS})
+
+# Loaded by name when a policy is exported, so each program's run path must lead to it.
+add_library(genz_onnx MODULE src/modules/onnx_writer.cpp)
+target_include_directories(genz_onnx PRIVATE src/genz/deploy)
+target_link_libraries(genz_onnx PRIVATE ONNX::onnx protobuf::libprotobuf)
+set_target_properties(genz_onnx PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(genz ${cli_sources})
@@ -50,10 +56,12 @@ target_compile_definitions(genz PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(genz PRIVATE genz_deploy genz_study CLI11::CLI11 indicators::indicators
                                    ${CMAKE_DL_LIBS})
 
+add_dependencies(genz genz_onnx)
+
 add_subdirectory(python)
 if(SKBUILD)
-  set_target_properties(genz PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS genz DESTINATION genz/engine)
+  set_target_properties(genz PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS genz genz_onnx DESTINATION genz/engine)
   install(FILES python/genz_command.py DESTINATION .)
 else()
   include(cmake/install.cmake)

@@ -14,6 +14,8 @@ set_target_properties(genz genz_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH O
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(genzConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(TARGETS genz)
+install(TARGETS genz_onnx LIBRARY DESTINATION lib)
+set_target_properties(genz PROPERTIES BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/../lib)
 install(TARGETS genz_library EXPORT genz INCLUDES DESTINATION include)
 install(FILES src/genz/deploy/controller.hpp DESTINATION include/genz)
 install(EXPORT genz FILE genzConfig.cmake NAMESPACE genz:: DESTINATION lib/cmake/genz)

@@ -17,7 +17,9 @@ target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_compile_definitions(_engine PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_engine PRIVATE genz_deploy genz_study)
 set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
-                                         INSTALL_RPATH_USE_LINK_PATH ON)
+                                         BUILD_RPATH ${PROJECT_BINARY_DIR}
+                                         INSTALL_RPATH $ORIGIN/engine INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(_engine genz_onnx)
 nanobind_add_stub(genz_python MODULE _engine OUTPUT ${package}/_engine.pyi
                   PYTHON_PATH ${package} DEPENDS _engine)
 

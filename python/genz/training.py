@@ -30,6 +30,8 @@ def train(
     `settings` change the preset, as --set does. With `out`, the run is kept in that folder.
     `callback` gets the metrics up to 200 times; an exception from it stops the run.
     """
+    if not isinstance(world, GymWorld | str | os.PathLike):
+        raise _engine.InputError(f"world must be a name, a file or a genz.GymWorld, not {world!r}")
     overrides = [f"{key}={json.dumps(value)}" for key, value in (settings or {}).items()]
     folder = "" if out is None else os.fspath(out)
     return _engine.train(

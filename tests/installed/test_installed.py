@@ -22,6 +22,7 @@ def test_the_control_loop_builds_against_the_installed_library(root, tmp_path):
         output_of(tools / "cmake", *arguments, env=environment)
     assert output_of(build / "control_loop").count("satisfied") == 2
     assert "satisfied" in output_of(tmp_path / "prefix/bin/genz", "run", "F blue")
+    assert "policy.onnx" in output_of(tmp_path / "prefix/bin/genz", "export", "--out", tmp_path)
 
 
 def test_the_wheel_works_in_a_bare_environment(root, tmp_path):
@@ -32,6 +33,7 @@ def test_the_wheel_works_in_a_bare_environment(root, tmp_path):
 
     bare = {"cwd": tmp_path, "env": {}}
     assert "satisfied" in output_of(tools / "genz", "run", "F blue", "--world", "zones-car", **bare)
+    assert output_of(tools / "genz", "export", "--out", "first", **bare) == "first/policy.onnx\n"
     script = "import genz; print(genz.run('F a', world='letter').success, *genz.export(out='out'))"
     assert output_of(tools / "python", "-c", script, **bare) == "1.0 out/policy.onnx\n"
     for program in [*tmp_path.rglob("genz/engine/*"), *tmp_path.rglob("genz/*.so")]:

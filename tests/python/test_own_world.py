@@ -136,6 +136,7 @@ def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
         (lambda: genz.run("F a", world=world, policy=policy, planner="lookahead"), "use greedy"),
         (lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"), "no layout"),
         (lambda: genz.run("F blue", policy=policy), "custom worlds"),
+        (lambda: genz.train(Field()), "or a genz.GymWorld"),
         (lambda: genz.train(world, settings={"hold": 4}), "hold = 1"),
         (lambda: genz.GymWorld(Field, ["a", "b", "a"], sense), "listed twice"),
         (lambda: genz.GymWorld(Field, NAMES, sense, labels=[[], "d"]), "unknown name 'd'"),

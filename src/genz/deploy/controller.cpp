@@ -66,8 +66,8 @@ void Controller::reset() {
 Controller::Decision Controller::step(std::span<const float> readings, int label) {
   Parts& own = *parts_;
   if (std::ssize(readings) != this->readings()) {
-    throw InputError("an agent in {} takes {} readings, not {}", own.world->name, this->readings(),
-                     readings.size());
+    throw InputError("an agent in {} takes {} readings, not {}; docs/deployment.md lists them",
+                     own.world->name, this->readings(), readings.size());
   }
   for (std::size_t index = 0; index < readings.size(); ++index) {
     if (!std::isfinite(readings[index]))

@@ -1,22 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <memory>
-#include <string>
-#include <variant>
-#include <vector>
-
-namespace onnx {
-class ModelProto;
-}
+#include "genz/deploy/recording.hpp"
 
 // Arithmetic that is written as C++ expressions and recorded as an ONNX model.
 namespace genz::graph {
 
 class Model;
-using Indices = std::vector<std::int64_t>;
-using Attributes = std::map<std::string, std::variant<std::int64_t, std::string>>;
 
 /// A tensor, or a plain number that becomes one where it is used. Flags are floats: 0 or 1.
 struct Value {
@@ -34,11 +23,6 @@ struct Value {
 
 class Model {
  public:
-  Model();
-  Model(const Model&) = delete;
-  Model& operator=(const Model&) = delete;
-  ~Model();
-
   Value input(const std::string& name, std::int64_t size);
   void output(const std::string& name, std::int64_t size, const Value& value);
 
@@ -55,7 +39,7 @@ class Model {
 
   std::string fresh_name() { return "t" + std::to_string(names_++); }
 
-  std::unique_ptr<onnx::ModelProto> proto_;
+  Recording recording_;
   int names_ = 0;
 };
 

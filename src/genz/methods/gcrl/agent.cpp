@@ -11,7 +11,7 @@ namespace genz {
 namespace {
 
 float cost_of(float value) {
-  return -std::log(std::clamp(value, 0.0F, 1.0F) + 1e-8F);
+  return -std::log(std::clamp(value, 1e-8F, 1.0F));
 }
 
 class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
@@ -67,23 +67,27 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
       auto operator<=>(const Node&) const = default;
     };
     std::priority_queue<Node, std::vector<Node>, std::greater<>> open;
+    // The cost of each goal after a given one, or with −1, from here. Each is asked for only once.
+    std::map<int, std::vector<float>> costs;
+    const auto costs_after = [&](int last) -> const std::vector<float>& {
+      std::vector<float>& known = costs[last];
+      if (!known.empty()) return known;
+      std::vector<Driver::Question> questions;
+      for (const Label goal : space->goals)
+        questions.push_back({lane, 2 * (last < 0 ? goal : GoalSpace::pair(last, goal))});
+      const float* values = last < 0 ? driver_.ask(batch, questions)[policy_.value_output()]
+                                     : onward_.ask(batch, questions)[0];
+      std::transform(values, values + questions.size(), std::back_inserter(known), cost_of);
+      return known;
+    };
     const auto expand = [&](const Node* from) {
       const int state = from != nullptr ? from->state : start;
-      std::vector<Label> goals;
-      std::vector<Driver::Question> questions;
-      for (const Label goal : space->goals) {
+      for (auto cost = costs_after(from != nullptr ? from->last : -1).begin();
+           const Label goal : space->goals) {
         const auto [target, accepting] = step(state, goal);
+        const float total = (from != nullptr ? from->cost : 0) + *cost++;
         if (target == LimitAutomaton::dead || (target == state && !accepting)) continue;
-        goals.push_back(goal);
-        questions.push_back(
-            {lane, 2 * (from != nullptr ? GoalSpace::pair(from->last, goal) : goal)});
-      }
-      const float* values = from != nullptr ? onward_.ask(batch, questions)[0]
-                                            : driver_.ask(batch, questions)[policy_.value_output()];
-      for (const Label goal : goals) {
-        const auto [target, accepting] = step(state, goal);
-        open.push({(from != nullptr ? from->cost : 0) + std::max(0.0F, cost_of(*values++)),
-                   accepting ? LimitAutomaton::dead : target, goal,
+        open.push({total, accepting ? LimitAutomaton::dead : target, goal,
                    from != nullptr ? from->first : goal});
       }
     };
