@@ -36,13 +36,15 @@ std::shared_ptr<const Policy> cached_policy(
     const World& world, const MethodKit& method, const TrainOptions& options,
     const std::function<void(const fs::path&)>& on_training) {
   const Training training = method.first_use(world);
-  const fs::path folder =
-      cache_folder() / fingerprint(method.name + world.content + method.recipe(training));
+  const fs::path folder = cache_folder() / fingerprint(world.content + method.recipe(training));
   const fs::path file = folder / policy_file_name;
 
   // A second process waits here for the first one's policy.
   const FolderLock lock(folder, FolderLock::IfBusy::wait);
-  if (fs::exists(file)) return Policy::load(file);
+  if (fs::exists(file)) {
+    auto kept = Policy::load(file);
+    if (kept->method == method.name) return kept;  // two methods' recipes could read the same
+  }
   on_training(folder);
   auto policy = method.train(training, options);
   write_file(file, policy->serialize());
