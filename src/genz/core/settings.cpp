@@ -1,5 +1,7 @@
 #include "genz/core/settings.hpp"
 
+// toml++ asserts things of its input that it then goes on to report as errors, as for `[=`.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <cmath>
