@@ -7,10 +7,11 @@ True
 
 from ._engine import Decision, InputError, Policy, version
 from .deployment import Agent, export
-from .environments import FormulaReward, VectorWorldEnv, WorldEnv
+from .environments import VectorWorldEnv, WorldEnv
 from .following import Result, SuiteResult, evaluate, run
 from .formulas import Explanation, Monitor, explain
 from .gym_world import GymWorld
+from .rewards import FormulaReward
 from .studies import StudyResult, sample_formulas, study
 from .training import TensorBoard, train
 

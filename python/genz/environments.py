@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Sequence
-from typing import Any, SupportsFloat
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -11,9 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from . import _engine
-from .common import Array, Info, Path, names_of
-
-_OUTCOMES = np.array(_engine.outcome_names())
+from .common import OUTCOMES, Array, Info, Path
 
 
 class _Copies:
@@ -180,44 +178,10 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
         info: Info = {"label": self._simulator.labels(), "_label": self._every.copy()}
         if self._referees:
             info |= {
-                "outcome": _OUTCOMES[self._referees.outcomes()],
+                "outcome": OUTCOMES[self._referees.outcomes()],
                 "_outcome": self._every.copy(),
             }
         return info
-
-
-class FormulaReward(
-    gymnasium.Wrapper[Array, Any, Array, Any], gymnasium.utils.RecordConstructorArgs
-):
-    """Makes a formula into reward and termination.
-
-    Satisfying it gives +1 and violating it −1, and both end the episode. Holding at the horizon
-    gives +1, and so does each round of a recurring formula's goals.
-    """
-
-    def __init__(self, env: gymnasium.Env[Array, Any], formula: str) -> None:
-        gymnasium.utils.RecordConstructorArgs.__init__(self, formula=formula)
-        super().__init__(env)
-        self._formula = _engine.Formula(formula, "", env.get_wrapper_attr("labels"))
-        self._referees = _engine.Referees(self._formula, 1)
-
-    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
-        observation, info = self.env.reset(seed=seed, options=options)
-        return observation, self._rule(info, True, False, False)[2]
-
-    def step(self, action: Any) -> tuple[Array, SupportsFloat, bool, bool, Info]:
-        observation, _, escaped, truncated, info = self.env.step(action)
-        reward, terminated, info = self._rule(info, False, escaped, truncated)
-        return observation, reward, terminated, truncated, info
-
-    def _rule(
-        self, info: Info, starting: bool, escaped: bool, truncated: bool
-    ) -> tuple[float, bool, Info]:
-        label = np.array([self._formula.label(names_of(info["label"]))], np.uint8)
-        flags = np.array([[starting], [not starting], [escaped], [truncated]])
-        reward, terminated = self._referees.rule(label, *flags)
-        outcome = str(_OUTCOMES[self._referees.outcomes()[0]])
-        return float(reward[0]), bool(terminated[0]), {**info, "outcome": outcome}
 
 
 for _name, _world in [("Letter", "letter"), ("Zones", "zones"), ("World", None)]:

@@ -1,0 +1,144 @@
+"""The user's environments, as the engine steps and senses them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import concatenate, create_empty_array, iterate
+
+from . import _engine
+from ._engine import InputError
+from .common import Array, Info, names_of
+
+Env = gymnasium.Env[Any, Any]
+Vector = VectorEnv[Any, Any, Any]
+Sense = Callable[[Any, Any, Info], Sequence[Any]]
+"""Takes the environment, its observation and its info. See GymWorld."""
+
+_PARTS = ("label", "readings", "channels")
+
+
+class Sensor:
+    """Calls the user's function, and holds what it gives to the shapes that it gave first."""
+
+    def __init__(self, sense: Sense, propositions: list[str], copies: tuple[int, ...]) -> None:
+        self._sense = sense
+        self._propositions = propositions
+        self._flags = (*copies, len(propositions))
+        self.shapes: list[tuple[int, ...]] = []
+
+    def __call__(self, env: Env | Vector, observation: Any, info: Info) -> list[Array]:
+        sensed = self._sense(env, observation, info)
+        if not isinstance(sensed, tuple | list) or len(sensed) not in (2, 3):
+            raise InputError("sense must return (label, readings, channels) or (label, readings)")
+        channels = sensed[2] if len(sensed) == 3 else np.zeros((*self._flags, 0))
+        parts = [self._truths(sensed[0])]
+        for name, part in [("readings", sensed[1]), ("channels", channels)]:
+            try:
+                parts.append(np.asarray(part, dtype=np.float32))
+            except (TypeError, ValueError) as error:
+                raise InputError(f"the {name} are not an array of numbers: {error}") from None
+
+        if not self.shapes:
+            rank = len(self._flags)
+            readings = (*self._flags[:-1], *parts[1].shape[rank - 1 :])
+            self.shapes = [self._flags, readings, (*self._flags, *parts[2].shape[rank:])]
+        for name, part, shape in zip(_PARTS, parts, self.shapes, strict=True):
+            if part.shape != shape:
+                raise InputError(f"the {name} must have the shape {shape}, not {part.shape}")
+        return parts
+
+    def _truths(self, label: Any) -> Array:
+        if len(self._flags) > 1 or getattr(label, "dtype", None) == np.bool_:
+            return np.asarray(label, dtype=bool)
+        names = [] if label is None else names_of(label)
+        if strangers := [name for name in names if name not in self._propositions]:
+            raise InputError(
+                f"the label has {strangers[0]!r}, which is not in {self._propositions}"
+            )
+        return np.array([name in names for name in self._propositions])
+
+
+class SingleSimulations:
+    """Steps separate environments as one. The step after an ending is that copy's reset."""
+
+    def __init__(self, envs: list[Env], sensor: Sensor) -> None:
+        self._envs = envs
+        self._sensor = sensor
+        sensed = sensor(envs[0], *envs[0].reset(seed=0))
+        self._parts = [np.stack([part] * len(envs)) for part in sensed]
+        self._endings = np.zeros((2, len(envs)), dtype=bool)
+
+    def reset(self, seed: int, frame: _engine.Frame) -> None:
+        self._endings[:] = False
+        for copy, env in enumerate(self._envs):
+            self._store(copy, *env.reset(seed=seed + copy))
+        frame.set(*self._parts)
+
+    def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
+        actions = _actions(self._envs[0].action_space, numbers)
+        ended = np.logical_or(*self._endings).tolist()
+        for copy, env in enumerate(self._envs):
+            if not active[copy]:
+                continue
+            if ended[copy]:
+                observation, info = env.reset()
+                terminated = truncated = False
+            else:
+                observation, _, terminated, truncated, info = env.step(actions[copy])
+            self._endings[:, copy] = terminated, truncated
+            self._store(copy, observation, info)
+        frame.set(*self._parts)
+        frame.set_endings(*self._endings)
+
+    def _store(self, copy: int, observation: Any, info: Info) -> None:
+        sensed = self._sensor(self._envs[copy], observation, info)
+        for rows, part in zip(self._parts, sensed, strict=True):
+            rows[copy] = part
+
+
+class VectorSimulation:
+    """Shows each copy's last state when it ends, whatever the autoreset mode."""
+
+    def __init__(self, env: Vector, sensor: Sensor) -> None:
+        self._env = env
+        self._sensor = sensor
+        self._mode = AutoresetMode(env.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP))
+        sensor(env, *env.reset(seed=0))
+
+    def reset(self, seed: int, frame: _engine.Frame) -> None:
+        frame.set(*self._sensor(self._env, *self._env.reset(seed=seed)))
+
+    def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
+        actions = _actions(self._env.single_action_space, numbers)
+        observation, _, terminated, truncated, info = self._env.step(actions)
+        frame.set_endings(terminated, truncated)
+        ended = np.logical_or(terminated, truncated)
+        if self._mode is AutoresetMode.SAME_STEP and ended.any():
+            observation, info = self._final(observation, info, ended)
+        frame.set(*self._sensor(self._env, observation, info))
+        if self._mode is AutoresetMode.DISABLED and ended.any():
+            self._env.reset(options={"reset_mask": ended})
+
+    def _final(self, observation: Any, info: Info, ended: Array) -> tuple[Any, Info]:
+        each = list(iterate(self._env.observation_space, observation))
+        for copy in np.flatnonzero(ended):
+            each[copy] = info["final_obs"][copy]
+        space = self._env.single_observation_space
+        observation = concatenate(space, each, create_empty_array(space, len(each)))
+        return observation, _overlay(info, info.get("final_info", {}), ended)
+
+
+def _overlay(below: Any, above: Any, rows: Array) -> Any:
+    """`below`, with these rows of each array taken from `above`."""
+    if isinstance(above, dict):
+        return below | {key: _overlay(below.get(key, own), own, rows) for key, own in above.items()}
+    return np.where(rows.reshape(-1, *[1] * (above.ndim - 1)), above, below)
+
+
+def _actions(space: gymnasium.Space[Any], numbers: Array) -> Array:
+    if isinstance(space, gymnasium.spaces.Discrete):
+        return np.asarray(numbers.astype(np.int64) + int(space.start))
+    return numbers.reshape(-1, *(space.shape or ())).astype(space.dtype)
