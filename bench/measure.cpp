@@ -6,36 +6,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <format>
-#include <map>
 
 #include "genz/core/files.hpp"
-#include "genz/core/threads.hpp"
-#include "genz/nn/product.hpp"
+#include "limit.hpp"
 
 namespace genz::bench {
 
-double matrix_peak(Precision precision) {
-  constexpr long rows = 256;
-  constexpr long side = 128;
-  constexpr int repeats = 2000;
-  static std::map<Precision, double> peaks;
-  ThreadPool pool(0, core_count());
-  for (int attempt = peaks.contains(precision) ? 4 : 0; attempt < 5; ++attempt) {
-    const double seconds = seconds_of([&] {
-      pool.run(pool.size(), [&](int /*thread*/) {
-        const Product product({rows, side, side, precision, precision});
-        const Matrix left(rows, side, precision);
-        const Matrix right(side, side, precision);
-        Matrix result(rows, side, precision);
-        for (int repeat = 0; repeat < repeats; ++repeat)
-          product(left.row(), right.row(), result.row());
-      });
-    });
-    peaks[precision] =
-        std::max(peaks[precision], 2.0 * rows * side * side * repeats * pool.size() / seconds);
-  }
-  return peaks[precision];
+double least_of(const std::function<double()>& attempt) {
+  double least = INFINITY;
+  double spent = 0;
+  for (int attempts = 0; attempts < 10 && spent < 0.5; ++attempts)
+    spent += seconds_of([&] { least = std::min(least, attempt()); });
+  return least;
 }
 
 std::string scratch(const std::string& name) {
@@ -45,11 +29,10 @@ std::string scratch(const std::string& name) {
   return folder / name;
 }
 
-Finished run_command(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), GENZ_COMMAND);
+Finished run_program(const std::string& program, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), program);
   std::vector<char*> words(arguments.size() + 1);
   std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
-  setenv("GENZ_CACHE", scratch("cache").c_str(), 1);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
@@ -66,17 +49,68 @@ Finished run_command(std::vector<std::string> arguments) {
       wait4(child, &status, 0, &usage);
   });
   posix_spawn_file_actions_destroy(&files);
-  if (status != 0) throw std::runtime_error("genz failed: " + read_file(scratch("stderr")));
+  if (status != 0) throw std::runtime_error(program + " failed: " + read_file(scratch("stderr")));
   return {seconds, static_cast<double>(usage.ru_maxrss) / 1000, read_file(scratch("stdout"))};
 }
 
-Finished time_command(benchmark::State& state, const std::vector<std::string>& arguments) {
-  Finished run;
+namespace {
+
+/// Leaves out Python's own start and its imports. A first, short call warms the engine up.
+double python_seconds(const std::string& statement) {
+  return std::stod(run_program(GENZ_PYTHON, {"-c", std::format(R"(
+import genz, timeit
+genz.run("true")
+print(timeit.timeit({:s}, number=1, globals=globals())))",
+                                                               "lambda: " + statement)})
+                       .output);
+}
+
+void compare(benchmark::State& state, const Feature& feature) {
+  const auto afresh = [&](const std::function<double()>& attempt) {
+    return least_of([&] {
+      if (!feature.output.empty()) std::filesystem::remove_all(feature.output);
+      return attempt();
+    });
+  };
+  if (feature.prepare) feature.prepare();
+  double limit = 0;
+  double worst = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    run = run_command(arguments);
-    state.SetIterationTime(run.seconds);
+    worst = afresh([&] {
+      double seconds = 0;
+      limit = arithmetic_limit([&] { seconds = seconds_of(feature.call); });
+      return seconds;
+    });
+    state.SetIterationTime(worst);
   }
-  return run;
+  if (feature.other_limit) limit += feature.other_limit();
+
+  std::string label;
+  if (!feature.command.empty()) {
+    static const double start =
+        least_of([] { return run_program(GENZ_COMMAND, {"--version"}).seconds; });
+    Finished run;
+    const double seconds =
+        afresh([&] { return (run = run_program(GENZ_COMMAND, feature.command)).seconds; });
+    worst = std::max(worst, seconds - start);
+    label += std::format("command {:.1f} ms, {:.0f} MB; ", 1e3 * seconds, run.megabytes);
+  }
+  if (!feature.python.empty()) {
+    const double seconds = afresh([&] { return python_seconds(feature.python); });
+    worst = std::max(worst, seconds);
+    label += std::format("Python {:.1f} ms; ", 1e3 * seconds);
+  }
+  label += std::format("limit {:.1f} ms; {:.1f}×", 1e3 * limit, worst / limit);
+  state.SetLabel(feature.goal.empty() ? label : label + "; goal " + feature.goal);
+}
+
+}  // namespace
+
+void add_feature(const std::string& name, const Feature& feature) {
+  benchmark::RegisterBenchmark(name, compare, feature)
+      ->UseManualTime()
+      ->Iterations(1)
+      ->Unit(benchmark::kMillisecond);
 }
 
 }  // namespace genz::bench

@@ -3,10 +3,9 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <vector>
-
-#include "genz/nn/matrix.hpp"
 
 namespace genz::bench {
 
@@ -16,8 +15,12 @@ double seconds_of(const auto& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// FLOP/s of oneDNN on 256×128×128 products, with every core at work.
-double matrix_peak(Precision precision);
+/// The least of the times that `attempt` gives. A short job gets several attempts, and a long one.
+double least_of(const std::function<double()>& attempt);
+
+double least_seconds_of(const auto& work) {
+  return least_of([&] { return seconds_of(work); });
+}
 
 /// A path in a folder of this run's own.
 std::string scratch(const std::string& name);
@@ -28,13 +31,31 @@ struct Finished {
   std::string output;
 };
 
-/// Runs the genz command as a whole process.
-Finished run_command(std::vector<std::string> arguments);
+/// Runs a program as a whole process.
+Finished run_program(const std::string& program, std::vector<std::string> arguments);
 
-/// Times that in each of the benchmark's iterations, and gives the last.
-Finished time_command(benchmark::State& state, const std::vector<std::string>& arguments);
+/// One job, through each interface that has it.
+struct Feature {
+  std::function<void()> call;
+  std::vector<std::string> command;  ///< empty to leave the command line out
+  std::string python;                ///< a statement; empty to leave Python out
 
-/// Registers the benchmarks of MuJoCo worlds and of the controller.
-void register_robots();
+  /// What the job needs besides the arithmetic of `call`, which is counted as it runs.
+  std::function<double()> other_limit;
+
+  std::string goal;
+  std::string output;             ///< a folder to delete before each attempt
+  std::function<void()> prepare;  ///< comes first, and is not timed
+};
+
+/// Registers a benchmark whose time is that of the C++ call. Its label has the other interfaces'
+/// times, the limit, and the worst ratio to that once the process has started.
+void add_feature(const std::string& name, const Feature& feature);
+
+// Each registers the benchmarks of its own file.
+void register_training();
+void register_following();
+void register_formulas();
+void register_stepping();
 
 }  // namespace genz::bench

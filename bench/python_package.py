@@ -1,8 +1,6 @@
-"""Times the Python package beside the command line. ./dev bench runs it."""
+"""Times what Python steps: the vector environment and the agent. ./dev bench runs it."""
 
 import statistics
-import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 
@@ -15,15 +13,6 @@ def seconds_of(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
-
-
-def compare(name: str, call: Callable[[], object], *arguments: str) -> None:
-    def command() -> None:
-        subprocess.run(["build/genz", *arguments], check=True, capture_output=True)
-
-    pairs = [(seconds_of(call), seconds_of(command)) for _ in range(3)]
-    ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(f"Python {name}: {ours:.2f} s; the command line {theirs:.2f} s; goal within 5%")
 
 
 def step_copies(copies: int = 1024, steps: int = 2000) -> None:
@@ -55,13 +44,6 @@ def step_agent(world: str, formula: str) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        compare(
-            "train",
-            lambda: genz.train("zones", preset="quick", out=folder, overwrite=True),
-            *["train", "--world", "zones", "--preset", "quick", "--out", folder, "--overwrite"],
-        )
-    compare("evaluate", lambda: genz.evaluate("paper"), "eval", "paper")
     step_copies()
     step_agent("zones", "GF blue & GF green & G !yellow")
     step_agent("letter", "GF a & GF(b | c) & G !d")

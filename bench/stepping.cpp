@@ -1,15 +1,49 @@
 #include <mujoco/mujoco.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "genz/deploy/controller.hpp"
+#include "genz/report/raster.hpp"
+#include "genz/world/point_robot.hpp"
 #include "genz/world/simulator.hpp"
 #include "genz/world/zones.hpp"
 #include "measure.hpp"
 
 namespace genz::bench {
 namespace {
+
+void zone_steps(benchmark::State& state, Sensors sensors) {
+  constexpr int lanes = 256;
+  constexpr int steps = 200;
+  const auto world = load_world("zones");
+  const auto batch = world->batch(lanes, sensors);
+  const Columns actions(2, lanes);
+  const Columns robots(point_robot::column_count, lanes);
+  Random random(1);
+  for (int lane = 0; lane < lanes; ++lane) {
+    batch->reset(lane, random.fork(lane));
+    batch->attend(lane, {only(1), only(2) | only(3) | only(4)});
+    robots[point_robot::thrust][lane] = actions[0][lane] = random.uniform(-1, 1);
+    robots[point_robot::turn][lane] = actions[1][lane] = random.uniform(-1, 1);
+    robots[point_robot::moving][lane] = 1;
+  }
+  const std::vector<std::uint8_t> active(lanes, 1);
+  std::vector<float> readings(static_cast<std::size_t>(lanes) * world->readings(sensors).size());
+  for ([[maybe_unused]] const auto iteration : state) {
+    for (int step = 0; step < steps; ++step) {
+      batch->step(actions, active);
+      batch->observe(batch->every_lane, readings.data());
+    }
+    for (const int lane : batch->every_lane) batch->restart(lane);
+  }
+  state.counters["steps"] = {lanes * steps, benchmark::Counter::kIsIterationInvariantRate};
+  const double physics = seconds_of([&] {
+    for (int step = 0; step < 50 * steps; ++step)
+      point_robot::step(robots.data, robots.stride, lanes);
+  });
+  state.SetLabel(
+      std::format("one core; goal 5M/s; physics alone {:.0f}M/s", 50e-6 * lanes * steps / physics));
+}
 
 /// Steps a world with its readings, and then the same robots with the same controls in bare MuJoCo.
 void robot_steps(benchmark::State& state, const std::string& name) {
@@ -18,10 +52,8 @@ void robot_steps(benchmark::State& state, const std::string& name) {
   const auto world = load_world(name);
   const auto batch = world->batch(lanes, Sensors::compact);
   const Columns actions(2, lanes);
-  std::vector<int> every_lane(lanes);
-  std::iota(every_lane.begin(), every_lane.end(), 0);
   Random random(1);
-  for (const int lane : every_lane) {
+  for (const int lane : batch->every_lane) {
     batch->reset(lane, random.fork(lane));
     batch->attend(lane, {only(1), only(2) | only(3) | only(4)});
     actions[0][lane] = random.uniform(-1, 1);
@@ -36,16 +68,16 @@ void robot_steps(benchmark::State& state, const std::string& name) {
   double ours = 0;
   double bare = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    for (const int lane : every_lane) batch->restart(lane);
+    for (const int lane : batch->every_lane) batch->restart(lane);
     const double seconds = seconds_of([&] {
       for (int step = 0; step < steps; ++step) {
         batch->step(actions, active);
-        batch->observe(every_lane, readings.data());
+        batch->observe(batch->every_lane, readings.data());
       }
     });
     state.SetIterationTime(seconds);
     ours += seconds;
-    for (const int lane : every_lane) {
+    for (const int lane : batch->every_lane) {
       mj_resetData(model, data.get());
       for (int control = 0; control < 2; ++control)
         data->ctrl[control] = actions[control][lane] * model->actuator_ctrlrange[2 * control + 1];
@@ -77,9 +109,21 @@ void decisions(benchmark::State& state, const std::string& world, const std::str
                              1e6 * seconds[seconds.size() * 99 / 100]));
 }
 
+void frames(benchmark::State& state, const std::string& world) {
+  const Simulator simulator(load_world(world), 1);
+  Image image;
+  for ([[maybe_unused]] const auto iteration : state)
+    image =
+        draw_frame(simulator.batch->scene(0), simulator.batch->state(0), simulator.world->alphabet);
+  const double copying = least_seconds_of([&] { benchmark::DoNotOptimize(Image(image)); });
+  state.SetLabel(std::format("copying its pixels takes {:.1f} µs", 1e6 * copying));
+}
+
 }  // namespace
 
-void register_robots() {
+void register_stepping() {
+  benchmark::RegisterBenchmark("zones steps, paper sensors", zone_steps, Sensors::paper);
+  benchmark::RegisterBenchmark("zones steps, compact sensors", zone_steps, Sensors::compact);
   for (const std::string world : {"zones-mujoco", "zones-car"}) {
     benchmark::RegisterBenchmark(world + " steps", robot_steps, world)
         ->UseManualTime()
@@ -90,6 +134,8 @@ void register_robots() {
     benchmark::RegisterBenchmark(std::format("controller {}", world), decisions, world, formula)
         ->UseManualTime()
         ->Iterations(50'000)
+        ->Unit(benchmark::kMicrosecond);
+    benchmark::RegisterBenchmark(std::format("video frame {}", world), frames, world)
         ->Unit(benchmark::kMicrosecond);
   }
 }

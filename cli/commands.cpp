@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "genz/core/error.hpp"
 #include "genz/deploy/export.hpp"
 #include "genz/methods/genz/import.hpp"
 #include "genz/report/explanation.hpp"
+#include "interrupt.hpp"
 
 namespace genz::cli {
 
@@ -19,24 +19,28 @@ void speak_on_stderr(Choice& request) {
   request.on_training = progress_display();
 }
 
+void prepare(FollowRequest& request) {
+  speak_on_stderr(request);
+  if (!request.trace.empty() || !request.picture.empty()) request.poll = defer_signals();
+}
+
 }  // namespace
 
 void run(FollowArguments arguments) {
-  speak_on_stderr(arguments);
+  prepare(arguments);
   const Report report = follow_formula(arguments.subject, arguments);
   const bool coloured = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
   std::cout << (arguments.json ? report.json() : report.text(coloured));
 }
 
 void evaluate(FollowArguments arguments) {
-  speak_on_stderr(arguments);
+  prepare(arguments);
   const Report report = follow_suite(arguments.subject, arguments);
   std::cout << (arguments.json ? report.json() : report.text());
 }
 
 void train(TrainArguments arguments) {
   const auto world = load_world(arguments.world);
-  if (arguments.options.folder.empty()) throw InputError("--out must name a folder");
   arguments.options.report = progress_display();
   find_method(arguments.method)
       .train({*world, arguments.preset, arguments.overrides}, arguments.options);

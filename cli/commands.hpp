@@ -22,7 +22,7 @@ struct ExportArguments : Choice {
 
 struct TrainArguments {
   std::string world;
-  std::string method = "genz";
+  std::string method = default_method;
   std::string preset = "default";
   std::vector<std::string> overrides;
   TrainOptions options;

@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "interrupt.hpp"
 
 namespace genz::cli {
 namespace {
@@ -69,8 +70,7 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
   command
       .add_option("--planner", arguments.planner,
                   "greedy is the paper's; lookahead (the default) weighs the whole task; optimal "
-                  "searches a "
-                  "grid's full map")
+                  "searches a grid's full map")
       ->type_name("NAME")
       ->check(CLI::IsMember(planner_names));
   command.add_flag("--written-order", arguments.written_order,
@@ -267,6 +267,16 @@ void add_import(CLI::App& app) {
   command.callback([=] { import(arguments->weights, arguments->out, arguments->overwrite); });
 }
 
+/// An unset variable, as in --policy "$RUN", must not quietly mean the default.
+void refuse_empty_values(CLI::App& command) {
+  const auto check = [](const std::string& text) {
+    return std::string(text.empty() ? "its value is empty" : "");
+  };
+  for (CLI::Option* option : command.get_options()) {
+    if (option->nonpositional() && option->get_expected() > 0) option->check(check);
+  }
+}
+
 int dispatch(int count, char** words) {
   CLI::App app("Trains an agent once, then has it follow any Linear Temporal Logic instruction.",
                "genz");
@@ -277,6 +287,7 @@ int dispatch(int count, char** words) {
   for (const auto add :
        {add_run, add_eval, add_train, add_explain, add_study, add_sample, add_export, add_import})
     add(app);
+  for (CLI::App* command : app.get_subcommands({})) refuse_empty_values(*command);
   try {
     app.parse(count, words);
   } catch (const CLI::ParseError& error) {
@@ -294,8 +305,11 @@ int dispatch(int count, char** words) {
 }  // namespace genz::cli
 
 int main(int count, char** words) try {
-  return genz::cli::dispatch(count, words);
+  const int status = genz::cli::dispatch(count, words);
+  genz::cli::raise_deferred_signal();
+  return status;
 } catch (const std::exception& error) {
+  genz::cli::raise_deferred_signal();
   std::cerr << "genz: " << error.what() << '\n';
   return dynamic_cast<const genz::InputError*>(&error) != nullptr ? genz::cli::bad_input : 1;
 }

@@ -1,6 +1,6 @@
 #include "bindings.hpp"
-#include "genz/report/json.hpp"
 #include "genz/report/raster.hpp"
+#include "genz/report/trace.hpp"
 #include "genz/world/simulator.hpp"
 
 namespace genz::python {
@@ -30,13 +30,6 @@ nb::ndarray<nb::numpy, float> observe(Simulator& self) {
   return array_of(std::move(rows), shape);
 }
 
-std::vector<std::vector<std::string>> possible_labels(const Simulator& self) {
-  std::vector<std::vector<std::string>> labels;
-  for (int label = 0; label < self.world->alphabet.size(); ++label)
-    labels.push_back(self.world->alphabet.names(static_cast<Label>(label)));
-  return labels;
-}
-
 /// Calls `show` with a lane's scene and state, and the world's alphabet.
 auto shown(const Simulator& self, int lane, const auto& show) {
   if (lane < 0 || lane >= self.lanes()) throw nb::index_error("there is no such copy");
@@ -58,7 +51,7 @@ void bind_simulation(nb::module_& module) {
       .def("horizon", [](const Simulator& self) { return self.world->horizon; })
       .def("propositions",
            [](const Simulator& self) { return self.world->alphabet.propositions(); })
-      .def("possible_labels", possible_labels)
+      .def("possible_labels", [](const Simulator& self) { return self.world->alphabet.labels(); })
       .def("seed", &Simulator::seed, "lane"_a, "seed"_a)
       .def(
           "reset", [](Simulator& self, const Mask& mask) { self.reset(bytes_of(mask)); }, "mask"_a)

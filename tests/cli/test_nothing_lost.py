@@ -38,6 +38,21 @@ def test_a_hundred_kills_at_random_moments_change_nothing(genz, tmp_path):
         assert resumed["metrics.csv"].count(b"\n") == whole["metrics.csv"].count(b"\n")
 
 
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_trace_leaves_the_old_one_and_nothing_else(genz, tmp_path, sent):
+    (tmp_path / "trace.jsonl").write_text("old")
+    process = genz.start("run", "F blue", "--episodes", 10**9, "--trace", "trace.jsonl")
+    try:
+        while not list(tmp_path.glob("*.partial")):
+            assert process.poll() is None
+            time.sleep(0.005)
+    finally:
+        process.send_signal(sent)
+        process.communicate()
+    assert process.returncode == -sent
+    assert files_in(tmp_path) == {"trace.jsonl": b"old"}
+
+
 def test_two_runs_aimed_at_one_folder_do_not_mix(genz, tmp_path):
     first = genz.start(*TRAIN, "--set", "decisions=1e9", "--set", "checkpoints=1e4", "--out", "run")
     try:

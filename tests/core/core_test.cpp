@@ -1,6 +1,8 @@
+#include <latch>
 #include <thread>
 
 #include "genz/core/child_process.hpp"
+#include "genz/core/files.hpp"
 #include "genz/core/text.hpp"
 #include "genz/core/threads.hpp"
 #include "support.hpp"
@@ -41,6 +43,32 @@ TEST(ThreadPool, RunsEveryIndexOnceAndOutlivesAFailure) {
   std::vector<int> calls(10);
   for (int round = 0; round < 100; ++round) pool.run(10, [&](int index) { ++calls[index]; });
   EXPECT_THAT(calls, testing::Each(100));
+}
+
+TEST(ThreadPool, WakesItsSleepersAndKeepsIndexZeroForTheCaller) {
+  ThreadPool pool(2, 2);
+  for (int round = 0; round < 3; ++round) {
+    std::this_thread::sleep_for(5ms);
+    std::latch both_running(2);
+    std::array<std::thread::id, 2> threads;
+    pool.run(2, [&](int index) {
+      both_running.arrive_and_wait();
+      if (index == 1) std::this_thread::sleep_for(5ms);
+      threads[index] = std::this_thread::get_id();
+    });
+    EXPECT_EQ(threads[0], std::this_thread::get_id());
+    EXPECT_NE(threads[1], threads[0]);
+    EXPECT_NE(threads[1], std::thread::id());
+  }
+}
+
+TEST(FolderLock, PollsWhileItWaits) {
+  const std::filesystem::path folder = testing::TempDir() + "genz-folder-lock";
+  const FolderLock held(folder, FolderLock::IfBusy::refuse);
+  const auto give_up = [] { throw InputError("enough"); };
+  EXPECT_THAT([&] { FolderLock(folder, FolderLock::IfBusy::wait, give_up); },
+              refuses_with("enough"));
+  std::filesystem::remove(folder);
 }
 
 TEST(AtomicFile, LeavesTheOldFileUntilCommitted) {

@@ -157,9 +157,9 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
     std::map<int, std::size_t> first_seen;
     int state = 0;
     while (first_seen.try_emplace(state, trace.size()).second) {
-      const std::vector<Subgoal> subgoals = course.subgoals(state).listed();
+      const std::vector<Label> subgoals = listed(course.subgoals(state).reach);
       ASSERT_FALSE(subgoals.empty());
-      trace.push_back(subgoals[random.below(subgoals.size())].reach);
+      trace.push_back(subgoals[random.below(subgoals.size())]);
       state = course.follow(state, trace.back())->target;
     }
     EXPECT_TRUE(formula.truth(trace, first_seen[state], alphabet)[0]);
@@ -170,10 +170,9 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
 
 std::vector<std::string> subgoals_after(const Mission& mission, std::string_view trace) {
   std::vector<std::string> described;
-  for (const auto& [reach, avoid] :
-       mission.settling().subgoals(follow(mission, trace).state()).listed()) {
-    described.push_back(letters.describe(reach) + " / " + letters.describe(avoid));
-  }
+  const auto [reach, avoid] = mission.settling().subgoals(follow(mission, trace).state());
+  for (const Label goal : listed(reach))
+    described.push_back(letters.describe(goal) + " / " + letters.describe(avoid));
   return described;
 }
 

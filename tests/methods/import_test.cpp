@@ -25,7 +25,7 @@ TEST(Import, ReproducesTheRecordedOutputs) {
   SKIP_WITHOUT_REFERENCE();
   for (const std::string world : {"letter", "zones"}) {
     const GenzPolicy policy = imported(world);
-    Pass pass(policy.network, 1);
+    Pass pass(policy.network, 1, Pass::Purpose::deciding);
     const Columns outputs(policy.network.outputs(), 1);
     const std::string text = read_file(reference_folder / (world + "_policy_io.jsonl"));
     for (const std::string_view line : split_lines(trim(text))) {

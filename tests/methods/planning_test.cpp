@@ -9,7 +9,9 @@ std::vector<Episode> episodes_of(const Trial& trial, const Mission& mission, Pla
                                  EpisodeOptions options) {
   std::vector<Episode> episodes;
   options.recorded = options.episodes;
-  options.on_episode = [&](Episode episode) { episodes.push_back(std::move(episode)); };
+  options.on_episodes = [&](std::span<Episode> played, ThreadPool& /*pool*/) {
+    std::ranges::move(played, std::back_inserter(episodes));
+  };
   run_episodes(*trial.world, mission, trial.agents(planning), options);
   return episodes;
 }

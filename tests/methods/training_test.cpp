@@ -74,7 +74,7 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
   const Trial trial = trained("zones");
   const Alphabet& alphabet = trial.world->alphabet;
   const auto batch = trial.world->batch(1, trial.genz().sensors);
-  Pilot pilot(trial.genz(), false);
+  Pilot pilot(trial.genz());
   const Focus focus{alphabet.having("blue"), alphabet.having("green") | alphabet.having("yellow")};
 
   std::array<double, 2> totals{};

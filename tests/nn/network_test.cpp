@@ -118,6 +118,31 @@ TEST(Gradient, InBf16) {
       Precision::bf16, 2e-2);
 }
 
+TEST(Deciding, AgreesWithOneDnnAndIgnoresTheOtherRows) {
+  on_every_target([] {
+    constexpr int samples = 15;  // a tile of every height, and below, a panel of every width
+    Random random(3);
+    Network network({{4, 3, 2}, {{5, relu, 2}, {119, tanh}, {64, relu}}, {{{7}}, {{17}}}});
+    network.set_parameters(normal_values(network.parameters().size(), random, 0.2F));
+    const int inputs = network.architecture().input.size();
+    const auto input = normal_values(samples * inputs, random);
+    const Columns expected(network.outputs(), samples);
+    const Columns together(network.outputs(), samples);
+    const Columns alone(network.outputs(), samples);
+    Pass(network, samples, Pass::Purpose::collecting)
+        .forward(reinterpret_cast<const std::byte*>(input.data()), expected);
+    Pass pass(network, samples, Pass::Purpose::deciding);
+    pass.decide(input.data(), samples, together);
+    for (int row = 0; row < samples; ++row) {
+      pass.decide(&input[row * inputs], 1, alone.from_row(row));
+      for (int output = 0; output < network.outputs(); ++output) {
+        ASSERT_NEAR(together[output][row], expected[output][row], 1e-5);
+        ASSERT_EQ(together[output][row], alone[output][row]);
+      }
+    }
+  });
+}
+
 TEST(Adam, FollowsThePlainRuleOnTheShortenedSum) {
   on_every_target([] {
     Random random(5);

@@ -7,6 +7,14 @@
 
 namespace genz {
 
+std::vector<Label> listed(const LabelSet& labels) {
+  std::vector<Label> result;
+  for (std::size_t label = 0, count = labels.count(); result.size() < count; ++label) {
+    if (labels[label]) result.push_back(static_cast<Label>(label));
+  }
+  return result;
+}
+
 Label Alphabet::add(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (!contains(propositions_, name)) propositions_.push_back(name);
@@ -43,11 +51,17 @@ std::vector<std::vector<int>> Alphabet::members() const {
   std::vector<std::vector<int>> result;
   for (const std::vector<std::string>& label : labels_) {
     std::vector<int>& own = result.emplace_back();
-    for (const std::string& name : label)
-      own.push_back(
-          static_cast<int>(std::ranges::find(propositions_, name) - propositions_.begin()));
+    for (const std::string& name : label) own.push_back(index_of(name));
   }
   return result;
+}
+
+int Alphabet::index_of(const std::string& proposition) const {
+  return static_cast<int>(std::ranges::find(propositions_, proposition) - propositions_.begin());
+}
+
+std::vector<Label> Alphabet::regions() const {
+  return listed(background_ ? all() & ~only(*background_) : all());
 }
 
 LabelSet Alphabet::having(const std::string& proposition) const {
@@ -64,11 +78,10 @@ std::string Alphabet::describe(Label label) const {
 std::string Alphabet::describe(const LabelSet& labels) const {
   if (labels == all()) return "anything";
   const bool inverted = labels.count() > 3 && 2 * labels.count() > labels_.size();
-  std::vector<std::string> listed;
-  for (int label = 0; label < size(); ++label) {
-    if (labels[label] != inverted) listed.push_back(describe(static_cast<Label>(label)));
-  }
-  return (inverted ? "all but " : "") + join(listed, ", ");
+  std::vector<std::string> parts;
+  for (const Label label : listed(inverted ? all() & ~labels : labels))
+    parts.push_back(describe(label));
+  return (inverted ? "all but " : "") + join(parts, ", ");
 }
 
 }  // namespace genz

@@ -22,6 +22,9 @@ inline LabelSet first_labels(int count) {
   return ~LabelSet() >> (label_limit - count);
 }
 
+/// In rising order.
+std::vector<Label> listed(const LabelSet& labels);
+
 /// A world's propositions and the labels that it can produce.
 ///
 /// Everything downstream works on these labels, whose number grows with the world's regions, and
@@ -45,12 +48,18 @@ class Alphabet {
 
   /// The propositions that are true in `label`, in the order of their declaration.
   [[nodiscard]] const std::vector<std::string>& names(Label label) const { return labels_[label]; }
+  [[nodiscard]] const std::vector<std::vector<std::string>>& labels() const { return labels_; }
 
   /// The same for every label, as indices among the propositions.
   [[nodiscard]] std::vector<std::vector<int>> members() const;
 
+  [[nodiscard]] int index_of(const std::string& proposition) const;
+
   /// The label in which nothing is true, if the world has it.
   [[nodiscard]] std::optional<Label> background() const { return background_; }
+
+  /// Every label but that one.
+  [[nodiscard]] std::vector<Label> regions() const;
 
   [[nodiscard]] LabelSet all() const { return first_labels(size()); }
 

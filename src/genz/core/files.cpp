@@ -6,10 +6,9 @@
 
 #include <array>
 #include <system_error>
+#include <thread>
 
-#include "genz/core/bundled.hpp"
 #include "genz/core/error.hpp"
-#include "genz/core/text.hpp"
 
 namespace genz {
 namespace fs = std::filesystem;
@@ -34,35 +33,6 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   }
   if (!stream.eof()) throw InputError("cannot read {}: {}", path.string(), last_error());
   return content;
-}
-
-std::vector<std::string> bundled_names(std::string_view folder) {
-  std::vector<std::string> names;
-  for (const BundledFile& file : bundled_files()) {
-    const fs::path path(file.path);
-    if (path.parent_path() == folder) names.push_back(path.stem());
-  }
-  return names;
-}
-
-Source read_source(std::string_view kind, const std::string& name) {
-  const std::string folder = kind == "study" ? "studies" : std::string(kind) + "s";
-  for (const BundledFile& file : bundled_files()) {
-    const fs::path path(file.path);
-    if (path.parent_path() == folder && path.stem() == name)
-      return {name, std::string(file.content)};
-  }
-  if (std::error_code ignored; !fs::exists(name, ignored)) {
-    throw InputError("'{}' is neither a file nor a built-in {}; {}", name, kind,
-                     suggestion(name, bundled_names(folder)));
-  }
-  std::string text = read_file(name, 4 << 20);
-  if (text.find('\0') != std::string::npos) {
-    throw InputError("{} is not UTF-8 text; save it as UTF-8", name);
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
-  return {name, text};
 }
 
 AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
@@ -115,16 +85,23 @@ void remove_partial_files(const fs::path& path) {
   }
 }
 
-FolderLock::FolderLock(const fs::path& folder, IfBusy if_busy) {
+FolderLock::FolderLock(const fs::path& folder, IfBusy if_busy, const std::function<void()>& poll) {
   std::error_code error;
   fs::create_directories(folder, error);
   if (error) throw InputError("cannot create the folder {}: {}", folder.string(), error.message());
   descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor_ < 0) throw InputError("cannot open {}: {}", folder.string(), last_error());
-  if (flock(descriptor_, LOCK_EX | (if_busy == IfBusy::wait ? 0 : LOCK_NB)) != 0 &&
-      errno == EWOULDBLOCK) {
+  try {
+    // A blocking flock() would return without the lock on any signal that the process handles.
+    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      if (if_busy == IfBusy::refuse)
+        throw InputError("another run is writing to {}", folder.string());
+      if (poll) poll();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+  } catch (...) {
     close(descriptor_);
-    throw InputError("another run is writing to {}", folder.string());
+    throw;
   }
 }
 

@@ -2,27 +2,14 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace genz {
 
 /// A whole file. Throws InputError if it cannot be read or is larger than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit = 1 << 30);
-
-/// Text, with the name by which errors refer to it.
-struct Source {
-  std::string name;
-  std::string text;
-};
-
-/// The names, without extension, of the files bundled from `folder`.
-std::vector<std::string> bundled_names(std::string_view folder);
-
-/// The bundled text called `name` among the worlds, suites and so on (`kind`, in the singular),
-/// or else the file at that path, without its byte-order mark.
-Source read_source(std::string_view kind, const std::string& name);
 
 /// A file that appears whole on commit(), or not at all.
 class AtomicFile {
@@ -56,7 +43,9 @@ class FolderLock {
  public:
   enum class IfBusy : bool { wait, refuse };
 
-  FolderLock(const std::filesystem::path& folder, IfBusy if_busy);
+  /// While it waits, it calls `poll`, which may throw.
+  FolderLock(const std::filesystem::path& folder, IfBusy if_busy,
+             const std::function<void()>& poll = {});
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();

@@ -98,6 +98,12 @@ void Setting::allow_only(const std::vector<std::string>& keys) const {
   }
 }
 
+void Setting::require_version(std::string_view kind, int newest) const {
+  if (integer_or("version", 1, 1, 1 << 30) <= newest) return;
+  at("version").fail(
+      std::format("this genz reads {} files up to version {}; upgrade genz", kind, newest));
+}
+
 std::optional<Setting> Setting::find(std::string_view key) const {
   const toml::node* value = as_table(*this, node_).get(key);
   if (value == nullptr) return std::nullopt;

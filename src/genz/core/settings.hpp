@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "genz/core/files.hpp"
+#include "genz/core/source.hpp"
 
 namespace genz {
 
@@ -21,6 +21,9 @@ class Setting {
 
   /// Refuses a table that has any other key, and suggests the nearest.
   void allow_only(const std::vector<std::string>& keys) const;
+
+  /// Refuses a file of this kind whose `version` is after `newest`.
+  void require_version(std::string_view kind, int newest) const;
 
   [[nodiscard]] std::optional<Setting> find(std::string_view key) const;
   [[nodiscard]] Setting at(std::string_view key) const;

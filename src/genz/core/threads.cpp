@@ -4,18 +4,13 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace genz {
 namespace {
 
-void wait_for_change(const std::atomic<int>& value, int old) {
-  // Yielding while spinning keeps a machine with more threads than cores moving.
-  for (int spin = 1; spin < 20'000 && value.load(std::memory_order_relaxed) == old; ++spin) {
-    spin % 128 == 0 ? std::this_thread::yield() : hwy::Pause();
-  }
-  value.wait(old);
-}
+constexpr std::chrono::microseconds longest_spin(200);
 
 }  // namespace
 
@@ -25,49 +20,69 @@ int core_count() {
 }
 
 ThreadPool::ThreadPool(int threads, int useful)
-    : size_(std::clamp(threads > 0 ? threads : core_count(), 1, useful)), errors_(size_) {
-  for (int thread = 1; thread < size_; ++thread)
-    workers_.emplace_back([=, this] { serve(thread); });
+    : shares_(std::clamp(threads > 0 ? threads : core_count(), 1, useful)) {
+  for (int thread = 1; thread < size(); ++thread)
+    workers_.emplace_back([=, this] { serve(shares_[thread]); });
 }
 
 ThreadPool::~ThreadPool() {
-  job_ = nullptr;
-  ++round_;
-  round_.notify_all();
+  ending_ = true;
+  wake_sleepers();
+}
+
+// It never yields, as std::atomic::wait does: on a busy machine, each yield costs a time slice.
+void ThreadPool::wait_until(const auto& condition) {
+  const auto bedtime = std::chrono::steady_clock::now() + longest_spin;
+  for (int spin = 1; !condition(); ++spin) {
+    hwy::Pause();
+    if (spin % 64 != 0 || std::chrono::steady_clock::now() < bedtime) continue;
+    std::unique_lock lock(sleep_mutex_);
+    ++sleepers_;
+    alarm_.wait(lock, condition);
+    --sleepers_;
+    return;
+  }
+}
+
+void ThreadPool::wake_sleepers() {
+  if (sleepers_ == 0) return;
+  const std::scoped_lock lock(sleep_mutex_);
+  alarm_.notify_all();
 }
 
 void ThreadPool::run(int count, const std::function<void(int)>& job) {
   count_ = count;
   job_ = &job;
-  working_ = size_ - 1;
-  ++round_;
-  round_.notify_all();
-  do_share(0);
-  while (const int left = working_) wait_for_change(working_, left);
+  unfinished_ = size();
+  for (Share& share : shares_) share.open = true;
+  wake_sleepers();
+  for (Share& share : shares_) try_share(share);
+  wait_until([this] { return unfinished_ == 0; });
 
   std::exception_ptr failure;
-  for (std::exception_ptr& error : errors_) {
-    if (error) failure = std::exchange(error, nullptr);
+  for (Share& share : shares_) {
+    if (share.error) failure = std::exchange(share.error, nullptr);
   }
   if (failure) std::rethrow_exception(failure);
 }
 
-void ThreadPool::serve(int thread) {
-  for (int round = 0;; ++round) {
-    wait_for_change(round_, round);
-    if (job_ == nullptr) return;
-    do_share(thread);
-    --working_;
-    working_.notify_one();
+void ThreadPool::serve(Share& share) {
+  while (!ending_) {
+    wait_until([&] { return share.open || ending_; });
+    if (try_share(share)) wake_sleepers();
   }
 }
 
-void ThreadPool::do_share(int thread) {
+/// Does a share unless another thread has taken it, and says whether the loop is now done.
+bool ThreadPool::try_share(Share& share) {
+  if (!share.open || !share.open.exchange(false)) return false;
   try {
-    for (int index = thread; index < count_; index += size_) (*job_)(index);
+    for (auto index = &share - shares_.data(); index < count_; index += size())
+      (*job_)(static_cast<int>(index));
   } catch (...) {
-    errors_[thread] = std::current_exception();
+    share.error = std::current_exception();
   }
+  return --unfinished_ == 0;
 }
 
 }  // namespace genz

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <functional>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -21,22 +23,34 @@ class ThreadPool {
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool();
 
-  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int size() const { return static_cast<int>(shares_.size()); }
 
   /// Calls `job` with every index below `count`, and rethrows an exception from any of them.
-  /// An index always goes to the same thread, which keeps its data in that core's cache.
+  ///
+  /// An index belongs to the same thread's share each time, which keeps its data in that core's
+  /// cache, and index 0 is the caller's. The caller also does each share that its thread has not
+  /// begun, so on a busy machine it never waits for a thread to be given a core.
   void run(int count, const std::function<void(int)>& job);
 
  private:
-  void serve(int thread);
-  void do_share(int thread);
+  struct alignas(64) Share {
+    std::atomic<bool> open = false;
+    std::exception_ptr error;
+  };
 
-  int size_;
+  void serve(Share& share);
+  bool try_share(Share& share);
+  void wait_until(const auto& condition);
+  void wake_sleepers();
+
   int count_ = 0;
-  const std::function<void(int)>* job_ = nullptr;  ///< null tells the workers to end
-  std::vector<std::exception_ptr> errors_;
-  alignas(64) std::atomic<int> round_ = 0;
-  alignas(64) std::atomic<int> working_ = 0;
+  const std::function<void(int)>* job_ = nullptr;
+  std::vector<Share> shares_;
+  std::atomic<bool> ending_ = false;
+  alignas(64) std::atomic<int> unfinished_ = 0;
+  alignas(64) std::atomic<int> sleepers_ = 0;
+  std::mutex sleep_mutex_;
+  std::condition_variable alarm_;
   std::vector<std::jthread> workers_;
 };
 

@@ -6,19 +6,16 @@
 namespace genz {
 
 struct Controller::Parts {
-  explicit Parts(const Choice& choice)
-      : world(choose_world(choice)),
-        policy(choose_genz_policy(choice, *world, "stepped")),
+  explicit Parts(Chooser chooser)
+      : world(chooser.world),
+        policy(chooser.genz_policy("stepped")),
         controls(world->actions.size, 1),
         action(world->actions.size) {
-    for (int label = 0; label < world->alphabet.size(); ++label)
-      labels.push_back(world->alphabet.names(static_cast<Label>(label)));
-    avoid.reserve(labels.size());
+    avoid.reserve(world->alphabet.size());
   }
 
   std::shared_ptr<const World> world;
   std::shared_ptr<const Policy> policy;
-  std::vector<std::vector<std::string>> labels;
 
   std::unique_ptr<Mission> mission;
   std::unique_ptr<Agent> agent;
@@ -35,7 +32,7 @@ Controller::Controller(const std::string& formula, const std::string& policy,
     : Controller(formula, Choice{.world = world, .policy = policy}) {}
 
 Controller::Controller(const std::string& formula, const Choice& choice)
-    : parts_(std::make_unique<Parts>(choice)) {
+    : parts_(std::make_unique<Parts>(Chooser(choice))) {
   follow(formula);
 }
 
@@ -52,8 +49,8 @@ void Controller::follow(const std::string& formula) {
     patrols = patrols || !mission->can_hold(state);
   if (patrols) std::ignore = mission->patrol();
 
-  own.agent = own.policy->agents({Planning::Kind::greedy})(
-      {*own.world, *mission, own.world->horizon, 1, true});
+  own.agent =
+      own.policy->agents({Planning::Kind::greedy})({*own.world, *mission, own.world->horizon, 1});
   own.mission = std::move(mission);
   reset();
 }
@@ -73,8 +70,8 @@ Controller::Decision Controller::step(std::span<const float> readings, int label
     if (!std::isfinite(readings[index]))
       throw InputError("reading {} is {}", index, readings[index]);
   }
-  if (label < 0 || label >= std::ssize(own.labels))
-    throw InputError("a label must be from 0 to {}, not {}", own.labels.size() - 1, label);
+  if (label < 0 || label >= std::ssize(labels()))
+    throw InputError("a label must be from 0 to {}, not {}", labels().size() - 1, label);
 
   own.batch->mimic(0, readings.data(), static_cast<Label>(label));
   if (own.tracker) {
@@ -88,7 +85,7 @@ Controller::Decision Controller::step(std::span<const float> readings, int label
   for (int control = 0; float& value : own.action) value = own.controls[control++][0];
   const LabelSet avoided = own.agent->avoided(0);
   own.avoid.clear();
-  for (int other = 0; other < std::ssize(own.labels); ++other) {
+  for (int other = 0; other < std::ssize(labels()); ++other) {
     if (avoided[other]) own.avoid.push_back(other);
   }
   const std::optional<Label> goal = own.agent->goal(0);
@@ -101,7 +98,7 @@ int Controller::label(const std::vector<std::string>& names) const {
 }
 
 const std::vector<std::vector<std::string>>& Controller::labels() const {
-  return parts_->labels;
+  return parts_->world->alphabet.labels();
 }
 
 int Controller::readings() const {

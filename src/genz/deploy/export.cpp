@@ -8,10 +8,11 @@ namespace fs = std::filesystem;
 
 std::vector<fs::path> export_files(const std::optional<std::string>& formula, const Choice& choice,
                                    const fs::path& folder, bool overwrite) {
-  const auto world = choose_world(choice);
+  Chooser chooser(choice);
+  const auto& world = chooser.world;
   std::optional<Mission> mission;
   if (formula) mission.emplace(*formula, world->alphabet);
-  const auto policy = choose_genz_policy(choice, *world, "exported");
+  const auto policy = chooser.genz_policy("exported");
 
   std::vector<fs::path> paths{folder / "policy.onnx"};
   std::vector<std::string> contents{policy_onnx(*policy, *world)};

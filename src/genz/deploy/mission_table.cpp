@@ -12,17 +12,9 @@ using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 
-Json indices_of(const LabelSet& labels) {
-  Json indices = Json::array();
-  for (int label = 0; label < label_limit; ++label) {
-    if (labels[label]) indices.push_back(label);
-  }
-  return indices;
-}
-
 Json describe(const Subgoals& subgoals) {
-  return {{"reach", indices_of(subgoals.reach)},
-          {"avoid", indices_of(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
+  return {{"reach", listed(subgoals.reach)},
+          {"avoid", listed(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
 }
 
 /// Numbers every tracker and guide that some trace leads to. State 0 is before position 0.
@@ -59,7 +51,7 @@ class Table {
                {"stage", stages_.try_emplace(guide.position(), stages_.size()).first->second},
                {"subgoals", describe(guide.subgoals())},
                {"detours", describe(guide.is_holding() ? Subgoals() : guide.detours())},
-               {"hazards", indices_of(guide.hazards(tracker))}};
+               {"hazards", listed(guide.hazards(tracker))}};
     for (int label = 0; label < labels; ++label) {
       Tracker next = tracker;
       next.step(static_cast<Label>(label));
@@ -82,9 +74,8 @@ std::string mission_table(const Mission& mission, const GenzPolicy& policy, cons
              {"world", world.content},
              {"hold", policy.hold},
              {"patience", greedy_patience(world)},
-             {"untenable_risk", untenable_risk}};
-  for (int label = 0; label < world.alphabet.size(); ++label)
-    table["labels"].push_back(world.alphabet.names(static_cast<Label>(label)));
+             {"untenable_risk", untenable_risk},
+             {"labels", world.alphabet.labels()}};
 
   // A state a line, so that people can read it too.
   std::string text = table.dump();

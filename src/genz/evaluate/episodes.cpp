@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <atomic>
 
-#include "genz/core/threads.hpp"
-
 namespace genz {
 namespace {
 
@@ -35,7 +33,7 @@ class Worker {
  public:
   Worker(const Assignment& assignment, const AgentFactory& agents, std::uint64_t seed)
       : assignment_(assignment),
-        lockstep_(assignment.world.copies > 0),
+        lockstep_(assignment.world.moves_in_lockstep()),
         layouts_(Random(seed).fork(evaluation_stream)),
         agent_(agents(assignment)),
         batch_(assignment.world.batch(assignment.lanes, agent_->sensors())),
@@ -158,10 +156,10 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
   const int horizon = options.horizon > 0 ? options.horizon : world.horizon;
   ThreadPool pool(
       options.threads,
-      world.copies > 0 ? 1 : static_cast<int>(std::clamp(options.episodes / 4, 1L, 256L)));
+      world.moves_in_lockstep() ? 1 : static_cast<int>(std::clamp(options.episodes / 4, 1L, 256L)));
   const long plan_size = std::max<long>(1, world.place_count) * mission.monitor().states();
   const long share = (options.episodes + pool.size() - 1) / pool.size();
-  const long lanes = world.copies > 0
+  const long lanes = world.moves_in_lockstep()
                          ? world.copies
                          : std::clamp(planning_budget / plan_size, 1L, std::min(share, most_lanes));
 
@@ -174,13 +172,14 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
   const long recorded = std::min(options.recorded, options.episodes);
   for (long first = 0; first < options.episodes;) {
     long block = std::clamp(recording_budget / horizon, 1L, 4096L);
-    if (world.copies > 0) block = lanes;  // so that recording does not change who shares a reset
+    // Recording must not change who shares a reset.
+    if (world.moves_in_lockstep()) block = lanes;
     const long end = first < recorded ? std::min(first + block, recorded) : options.episodes;
     Queue queue{first, end, first, std::vector<Episode>(first < recorded ? end - first : 0)};
     pool.run(pool.size(), [&](int thread) {
       workers[thread]->drain(queue, thread == 0 ? options.poll : nullptr);
     });
-    for (Episode& record : queue.records) options.on_episode(std::move(record));
+    if (!queue.records.empty()) options.on_episodes(queue.records, pool);
     first = end;
   }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "genz/core/threads.hpp"
 #include "genz/evaluate/statistics.hpp"
 #include "genz/methods/agent.hpp"
 
@@ -34,9 +35,10 @@ struct EpisodeOptions {
   std::uint64_t seed = 0;
   int threads = 0;  ///< 0 for every core
 
-  /// The first `recorded` episodes are handed over in order, a bounded number at a time.
+  /// The first `recorded` episodes are handed over in order, a bounded number at a time. The
+  /// pool is free meanwhile.
   long recorded = 0;
-  std::function<void(Episode)> on_episode;
+  std::function<void(std::span<Episode>, ThreadPool&)> on_episodes;
 
   /// Called every few milliseconds on the caller's thread. It may throw, to stop the run.
   std::function<void()> poll;

@@ -4,7 +4,6 @@
 #include <ranges>
 
 #include "genz/core/error.hpp"
-#include "genz/core/files.hpp"
 #include "genz/core/text.hpp"
 #include "genz/logic/sampler.hpp"
 #include "genz/logic/words.hpp"
@@ -69,7 +68,7 @@ class SuiteReader {
       horizon_ = number(value, 1, horizon_limit);
     } else if (lower_case(key).starts_with("published")) {
       const std::string_view named = trim(key.substr(std::string_view("published").size()));
-      const std::string method = named.empty() ? "genz" : lower_case(named);
+      const std::string method = named.empty() ? default_method : lower_case(named);
       if (!contains(method_names(), method))
         fail(named,
              std::format("unknown method '{}'; {}", named, suggestion(method, method_names())));

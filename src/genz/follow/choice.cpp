@@ -6,66 +6,71 @@
 #include "genz/world/custom.hpp"
 
 namespace genz {
-namespace {
 
-std::shared_ptr<const Policy> named_policy(const Choice& choice) {
-  if (choice.trained || choice.policy.empty()) return choice.trained;
-  return Policy::load(choice.policy);
+Chooser::Chooser(const Choice& choice) : choice_(choice), named_(choice.trained) {
+  world = find_world();
 }
 
-void note(const Choice& choice, const std::string& words) {
-  if (choice.on_note) choice.on_note(words);
+const std::shared_ptr<const Policy>& Chooser::named_policy() {
+  if (!named_ && !choice_.policy.empty()) named_ = Policy::load(choice_.policy);
+  return named_;
 }
 
-}  // namespace
-
-std::shared_ptr<const World> choose_world(const Choice& choice) {
-  if (choice.given_world) return choice.given_world;
-  if (!choice.world.empty()) return load_world(choice.world);
-  const auto policy = named_policy(choice);
-  if (!policy) return load_world("zones");
-  if (!policy->blueprint.empty()) return std::make_shared<CustomWorld>(policy->blueprint);
-  if (contains(bundled_names("worlds"), policy->world_name)) return load_world(policy->world_name);
-  throw InputError("the policy was trained in {}; name that file as the world", policy->world_name);
+std::shared_ptr<const World> Chooser::find_world() {
+  if (choice_.given_world) return choice_.given_world;
+  if (!choice_.world.empty()) return load_world(choice_.world);
+  if (!named_policy()) return load_world("zones");
+  if (!named_->blueprint.empty()) return std::make_shared<CustomWorld>(named_->blueprint);
+  if (contains(bundled_names("worlds"), named_->world_name)) return load_world(named_->world_name);
+  throw InputError("the policy was trained in {}; name that file as the world", named_->world_name);
 }
 
-ChosenPolicy choose_policy(const Choice& choice, const World& world) {
-  const MethodKit& method = find_method(choice.method.empty() ? "genz" : choice.method.c_str());
-  if (const auto policy = named_policy(choice)) {
-    const std::string origin = choice.trained ? "given" : choice.policy;
-    if (!choice.method.empty() && policy->method != method.name)
-      throw InputError("the policy {} is for the method {}, not {}", origin, policy->method,
-                       method.name);
-    if (const std::string reason = policy->misfit(world); !reason.empty()) {
-      const std::string message =
-          std::format("the policy {} does not fit {}: {}", origin, world.name, reason);
-      if (!policy->incompatibility(world).empty()) throw InputError("{}", message);
-      if (!choice.allow_misfit)
-        throw InputError("{}; pass --allow-misfit to run it anyway", message);
-      note(choice, message);
-    }
-    return {policy, origin};
+std::shared_ptr<const Policy> Chooser::policy() {
+  const MethodKit& method = find_method(choice_.method.empty() ? default_method : choice_.method);
+  if (named_policy()) {
+    origin = choice_.trained ? "given" : choice_.policy;
+    require_fit(*named_);
+    return named_;
   }
   // The cache could not tell when the user's code had changed.
-  if (!world.blueprint.empty())
-    throw InputError("{} has no bundled policy; train one, and pass it as the policy", world.name);
-  if (const auto policy = bundled_policy(world, method.name))
-    return {policy, "bundled for " + policy->world_name};
+  if (!world->blueprint.empty())
+    throw InputError("{} has no bundled policy; train one, and pass it as the policy", world->name);
+  if (auto bundled = bundled_policy(*world, method.name)) {
+    origin = "bundled for " + bundled->world_name;
+    return bundled;
+  }
+  origin = "trained for this world";
   const TrainOptions training{
-      .threads = choice.threads, .report = choice.on_training, .poll = choice.poll};
-  const auto announce = [&](const std::filesystem::path& folder) {
-    note(choice, std::format("no bundled policy fits {}; training one, to be cached in {}",
-                             world.name, folder.string()));
-  };
-  return {cached_policy(world, method, training, announce), "trained for this world"};
+      .threads = choice_.threads, .report = choice_.on_training, .poll = choice_.poll};
+  return cached_policy(*world, method, training, [&](const std::filesystem::path& folder) {
+    note(std::format("no bundled policy fits {}; training one, to be cached in {}", world->name,
+                     folder.string()));
+  });
 }
 
-std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world,
-                                                     std::string_view purpose) {
-  const auto policy = choose_policy(choice, world).policy;
-  if (auto own = std::dynamic_pointer_cast<const GenzPolicy>(policy)) return own;
+std::shared_ptr<const GenzPolicy> Chooser::genz_policy(std::string_view purpose) {
+  const auto any = policy();
+  if (auto own = std::dynamic_pointer_cast<const GenzPolicy>(any)) return own;
   throw InputError("only a GenZ-LTL policy can be {}, and this one is {}'s", purpose,
-                   find_method(policy->method).title);
+                   find_method(any->method).title);
+}
+
+void Chooser::require_fit(const Policy& policy) const {
+  if (!choice_.method.empty() && policy.method != choice_.method) {
+    throw InputError("the policy {} is for the method {}, not {}", origin, policy.method,
+                     choice_.method);
+  }
+  const std::string reason = policy.misfit(*world);
+  if (reason.empty()) return;
+  const std::string message =
+      std::format("the policy {} does not fit {}: {}", origin, world->name, reason);
+  if (!policy.incompatibility(*world).empty()) throw InputError("{}", message);
+  if (!choice_.allow_misfit) throw InputError("{}; pass --allow-misfit to run it anyway", message);
+  note(message);
+}
+
+void Chooser::note(const std::string& words) const {
+  if (choice_.on_note) choice_.on_note(words);
 }
 
 }  // namespace genz

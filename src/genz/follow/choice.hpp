@@ -23,18 +23,29 @@ struct Choice {
   std::function<void()> poll;                        ///< called often; it may throw, to stop
 };
 
-struct ChosenPolicy {
-  std::shared_ptr<const Policy> policy;
-  std::string origin;  ///< for people
+/// Finds what a choice names. The choice must outlive it.
+class Chooser {
+ public:
+  /// Reads the world. No policy is trained yet, so that other mistakes can be refused first.
+  explicit Chooser(const Choice& choice);
+
+  /// The policy that was named, or else the bundled one that fits, or else one trained now.
+  std::shared_ptr<const Policy> policy();
+
+  /// The same for what only GenZ-LTL can do, which is `purpose`.
+  std::shared_ptr<const GenzPolicy> genz_policy(std::string_view purpose);
+
+  std::shared_ptr<const World> world;
+  std::string origin;  ///< of the policy, for people
+
+ private:
+  const std::shared_ptr<const Policy>& named_policy();
+  std::shared_ptr<const World> find_world();
+  void require_fit(const Policy& policy) const;
+  void note(const std::string& words) const;
+
+  const Choice& choice_;
+  std::shared_ptr<const Policy> named_;
 };
-
-std::shared_ptr<const World> choose_world(const Choice& choice);
-
-/// The policy that was named, or else the bundled one that fits, or else one trained for the world.
-ChosenPolicy choose_policy(const Choice& choice, const World& world);
-
-/// The same for what only GenZ-LTL can do, which is `purpose`.
-std::shared_ptr<const GenzPolicy> choose_genz_policy(const Choice& choice, const World& world,
-                                                     std::string_view purpose);
 
 }  // namespace genz

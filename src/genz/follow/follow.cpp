@@ -7,6 +7,7 @@
 #include "genz/report/json.hpp"
 #include "genz/report/story.hpp"
 #include "genz/report/table.hpp"
+#include "genz/report/trace.hpp"
 
 namespace genz {
 namespace {
@@ -33,39 +34,48 @@ void check(const FollowRequest& request) {
 }  // namespace
 
 Report follow_formula(const std::string& formula, const FollowRequest& request) {
-  Report report(request);
-  report.groups_ = {
-      {.tasks = {{.mission = std::make_shared<Mission>(formula, report.world_->alphabet)}}}};
-  report.follow(request);
-  return report;
+  return {request, [&](const World& world) -> std::vector<Group> {
+            return {{.tasks = {{.mission = std::make_shared<Mission>(formula, world.alphabet)}}}};
+          }};
 }
 
 Report follow_suite(const std::string& suite, const FollowRequest& request) {
-  Report report(request);
-  report.groups_ = load_suite(suite, *report.world_);
-  report.follow(request);
-  return report;
+  return {request, [&](const World& world) { return load_suite(suite, world); }};
 }
 
-Report follow_groups(std::vector<Group> groups, const FollowRequest& request) {
-  Report report(request);
-  report.groups_ = std::move(groups);
-  report.follow(request);
-  return report;
+Report follow_groups(const std::vector<Group>& groups, const FollowRequest& request) {
+  return {request, [&](const World& /*world*/) { return groups; }};
 }
 
-Report::Report(const FollowRequest& request)
-    : world_(request.given_world ? request.given_world : load_world(request.world)),
-      options_{request.episodes, request.horizon, request.seed, request.threads},
+Report::Report(const FollowRequest& request, const Compile& compile)
+    : options_{request.episodes, request.horizon, request.seed, request.threads},
       planner_(request.planner) {
   check(request);
+  Chooser chooser(request);
+  world_ = chooser.world;
   if (!request.picture.empty() && !can_draw())
     throw InputError("{} gives no layout to draw", world_->name);
+  groups_ = compile(*world_);
+
+  // The files are opened first, so that a bad path is refused before any work is done.
+  std::optional<AtomicFile> trace;
+  std::optional<AtomicFile> drawing;
+  if (!request.trace.empty()) trace.emplace(request.trace);
+  if (!request.picture.empty()) drawing.emplace(request.picture);
+
+  choose_agents(request, chooser);
+  for (const Group& group : groups_) {
+    for (const Task& task : group.tasks) results_.push_back(follow(task, request.poll, trace));
+  }
+  if (trace) trace->commit();
+  if (!drawing) return;
+  drawing->write(picture());
+  drawing->commit();
 }
 
-void Report::choose_agents(const FollowRequest& request) {
+void Report::choose_agents(const FollowRequest& request, Chooser& chooser) {
   const auto refuse_planner = [&](const std::string& method) {
-    if (method.empty() || method == "genz") return;
+    if (method.empty() || find_method(method).has_planners()) return;
     if (!planner_.empty() || request.written_order || !request.switching)
       throw InputError("planners and their options are GenZ-LTL's, and {} has its own way",
                        find_method(method).title);
@@ -75,51 +85,36 @@ void Report::choose_agents(const FollowRequest& request) {
     agents_ = optimal_agents(request.written_order);
     return;
   }
-  const auto [policy, origin] = choose_policy(request, *world_);
+  const auto policy = chooser.policy();
   refuse_planner(method_ = policy->method);
   if (const auto* own = dynamic_cast<const GenzPolicy*>(policy.get());
       own != nullptr && planner_.empty())
     planner_ = shows_places(*world_, own->sensors) ? "lookahead" : "greedy";
   if (!request.switching && planner_ != "greedy")
     throw InputError("only the greedy planner can do without switching");
-  policy_origin_ = origin;
+  policy_origin_ = chooser.origin;
   agents_ =
       policy->agents({planner_ == "greedy" ? Planning::Kind::greedy : Planning::Kind::lookahead,
                       request.written_order, request.switching});
 }
 
-void Report::follow(const FollowRequest& request) {
-  // The files are opened first, so that a bad path is refused before any work is done.
-  std::optional<AtomicFile> trace;
-  std::optional<AtomicFile> drawing;
-  if (!request.trace.empty()) trace.emplace(request.trace);
-  if (!request.picture.empty()) drawing.emplace(request.picture);
-
-  choose_agents(request);
-
-  for (const Group& group : groups_) {
-    for (const Task& task : group.tasks) {
-      EpisodeOptions options = options_for(task);
-      options.poll = request.poll;
-      options.recorded = trace ? options.episodes : 0;
-      options.on_episode = [&](const Episode& episode) {
-        trace->write(episode_json(episode, *world_, *task.mission, task.name));
-      };
-      try {
-        results_.push_back(run_episodes(*world_, *task.mission, agents_, options));
-      } catch (const UnsupportedFormula& error) {
-        if (!is_suite()) throw;
-        results_.push_back({.formula = task.mission->formula(),
-                            .reading = task.mission->reading(),
-                            .unsupported = error.what()});
-      }
-      results_.back().name = task.name;
-    }
-  }
-  if (trace) trace->commit();
-  if (!drawing) return;
-  drawing->write(picture());
-  drawing->commit();
+Result Report::follow(const Task& task, const std::function<void()>& poll,
+                      std::optional<AtomicFile>& trace) const try {
+  EpisodeOptions options = options_for(task);
+  options.poll = poll;
+  options.recorded = trace ? options.episodes : 0;
+  options.on_episodes = [&](std::span<Episode> episodes, ThreadPool& pool) {
+    write_trace(episodes, {*world_, *task.mission, task.name}, pool, *trace);
+  };
+  Result result = run_episodes(*world_, *task.mission, agents_, options);
+  result.name = task.name;
+  return result;
+} catch (const UnsupportedFormula& error) {
+  if (!is_suite()) throw;
+  return {.name = task.name,
+          .formula = task.mission->formula(),
+          .reading = task.mission->reading(),
+          .unsupported = error.what()};
 }
 
 EpisodeOptions Report::options_for(const Task& task) const {
@@ -137,9 +132,10 @@ std::vector<Panel> Report::replay(long episodes, std::size_t tasks) const {
       if (tasks-- == 0) return panels;
       EpisodeOptions options = options_for(task);
       options.recorded = options.episodes = std::min(options.episodes, episodes);
-      options.on_episode = [&](Episode episode) {
-        panels.push_back({(is_suite() ? task.name + ": " : "") + task.mission->reading(),
-                          task.mission.get(), std::move(episode)});
+      const std::string title = (is_suite() ? task.name + ": " : "") + task.mission->reading();
+      options.on_episodes = [&](std::span<Episode> played, ThreadPool& /*pool*/) {
+        for (Episode& episode : played)
+          panels.push_back({title, task.mission.get(), std::move(episode)});
       };
       run_episodes(*world_, *task.mission, agents_, options);
     }

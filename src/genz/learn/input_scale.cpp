@@ -13,8 +13,9 @@ constexpr int steps_held = 8;
 
 }  // namespace
 
-InputScale InputScale::measure(const Method& method, int lanes, int count, Random random) {
-  if (count == 0) return {};
+void InputScale::measure(const Method& method, Random random, int lanes) {
+  const int count = static_cast<int>(shift.size());
+  if (count == 0) return;
   const int row_size = method.readings();
   const ActionDistribution distribution = method.distribution();
   const auto tasks = method.tasks(lanes, random.fork(0));
@@ -42,15 +43,13 @@ InputScale InputScale::measure(const Method& method, int lanes, int count, Rando
     tasks->step(actions, rollout, 0, rows.data(), tally);
   }
 
-  InputScale scale;
   for (int index = 0; index < count; ++index) {
     const auto mean = static_cast<float>(sums[index] / steps / lanes);
     const float spread = std::max(most[index] - mean, mean - least[index]);
     const float size = std::max(1.0F, std::abs(mean));
-    scale.shift.push_back(mean);
-    scale.factor.push_back(spread > 1e-5F * size ? 2 / spread : 1 / size);  // rounding is no spread
+    shift[index] = mean;
+    factor[index] = spread > 1e-5F * size ? 2 / spread : 1 / size;  // rounding is no spread
   }
-  return scale;
 }
 
 void InputScale::apply(std::span<float> rows, std::size_t row_size) const {

@@ -11,8 +11,13 @@ namespace genz {
 /// Brings the last readings of each row, whose units only the user knows, to about ±2. It is
 /// fixed before training and ends up in the first layer, so a policy takes readings as they are.
 struct InputScale {
-  /// Measures the last `count` readings, while `lanes` lanes act at random.
-  static InputScale measure(const Method& method, int lanes, int count, Random random);
+  static constexpr int usual_lanes = 64;
+
+  /// For the last `count` readings, which it leaves as they are until it has measured them.
+  explicit InputScale(int count = 0) : shift(count, 0), factor(count, 1) {}
+
+  /// Watches `lanes` lanes that act at random.
+  void measure(const Method& method, Random random, int lanes = usual_lanes);
 
   void apply(std::span<float> rows, std::size_t row_size) const;
 

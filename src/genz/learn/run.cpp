@@ -69,15 +69,15 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
   const AtomicFile writable(folder / checkpoint_name);  // better to learn it now than at the end
 }
 
-std::string Run::train(const std::function<std::string()>& finish,
-                       const std::function<void()>& prepare) {
+std::string Run::train(const std::function<void()>& prepare,
+                       const std::function<std::string()>& finish) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   const double earlier_seconds = last_.seconds;
   const long total = ppo_.settings.iterations();
   const fs::path policy = options_.folder / policy_file_name;
 
-  if (prepare && iteration_ == 0) prepare();
+  if (iteration_ == 0) prepare();
   for (bool fresh = true; iteration_ < total;) {
     if (options_.poll) options_.poll();
     if (fresh) ppo_.start_worlds(Random(options_.seed).fork(1 + iteration_));

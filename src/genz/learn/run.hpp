@@ -46,8 +46,8 @@ class Run {
 
   /// Trains to the end, and gives the policy file, which `finish` makes from the trained network.
   /// `prepare` comes first, unless the run is resumed.
-  std::string train(const std::function<std::string()>& finish,
-                    const std::function<void()>& prepare = {});
+  std::string train(const std::function<void()>& prepare,
+                    const std::function<std::string()>& finish);
 
  private:
   void report(double seconds);

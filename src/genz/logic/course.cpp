@@ -25,14 +25,6 @@ void spread(std::vector<int>& steps, const Neighbours& neighbours) {
 
 }  // namespace
 
-std::vector<Subgoal> Subgoals::listed() const {
-  std::vector<Subgoal> result;
-  for (int label = 0; label < label_limit; ++label) {
-    if (reach[label]) result.push_back({static_cast<Label>(label), avoid});
-  }
-  return result;
-}
-
 // One backward search takes the place of the authors' listing of all simple paths.
 Course::Course(const Automaton& marked, int start)
     : automaton_(marked.pruned()), distance_(marked.states(), unreachable), depth_(distance_) {

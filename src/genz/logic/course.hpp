@@ -7,18 +7,10 @@
 
 namespace genz {
 
-/// Reach one label, and meet none of `avoid` on the way.
-struct Subgoal {
-  Label reach;
-  LabelSet avoid;
-};
-
-/// Several subgoals: one for each label of `reach`.
+/// A subgoal for each label of `reach`: reach it, and meet none of `avoid` on the way.
 struct Subgoals {
   LabelSet reach;
   LabelSet avoid;
-
-  [[nodiscard]] std::vector<Subgoal> listed() const;
 };
 
 /// An automaton to steer by. It has one mark, on the edges to aim for, and every edge leads to a

@@ -1,6 +1,5 @@
 #include "genz/logic/guide.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace genz {
@@ -26,8 +25,7 @@ bool Guide::follow(const Tracker& tracker) {
   // The run that was being followed has ended, or there was none: take the best that is left.
   patrol_ = tracker.patrol();
   course_ = &patrol_->course();
-  state_ = std::ranges::min(tracker.patrol_states(), {},
-                            [&](int state) { return course_->distance(state); });
+  state_ = tracker.best_patrol_state();
   return true;
 }
 

@@ -1,7 +1,5 @@
 #include "genz/logic/limit_automaton.hpp"
 
-#include <algorithm>
-
 namespace genz {
 
 LimitAutomaton::LimitAutomaton(const Mission& mission)
@@ -21,9 +19,7 @@ LimitAutomaton::LimitAutomaton(const Mission& mission)
 }
 
 int LimitAutomaton::state_of(const Tracker& tracker) const {
-  if (!patrol_) return tracker.state();
-  return std::ranges::min(tracker.patrol_states(), {},
-                          [&](int state) { return course_.distance(state); });
+  return patrol_ ? tracker.best_patrol_state() : tracker.state();
 }
 
 int LimitAutomaton::follow(int state, const Tracker& tracker) const {

@@ -48,9 +48,8 @@ class LimitAutomaton {
   const Monitor& monitor_;
   std::shared_ptr<const Patrol> patrol_;  ///< null where the monitor's states serve
   const Course& course_;
-  std::vector<LabelSet>
-      stays_;      ///< the labels that each state's ε edge commits to; none if it has none
-  bool persists_;  ///< it has an `FG` part, which only an ε edge can accept
+  std::vector<LabelSet> stays_;  ///< the labels that each state's ε edge commits to, if any
+  bool persists_;                ///< it has an `FG` part, which only an ε edge can accept
 };
 
 }  // namespace genz

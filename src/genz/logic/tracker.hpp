@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <ranges>
 
 #include "genz/logic/mission.hpp"
@@ -53,6 +54,13 @@ class Tracker {
            std::views::transform([current = patrol(), counted = counted_](int run) {
              return current->entry(run, counted);
            });
+  }
+
+  /// The one of those that is nearest to the end of a round.
+  [[nodiscard]] int best_patrol_state() const {
+    const auto current = patrol();
+    return std::ranges::min(patrol_states(), {},
+                            [&](int state) { return current->course().distance(state); });
   }
 
  private:

@@ -34,7 +34,6 @@ struct Assignment {
   const Mission& mission;
   int horizon;
   int lanes;
-  bool realtime = false;  ///< one lane in a control loop, whose steps must not allocate
 };
 
 /// Carries out a mission in every lane of a batch. What it does in an episode depends on that

@@ -2,6 +2,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/world/world.hpp"
 
 namespace genz {
 namespace {
@@ -20,7 +21,8 @@ std::string as_toml(const std::string& override) {
 
 }  // namespace
 
-Knobs::Knobs(PpoSettings& ppo) {
+Knobs::Knobs(CommonRecipe& recipe) {
+  PpoSettings& ppo = recipe.ppo;
   add("decisions", ppo.decisions, 1, 1e12);
   add("worlds", ppo.worlds, 1, 1 << 14);
   add("rollout", ppo.rollout, 1, 1 << 16);
@@ -37,6 +39,19 @@ Knobs::Knobs(PpoSettings& ppo) {
   add("adam_second_decay", ppo.adam.second_decay, 0, 0.999999);
   add("adam_epsilon", ppo.adam.epsilon, 1e-12, 1);
   add("gradient_norm", ppo.adam.gradient_norm, 1e-6, 1e6);
+  add("bf16", recipe.bf16);
+}
+
+void Knobs::add_timing(CommonRecipe& recipe) {
+  add("hold", recipe.hold, 1, 100);
+  add("patience", recipe.patience, 1, horizon_limit);
+  add("layout_steps", recipe.layout_steps, 0, horizon_limit);
+}
+
+void Knobs::add_returns(CommonRecipe& recipe) {
+  add("discount", recipe.discount, 0.01, 0.99999);
+  add("gae_lambda", recipe.gae_lambda, 0, 1);
+  add("value_weight", recipe.value_weight, 0, 1e4);
 }
 
 void Knobs::add(const std::string& key, bool& field) {

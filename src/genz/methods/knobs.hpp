@@ -4,15 +4,18 @@
 #include <functional>
 
 #include "genz/core/settings.hpp"
-#include "genz/learn/ppo.hpp"
+#include "genz/methods/common_recipe.hpp"
 
 namespace genz {
 
 /// A recipe's settings by name, each tied to its field, for reading presets and writing them out.
 class Knobs {
  public:
-  /// Starts with the settings of PPO itself.
-  explicit Knobs(PpoSettings& ppo);
+  /// Starts with the settings of PPO itself. A recipe's text names runs and cached policies, so
+  /// each method adds the other common ones in the place where its text has them.
+  explicit Knobs(CommonRecipe& recipe);
+  void add_timing(CommonRecipe& recipe);
+  void add_returns(CommonRecipe& recipe);
 
   template <class Number>
   void add(const std::string& key, Number& field, double low, double high) {
@@ -34,8 +37,7 @@ class Knobs {
   void add(const std::string& key, bool& field);
   void add(const std::string& key, std::vector<int>& widths);
 
-  /// A switch that is written out only when it is on. Recipes name runs and cached policies, so
-  /// this lets a switch be added without orphaning them.
+  /// A switch that is written out only when it is on. Adding one thus orphans no run.
   void add_switch(const std::string& key, bool& field);
 
   /// Reads a preset: its top, and then the tables for this kind of world and any MuJoCo robot.

@@ -40,7 +40,7 @@ std::shared_ptr<const Policy> cached_policy(
   const fs::path file = folder / policy_file_name;
 
   // A second process waits here for the first one's policy.
-  const FolderLock lock(folder, FolderLock::IfBusy::wait);
+  const FolderLock lock(folder, FolderLock::IfBusy::wait, options.poll);
   if (fs::exists(file)) {
     auto kept = Policy::load(file);
     if (kept->method == method.name) return kept;  // two methods' recipes could read the same

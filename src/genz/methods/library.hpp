@@ -9,7 +9,7 @@ namespace genz {
 
 /// The bundled policy that fits `world`, or null.
 std::shared_ptr<const Policy> bundled_policy(const World& world,
-                                             const std::string& method = "genz");
+                                             const std::string& method = default_method);
 
 /// The policy that was trained for a world with this content, trained now if there is none.
 /// `on_training` is first told where it will be kept.

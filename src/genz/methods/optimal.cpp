@@ -55,7 +55,7 @@ class OptimalAgent final : public Agent {
 
 AgentFactory optimal_agents(bool written_order) {
   return [=](const Assignment& assignment) {
-    if (assignment.world.kind() != "grid") {
+    if (!assignment.world.is_grid()) {
       throw InputError("the optimal planner searches grids, and {} is a {} world",
                        assignment.world.name, assignment.world.kind());
     }

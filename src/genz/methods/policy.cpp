@@ -1,7 +1,6 @@
 #include "genz/methods/policy.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 #include "genz/methods/registry.hpp"
 
@@ -56,7 +55,7 @@ std::string Policy::serialize() const {
   observes["traits"] = traits;
   file.set_format("policy", format_version);
   file.metadata["method"] = method;
-  file.metadata["observes"] = observes.dump(-1, ' ', false, json::error_handler_t::replace);
+  file.metadata["observes"] = json_text(observes);
   if (!blueprint.empty()) file.metadata["world"] = blueprint;
   file.metadata["recipe"] = recipe;
   file.metadata["seed"] = seed;
@@ -71,6 +70,10 @@ std::filesystem::path Policy::save(const std::filesystem::path& path, bool overw
   }
   write_file(file, serialize());
   return file;
+}
+
+std::string Policy::identity(const World& world) const {
+  return std::format("{} {} {}\n{}", method, world.content, seed, recipe);
 }
 
 std::string Policy::incompatibility(const World& world) const {

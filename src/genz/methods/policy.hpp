@@ -7,6 +7,8 @@
 
 namespace genz {
 
+inline const std::string default_method = "genz";
+
 /// What any method's training makes: networks, with all that it takes to run them.
 class Policy : public std::enable_shared_from_this<Policy> {
  public:
@@ -22,6 +24,9 @@ class Policy : public std::enable_shared_from_this<Policy> {
 
   /// Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.
   std::filesystem::path save(const std::filesystem::path& path, bool overwrite) const;
+
+  /// All that decides its weights when it is trained in `world`.
+  [[nodiscard]] std::string identity(const World& world) const;
 
   /// Why the policy cannot run in `world` at all, or else empty.
   [[nodiscard]] std::string incompatibility(const World& world) const;

@@ -31,6 +31,9 @@ class MethodKit {
   /// What a world with no policy gets on its first use.
   [[nodiscard]] virtual Training first_use(const World& world) const { return {world}; }
 
+  /// Whether its agents heed a Planning.
+  [[nodiscard]] virtual bool has_planners() const { return false; }
+
   const std::string name;   ///< for --method
   const std::string title;  ///< for people
 };

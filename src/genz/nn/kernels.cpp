@@ -1,5 +1,7 @@
 #include "genz/nn/kernels.hpp"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "genz/nn/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -8,13 +10,6 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace genz::HWY_NAMESPACE {
-
-/// Calls `body` with `bytes` as a pointer to elements of the given precision.
-template <class Body>
-HWY_INLINE void as_elements(Precision precision, std::byte* bytes, const Body& body) {
-  precision == Precision::fp32 ? body(reinterpret_cast<float*>(bytes))
-                               : body(reinterpret_cast<hwy::bfloat16_t*>(bytes));
-}
 
 void convert(std::span<const float> values, Precision precision, std::byte* result) {
   as_elements(precision, result, [&](auto* elements) HWY_ATTR {
@@ -30,30 +25,6 @@ void accumulate(const std::byte* values, std::size_t count, Precision precision,
       piece.store(piece.load(sums) + piece.load(terms), sums);
     });
   });
-}
-
-void multiply_directly(const float* left, const float* right, const float* bias,
-                       const ProductShape& shape, float* result) {
-  const long columns = shape.columns;
-  for (long row = 0; row < shape.rows; ++row, left += shape.depth, result += columns) {
-    for_each_piece(columns, [=, &shape](auto piece) HWY_ATTR {
-      const auto term = [=](long index) HWY_ATTR {
-        return all(left[index]) * piece.load(right + index * columns);
-      };
-      // Four sums, so that no addition waits for the last.
-      Vector first = piece.load(bias), second = all(0), third = all(0), fourth = all(0);
-      long index = 0;
-      for (; index + 4 <= shape.depth; index += 4) {
-        first += term(index);
-        second += term(index + 1);
-        third += term(index + 2);
-        fourth += term(index + 3);
-      }
-      for (; index < shape.depth; ++index) first += term(index);
-      const Vector sum = (first + second) + (third + fourth);
-      piece.store(shape.relu ? hn::Max(sum, all(0)) : sum, result);
-    });
-  }
 }
 
 void activate_smoothly(Activation activation, std::size_t rows, Matrix& sums) {
@@ -146,12 +117,6 @@ void convert(std::span<const float> values, Precision precision, std::byte* resu
 HWY_EXPORT(accumulate);
 void accumulate(const std::byte* values, std::size_t count, Precision precision, std::byte* total) {
   HWY_DYNAMIC_DISPATCH(accumulate)(values, count, precision, total);
-}
-
-HWY_EXPORT(multiply_directly);
-void multiply_directly(const float* left, const float* right, const float* bias,
-                       const ProductShape& shape, float* result) {
-  HWY_DYNAMIC_DISPATCH(multiply_directly)(left, right, bias, shape, result);
 }
 
 HWY_EXPORT(activate_smoothly);

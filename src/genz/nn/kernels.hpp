@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "genz/nn/product.hpp"
+#include "genz/nn/matrix.hpp"
 
 // The vector code that lies between the matrix products.
 namespace genz {
@@ -11,10 +11,6 @@ void convert(std::span<const float> values, Precision precision, std::byte* resu
 
 /// total += values, for `count` elements.
 void accumulate(const std::byte* values, std::size_t count, Precision precision, std::byte* total);
-
-/// result = left · right + bias in fp32, for a few rows. Unlike oneDNN, it allocates nothing.
-void multiply_directly(const float* left, const float* right, const float* bias,
-                       const ProductShape& shape, float* result);
 
 /// Applies tanh or softplus in place. oneDNN's own take as long as the product that they follow.
 void activate_smoothly(Activation activation, std::size_t rows, Matrix& sums);

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <hwy/base.h>
+
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "genz/core/columns.hpp"
 
@@ -12,6 +15,16 @@ enum class Activation : std::uint8_t { none, relu, tanh, softplus };
 
 constexpr std::size_t element_size(Precision precision) {
   return precision == Precision::fp32 ? 4 : 2;
+}
+
+/// Calls `body` with `bytes` as a pointer to elements of the given precision.
+template <class Byte, class Body>
+HWY_INLINE void as_elements(Precision precision, Byte* bytes, const Body& body) {
+  constexpr bool constant = std::is_const_v<Byte>;
+  using Full = std::conditional_t<constant, const float, float>;
+  using Half = std::conditional_t<constant, const hwy::bfloat16_t, hwy::bfloat16_t>;
+  precision == Precision::fp32 ? body(reinterpret_cast<Full*>(bytes))
+                               : body(reinterpret_cast<Half*>(bytes));
 }
 
 /// A row-major matrix in the precision of the matrix products.

@@ -59,21 +59,18 @@ void differentiate_rows(const Mixing& mixing, const Element* readings, const Ele
 
 void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
          std::span<const int> code_rows, std::byte* results) {
-  const auto run = [&]<class Element>(Element /*example*/) {
-    mix_rows(mixing, reinterpret_cast<const Element*>(readings), codes, code_rows,
-             reinterpret_cast<Element*>(results));
-  };
-  precision == Precision::fp32 ? run(float()) : run(hwy::bfloat16_t());
+  as_elements(precision, results, [&]<class Element>(Element* elements) HWY_ATTR {
+    mix_rows(mixing, reinterpret_cast<const Element*>(readings), codes, code_rows, elements);
+  });
 }
 
 void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
                           const std::byte* gradient, std::span<const int> code_rows,
                           float* code_gradient) {
-  const auto run = [&]<class Element>(Element /*example*/) {
-    differentiate_rows(mixing, reinterpret_cast<const Element*>(readings),
-                       reinterpret_cast<const Element*>(gradient), code_rows, code_gradient);
-  };
-  precision == Precision::fp32 ? run(float()) : run(hwy::bfloat16_t());
+  as_elements(precision, readings, [&]<class Element>(const Element* elements) HWY_ATTR {
+    differentiate_rows(mixing, elements, reinterpret_cast<const Element*>(gradient), code_rows,
+                       code_gradient);
+  });
 }
 
 }  // namespace genz::HWY_NAMESPACE

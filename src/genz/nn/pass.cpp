@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "genz/nn/kernels.hpp"
+#include "genz/nn/small_product.hpp"
 
 namespace genz {
 namespace {
@@ -30,7 +31,7 @@ void for_each_run(const Layer& layer, int samples, const Visit& visit) {
 }  // namespace
 
 Pass::Pass(const Network& network, int samples, Purpose purpose)
-    : network_(network), samples_(samples) {
+    : network_(network), samples_(samples), purpose_(purpose) {
   const Precision precision = network.precision();
   const std::vector<Layer>& layers = network.layers();
   for (auto layer = layers.begin(); layer != layers.end(); ++layer) {
@@ -40,14 +41,15 @@ Pass::Pass(const Network& network, int samples, Purpose purpose)
     stage.rows = rows;
     if (layer->kernel > 0) stage.patches = Matrix(rows, layer->depth, precision);
     stage.output = Matrix(rows, layer->width, result);
+    if (purpose == Purpose::deciding) continue;
+
     stage.forward = Product({.rows = rows,
                              .depth = layer->depth,
                              .columns = layer->width,
                              .operands = precision,
                              .result = result,
                              .bias = true,
-                             .relu = layer->activation == Activation::relu,
-                             .direct = purpose == Purpose::realtime});
+                             .relu = layer->activation == Activation::relu});
     if (purpose != Purpose::training) continue;
 
     stage.gradient = Matrix(rows, layer->width, precision);
@@ -82,6 +84,14 @@ const std::byte* Pass::operand(int index) const {
 }
 
 void Pass::forward(const std::byte* input, ColumnView outputs, Heads heads) {
+  run(input, samples_, outputs, heads);
+}
+
+void Pass::decide(const float* input, std::size_t count, ColumnView outputs) {
+  run(reinterpret_cast<const std::byte*>(input), static_cast<int>(count), outputs, Heads::all);
+}
+
+void Pass::run(const std::byte* input, int count, ColumnView outputs, Heads heads) {
   input_ = input;
   const std::size_t size = element_size(network_.precision());
   for (int index = 0; index < std::ssize(stages_); ++index) {
@@ -90,20 +100,28 @@ void Pass::forward(const std::byte* input, ColumnView outputs, Heads heads) {
     if (layer.kernel > 0) {
       const std::byte* images = input_of(layer);
       std::byte* patches = stage.patches.row();
-      for_each_run(layer, samples_, [=](std::size_t image, std::size_t patch, std::size_t count) {
-        std::memcpy(patches + patch * size, images + image * size, count * size);
+      for_each_run(layer, count, [=](std::size_t image, std::size_t patch, std::size_t length) {
+        std::memcpy(patches + patch * size, images + image * size, length * size);
       });
     }
-    stage.forward(operand(index), network_.weights(layer), stage.output.row(),
-                  &network_.parameters()[layer.bias]);
+    const long rows = static_cast<long>(count) * layer.patches();
+    const float* bias = &network_.parameters()[layer.bias];
+    if (purpose_ == Purpose::deciding) {
+      multiply({reinterpret_cast<const float*>(operand(index)),
+                &network_.parameters()[layer.weights], bias,
+                reinterpret_cast<float*>(stage.output.row()), rows, layer.depth, layer.width,
+                layer.activation == Activation::relu});
+    } else {
+      stage.forward(operand(index), network_.weights(layer), stage.output.row(), bias);
+    }
     if (layer.activation > Activation::relu)
-      activate_smoothly(layer.activation, stage.rows, stage.output);
+      activate_smoothly(layer.activation, rows, stage.output);
     if (!layer.is_output()) continue;
 
     const auto* values = reinterpret_cast<const float*>(stage.output.row());
     for (int unit = 0; unit < layer.width; ++unit) {
       float* column = outputs[layer.first_output + unit];
-      for (int row = 0; row < samples_; ++row) column[row] = values[row * layer.width + unit];
+      for (int row = 0; row < count; ++row) column[row] = values[row * layer.width + unit];
     }
     if (heads == Heads::first) return;
   }

@@ -9,21 +9,26 @@
 
 namespace genz {
 
-/// One thread's workspace for running a network on a fixed number of samples. The network must
-/// outlive it.
+/// One thread's workspace for running a network on a number of samples. The network must outlive
+/// it.
 class Pass {
  public:
-  /// A `realtime` pass, of a sample or two in fp32, keeps out of oneDNN, which allocates as it
-  /// runs.
-  enum class Purpose : std::uint8_t { realtime, inference, training };
+  enum class Purpose : std::uint8_t {
+    deciding,    ///< for an agent, in fp32: it allocates nothing, and takes any number of samples
+    collecting,  ///< for rollouts
+    training,
+  };
   enum class Heads : bool { first, all };
 
-  Pass(const Network& network, int samples, Purpose purpose = Purpose::inference);
+  Pass(const Network& network, int samples, Purpose purpose);
 
   [[nodiscard]] int samples() const { return samples_; }
 
   /// `input` has a sample a row, in the network's precision, and must last until backward().
   void forward(const std::byte* input, ColumnView outputs, Heads heads = Heads::all);
+
+  /// For a `deciding` pass, on up to samples() rows. No row's result depends on the others.
+  void decide(const float* input, std::size_t count, ColumnView outputs);
 
   /// Overwrites the gradient of every layer, given that of the last forward()'s outputs.
   void backward(ColumnView output_gradient, std::span<float> parameter_gradient);
@@ -43,12 +48,15 @@ class Pass {
     Product to_input;
   };
 
+  void run(const std::byte* input, int count, ColumnView outputs, Heads heads);
+
   /// The left operand of a layer's product.
   [[nodiscard]] const std::byte* operand(int index) const;
   [[nodiscard]] const std::byte* input_of(const Layer& layer) const;
 
   const Network& network_;
   int samples_;
+  Purpose purpose_;
   std::vector<Stage> stages_;
   std::vector<float> transposed_;
   Matrix input_gradient_;

@@ -5,8 +5,6 @@
 #include <array>
 #include <oneapi/dnnl/dnnl.hpp>
 
-#include "genz/nn/kernels.hpp"
-
 namespace genz {
 namespace {
 
@@ -78,9 +76,7 @@ Product::Product(Product&&) noexcept = default;
 Product& Product::operator=(Product&&) noexcept = default;
 Product::~Product() = default;
 
-Product::Product(const ProductShape& shape) : shape_(shape) {
-  if (shape.direct) return;
-  compiled_ = std::make_unique<Compiled>();
+Product::Product(const ProductShape& shape) : compiled_(std::make_unique<Compiled>()) {
   const SingleThreaded single_threaded;
   const auto left = describe(shape.rows, shape.depth, shape.operands, shape.left_transposed);
   const auto right = describe(shape.depth, shape.columns, shape.operands, shape.right_transposed);
@@ -98,10 +94,6 @@ Product::Product(const ProductShape& shape) : shape_(shape) {
 
 void Product::operator()(const void* left, const void* right, void* result,
                          const float* bias) const {
-  if (shape_.direct) {
-    return multiply_directly(static_cast<const float*>(left), static_cast<const float*>(right),
-                             bias, shape_, static_cast<float*>(result));
-  }
   const SingleThreaded single_threaded;
   const Compiled& compiled = *compiled_;
   compiled.left.set_data_handle(const_cast<void*>(left));

@@ -21,7 +21,6 @@ struct ProductShape {
   bool bias = false;
   bool accumulate = false;  ///< adds to the result in place of overwriting it
   bool relu = false;
-  bool direct = false;  ///< by multiply_directly(), for a plain fp32 product with a bias
 };
 
 /// One fp32 product with no bias, for shapes that change from call to call.
@@ -42,7 +41,6 @@ class Product {
 
  private:
   struct Compiled;
-  ProductShape shape_;
   std::unique_ptr<Compiled> compiled_;
 };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "genz/nn/product.hpp"
 
@@ -32,6 +33,21 @@ Tape::Table Tape::fresh(int rows, int columns) {
   return used_++;
 }
 
+/// It is cleared on first use, and so is still in the cache for that use.
+float* Tape::slope(Table table) {
+  Storage& storage = tables_[table];
+  float* slopes = value(table) + storage.capacity;
+  if (!std::exchange(storage.has_slope, true)) std::fill_n(slopes, size(table), 0.0F);
+  return slopes;
+}
+
+/// Adds one table's slopes to another's.
+void Tape::pass_back(Table from, Table to) {
+  if (std::exchange(tables_[to].has_slope, true))
+    return add_scaled(slope(from), 1, size(to), slope(to));
+  std::copy_n(slope(from), size(to), slope(to));
+}
+
 Tape::Table Tape::blank(int rows, int columns) {
   const Table result = fresh(rows, columns);
   std::ranges::fill(values(result), 0.0F);
@@ -41,7 +57,7 @@ Tape::Table Tape::blank(int rows, int columns) {
 Tape::Table Tape::copy_of(Table table) {
   const Table result = fresh(rows(table), columns(table));
   std::ranges::copy(values(table), value(result));
-  steps_back_.emplace_back([=, this] { add_scaled(slope(result), 1, size(table), slope(table)); });
+  steps_back_.emplace_back([=, this] { pass_back(result, table); });
   return result;
 }
 
@@ -198,7 +214,7 @@ Tape::Table Tape::stack(const std::vector<Table>& parts) {
 
 void Tape::backward(Table output, std::span<const float> gradient,
                     std::span<float> parameter_gradient) {
-  for (Table table = 0; table < used_; ++table) std::fill_n(slope(table), size(table), 0.0F);
+  for (Storage& storage : tables_) storage.has_slope = false;
   std::ranges::copy(gradient, slope(output));
   for (const auto& step_back : steps_back_ | std::views::reverse) step_back();
 

@@ -75,6 +75,7 @@ class Tape {
     int rows = 0;
     int columns = 0;
     std::size_t capacity = 0;
+    bool has_slope = false;
     hwy::AlignedFreeUniquePtr<float[]> memory;  ///< the values, and then their gradient
   };
 
@@ -84,7 +85,8 @@ class Tape {
   void accumulate_product(Table total, Table left, Table right);
   Table combine(Table left, Table right, float sign);
   [[nodiscard]] float* value(Table table) { return tables_[table].memory.get(); }
-  [[nodiscard]] float* slope(Table table) { return value(table) + tables_[table].capacity; }
+  [[nodiscard]] float* slope(Table table);
+  void pass_back(Table from, Table to);
   [[nodiscard]] std::size_t size(Table table) const {
     return static_cast<std::size_t>(rows(table)) * columns(table);
   }

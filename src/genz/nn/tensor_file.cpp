@@ -2,9 +2,9 @@
 
 #include <bit>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "genz/core/error.hpp"
+#include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 
 namespace genz {
@@ -88,7 +88,7 @@ std::string TensorFile::serialize() const {
   header["__metadata__"] = metadata;
   header["__metadata__"]["checksum"] = fingerprint(data);
 
-  std::string text = header.dump(-1, ' ', false, json::error_handler_t::replace);
+  std::string text = json_text(header);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const auto length = std::bit_cast<std::array<char, length_size>>(std::uint64_t{text.size()});
   return std::string(length.data(), length_size) + text + data;

@@ -30,7 +30,8 @@ std::vector<std::vector<std::string>> describe(const Explanation::State& state, 
     rows.push_back({"  on", alphabet.describe(state.violating) +
                                 (patrols ? " → this run ends" : " → violated")});
   if (state.holding.any()) rows.push_back({"  holding on", alphabet.describe(state.holding)});
-  for (const auto& [reach, avoid] : state.subgoals) {
+  const LabelSet& avoid = state.subgoals.avoid;
+  for (const Label reach : listed(state.subgoals.reach)) {
     rows.push_back({"  subgoal", "reach " + alphabet.describe(reach) +
                                      (avoid.any() ? ", avoid " + alphabet.describe(avoid) : "")});
   }
@@ -69,10 +70,8 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
       }
     }
     state.violating = patrols ? course.fatal(original) : monitor.violating(original);
-    if (!state.satisfied) state.subgoals = course.subgoals(original).listed();
-    std::erase_if(state.subgoals, [&](const Subgoal& subgoal) {
-      return state.holding[subgoal.reach] && state.holding.count() > 1;
-    });
+    if (!state.satisfied) state.subgoals = course.subgoals(original);
+    if (state.holding.count() > 1) state.subgoals.reach &= ~state.holding;
     states.push_back(std::move(state));
   }
 }

@@ -19,7 +19,7 @@ struct Explanation {
     std::vector<Transition> transitions;
     LabelSet violating;
     LabelSet holding;  ///< the labels that keep the formula holding in this state
-    std::vector<Subgoal> subgoals;
+    Subgoals subgoals;
     bool satisfied = false;
   };
 

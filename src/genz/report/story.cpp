@@ -19,9 +19,7 @@ Colour colour_of(const Alphabet& alphabet, const std::string& proposition) {
   for (const auto& [name, colour] : palette) {
     if (name == lower_case(proposition)) return colour;
   }
-  const auto index =
-      std::ranges::find(alphabet.propositions(), proposition) - alphabet.propositions().begin();
-  return palette[index % palette.size()].second;
+  return palette[alphabet.index_of(proposition) % palette.size()].second;
 }
 
 Colour colour_of(const Alphabet& alphabet, std::optional<Label> label) {

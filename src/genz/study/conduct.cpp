@@ -31,7 +31,7 @@ void attempt(const Study& study, int index, int threads, const StudyOptions& opt
           std::format("job {} of {}, {}: {}", index + 1, study.jobs.size(), job.title(), state));
   };
   // Another command may be at work on the same study. It is waited for, and its results are used.
-  const FolderLock lock(folder, FolderLock::IfBusy::wait);
+  const FolderLock lock(folder, FolderLock::IfBusy::wait, options.poll);
   fs::remove(folder / failure_file_name);
   const auto is_kept = [&](const Evaluation& one) { return fs::exists(results_file(folder, one)); };
   if (std::ranges::all_of(job.evaluations, is_kept)) return;

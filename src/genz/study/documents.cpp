@@ -3,6 +3,7 @@
 #include <set>
 
 #include "genz/core/text.hpp"
+#include "genz/study/tables.hpp"
 
 namespace genz {
 namespace {
@@ -95,7 +96,7 @@ std::string curves_csv(const Findings& findings) {
 
 std::string markdown_tables(const Findings& findings) {
   std::string text = "# " + markdown_text(findings.study.title) + '\n';
-  for (const auto& [title, rows] : findings.tables()) {
+  for (const auto& [title, rows] : tables_of(findings)) {
     text += std::format("\n## {}\n\n", title);
     for (const Row& row : rows) {
       text += "| " + line_of(row, markdown_text, " | ") + " |\n";
@@ -110,7 +111,7 @@ std::string markdown_tables(const Findings& findings) {
 
 std::string latex_tables(const Findings& findings) {
   std::string text = "% These need \\usepackage{booktabs}.\n";
-  for (const auto& [title, rows] : findings.tables()) {
+  for (const auto& [title, rows] : tables_of(findings)) {
     text += std::format(
         "\\begin{{table}}\n\\centering\n\\caption{{{}: {}. Means and 95\\% intervals across "
         "seeds.}}\n"

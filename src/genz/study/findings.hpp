@@ -43,19 +43,9 @@ struct CurvePoint {
   double success;
 };
 
-/// A table of text, whose first row is its head.
-struct TextTable {
-  std::string title;
-  std::vector<std::vector<std::string>> rows;
-};
-
 /// All that a study's folder holds, in the order of its settings. The study must outlive it.
 struct Findings {
   Findings(const Study& conducted, std::filesystem::path out);
-
-  /// Means and 95% intervals across seeds, beside any published figures: a table for tasks that
-  /// end, and one for those that are judged by visits.
-  [[nodiscard]] std::vector<TextTable> tables() const;
 
   [[nodiscard]] std::vector<CurvePoint> curve(const Job& job) const;
 

@@ -5,6 +5,7 @@
 #include "genz/report/line_chart.hpp"
 #include "genz/report/svg.hpp"
 #include "genz/study/documents.hpp"
+#include "genz/study/tables.hpp"
 
 namespace genz {
 namespace {
@@ -168,7 +169,7 @@ std::string html_report(const Findings& findings) {
       html += std::format("<li>{}</li>\n", escape_markup(failure));
     html += "</ul>\n";
   }
-  for (const TextTable& table : findings.tables()) html += table_of(table);
+  for (const TextTable& table : tables_of(findings)) html += table_of(table);
   html += curves_of(findings) + "<h2>Replays</h2>\n";
   for (std::size_t index = 0; index < std::min(findings.series.size(), most_replays); ++index)
     html += replay_of(findings, findings.series[index], index == 0);

@@ -22,8 +22,7 @@ class StudyReader {
         table_(file_),
         folder_(std::filesystem::path(source.name).parent_path()) {
     allow(file_, {"version", "title", "settings"});
-    if (const auto version = file_.find("version"); version && version->integer(1, 1 << 30) > 1)
-      version->fail("this genz reads study files up to version 1; upgrade genz");
+    file_.require_version("study", 1);
     study.title = file_.find("title") ? file_.at("title").text()
                                       : std::filesystem::path(source.name).stem().string();
     for (const Setting& table : file_.items_of("settings")) {
@@ -129,7 +128,7 @@ class StudyReader {
     std::vector<const MethodKit*> methods;
     for (const Setting& method : listed("methods"))
       methods.push_back(&find_method(method_names()[method.choice(method_names())]));
-    if (methods.empty()) methods = {&find_method("genz")};
+    if (methods.empty()) methods = {&find_method(default_method)};
     std::vector<std::string> overrides;
     for (const Setting& table : {file_, table_}) {
       if (!table.find("set")) continue;
@@ -164,7 +163,7 @@ class StudyReader {
     request.given_world = world;
     request.seed = job.seed;
     request.episodes = find("episodes") ? find("episodes")->integer(1, episode_limit) : 1000;
-    if (job.method->name == "genz") {
+    if (job.method->has_planners()) {
       if (find("planner")) request.planner = planner_names[find("planner")->choice(planner_names)];
       if (find("switching")) request.switching = find("switching")->boolean();
       if (!request.switching && request.planner != "greedy")

@@ -5,26 +5,8 @@
 #include <utility>
 
 #include "genz/core/error.hpp"
-#include "genz/world/encoded.hpp"
 
 namespace genz {
-
-Shape Grid::readings(Sensors sensors) const {
-  if (sensors == Sensors::encoded) return encoded_readings(*this);
-  if (sensors == Sensors::paper) return {window, window, 1};
-  return {window, window, has_one_way ? 5 : has_terrain ? 3 : 2};
-}
-
-Shape Grid::full_readings() const {
-  const int terrain_channels = readings(Sensors::compact).channels - 2;
-  return {window, window, static_cast<int>(alphabet.propositions().size()) + terrain_channels};
-}
-
-ChannelLayout Grid::channel_layout() const {
-  const int propositions = static_cast<int>(alphabet.propositions().size());
-  return {propositions, window * window,
-          (full_readings().channels - propositions) * window * window};
-}
 
 GridLayout Grid::layout_of(const GridScene& scene, const State& start) const {
   const auto fits = [&](const std::string& row) { return std::ssize(row) == columns; };
@@ -105,28 +87,37 @@ bool Grid::try_layout(Random& random, GridLayout& layout, std::vector<int>& scra
     if (!scatter_over(scratch, scatter.cells.size(), cell)) return false;
   }
   if (!clear_paths) return true;
-  flood(layout, false, scratch);
-  const auto walls = std::ranges::count(layout.cells, Terrain::wall, &Cell::terrain);
-  return std::ssize(scratch) + walls == std::ssize(layout.cells);
+  const auto walls =
+      has_terrain ? std::ranges::count(layout.cells, Terrain::wall, &Cell::terrain) : 0;
+  return flood(layout, false, scratch) + walls == place_count;
 }
 
-void Grid::flood(const GridLayout& layout, bool cross_regions, std::vector<int>& reached) const {
-  thread_local std::vector<std::uint8_t> marked;
-  marked.assign(layout.cells.size(), 0);
-  marked[layout.start] = 1;
-  reached.resize(layout.cells.size() + 1);
-  reached[0] = layout.start;
-  std::size_t count = 1;
-  for (std::size_t index = 0; index < count; ++index) {
-    const int cell = reached[index];
-    if (!cross_regions && index > 0 && layout.cells[cell].label != alphabet.background()) continue;
+int Grid::flood(const GridLayout& layout, bool cross_regions, std::vector<int>& crossed) const {
+  // Most of a reset is spent here, so the loop has no branch that depends on the layout.
+  enum class Mark : std::uint8_t { met, dead_end, way_on };
+  thread_local std::vector<Mark> storage;
+  storage.resize(place_count);
+  Mark* marks = storage.data();
+  const int ground = alphabet.background() ? *alphabet.background() : -1;
+  std::ranges::transform(layout.cells, marks, [=](Cell cell) {
+    return cross_regions || cell.label == ground ? Mark::way_on : Mark::dead_end;
+  });
+
+  crossed.resize(place_count + 1);
+  int* const first = crossed.data();
+  int* end = first;
+  marks[*end++ = layout.start] = Mark::met;
+  int met = 1;
+  for (const int* cell = first; cell != end; ++cell) {
     for (int action = 0; action < action_count; ++action) {
-      const int next = move(layout.cells, cell, action);
-      reached[count] = next;  // kept only if it is new, with no branch to mispredict
-      count += 1 - std::exchange(marked[next], 1);
+      *end = move(layout.cells, *cell, action);
+      const Mark mark = std::exchange(marks[*end], Mark::met);
+      met += mark != Mark::met ? 1 : 0;
+      end += mark == Mark::way_on ? 1 : 0;
     }
   }
-  reached.resize(count);
+  crossed.resize(end - first);
+  return met;
 }
 
 }  // namespace genz

@@ -90,8 +90,8 @@ class Grid final : public World {
   std::vector<std::array<int, action_count>> neighbours;
 
  private:
-  /// Fills `reached` with the cells that can be reached from the start.
-  void flood(const GridLayout& layout, bool cross_regions, std::vector<int>& reached) const;
+  /// Counts the cells that can be reached from the start, and lists those that can be crossed.
+  int flood(const GridLayout& layout, bool cross_regions, std::vector<int>& crossed) const;
 };
 
 }  // namespace genz

@@ -45,7 +45,7 @@ void Simulator::reset(std::span<const std::uint8_t> mask) {
 }
 
 void Simulator::reset_to(int lane, const Scene& scene, const State& state) {
-  if (std::holds_alternative<GridScene>(scene) != (world->kind() == "grid")) {
+  if (std::holds_alternative<GridScene>(scene) != world->is_grid()) {
     throw InputError("the layout is not that of a {} world", world->kind());
   }
   steps.at(lane) = 0;

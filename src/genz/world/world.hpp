@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,9 +10,9 @@
 #include "genz/core/alphabet.hpp"
 #include "genz/core/columns.hpp"
 #include "genz/core/ending.hpp"
-#include "genz/core/files.hpp"
 #include "genz/core/random.hpp"
 #include "genz/core/shape.hpp"
+#include "genz/core/source.hpp"
 #include "genz/world/chart.hpp"
 #include "genz/world/scene.hpp"
 
@@ -55,7 +56,10 @@ struct Focus {
 /// Copies of a world, called lanes, that step together.
 class Batch {
  public:
-  explicit Batch(int lanes) : labels(lanes), places(lanes), escaped(lanes), endings(lanes) {}
+  explicit Batch(int lanes)
+      : every_lane(lanes), labels(lanes), places(lanes), escaped(lanes), endings(lanes) {
+    std::iota(every_lane.begin(), every_lane.end(), 0);
+  }
   virtual ~Batch() = default;
 
   /// Draws a new layout from `random`, which the lane keeps for whatever else is left to chance.
@@ -109,6 +113,8 @@ class Batch {
   [[nodiscard]] virtual Scene scene(int lane) const = 0;
   [[nodiscard]] virtual State state(int lane) const = 0;
 
+  std::vector<int> every_lane;  ///< 0, 1, 2 and so on
+
   // What holds now in each lane.
   std::vector<Label> labels;
   std::vector<int> places;            ///< where the agent is, or `nowhere`
@@ -135,6 +141,14 @@ class World {
 
   /// "grid", "zones" or "custom".
   [[nodiscard]] const std::string& kind() const { return traits.at("kind"); }
+  [[nodiscard]] bool is_grid() const { return kind() == "grid"; }
+
+  /// Whether there is a chart to plan on, and a scene to draw.
+  [[nodiscard]] bool has_places() const { return place_count > 0; }
+
+  /// Whether a batch has exactly `copies` lanes, which reset together. The step after a lane's
+  /// ending then starts its next episode.
+  [[nodiscard]] bool moves_in_lockstep() const { return copies > 0; }
 
   std::string name;
   std::string content;  ///< a fingerprint of what its files say
@@ -142,13 +156,10 @@ class World {
   ActionSpace actions;
   Traits traits;
   int horizon = 0;
-  int place_count = 0;   ///< 0 where there is no chart to plan on, and no scene to draw
+  int place_count = 0;
+  int copies = 0;
   int raw_readings = 0;  ///< how many of the last readings are in units that only the user knows
   bool is_slow = false;  ///< MuJoCo steps it
-
-  /// If not 0, a batch has exactly this many lanes, and they move in lockstep: they reset
-  /// together, and the step after a lane's ending starts its next episode.
-  int copies = 0;
 
   /// For a world with no file: what rebuilds it, less its simulation.
   std::string blueprint;
@@ -156,7 +167,7 @@ class World {
 
 /// Whether a focus can have a target and a hint.
 inline bool shows_places(const World& world, Sensors sensors) {
-  return world.place_count > 0 && sensors != Sensors::encoded;
+  return world.has_places() && sensors != Sensors::encoded;
 }
 
 inline constexpr int horizon_limit = 10'000'000;

@@ -36,9 +36,7 @@ std::shared_ptr<const World> load_world(const std::string& name) {
 
 std::shared_ptr<const World> parse_world(const Source& source) {
   const Setting file = Setting::parse(source);
-  if (const auto version = file.find("version"); version && version->integer(1, 1 << 30) > 1) {
-    version->fail("this genz reads world files up to version 1; upgrade genz");
-  }
+  file.require_version("world", 1);
   const std::vector<std::string> kinds{"grid", "zones"};
   if (!file.find("kind")) file.fail(R"(a world needs kind = "grid" or kind = "zones" at its top)");
   const int kind = file.at("kind").choice(kinds);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "genz/core/settings.hpp"
 #include "genz/world/world.hpp"
 

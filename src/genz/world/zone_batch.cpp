@@ -46,6 +46,11 @@ ZoneBatch::ZoneBatch(const Zones& zones, int lanes, Sensors sensors)
       marks_.push_back({disc.radius, static_cast<float>(index), bit});
       bit *= 2;
     }
+    for (int beacon = zones.cluster_beacons[index]; const auto& names : cluster.names) {
+      for (const std::string& name : names)
+        every_echo_.push_back({beacon, zones.alphabet.index_of(name)});
+      ++beacon;
+    }
   }
   for (Lane& lane : lanes_) {
     lane.beacons.resize(zones_.beacons.size());
@@ -177,15 +182,6 @@ int ZoneBatch::place_of(int index, std::uint32_t cover) const {
   return static_cast<int>(std::ranges::min_element(first + cluster.first_place,
                                                    first + cluster.end_place, {}, difference) -
                           first);
-}
-
-int ZoneBatch::pick_place(int lane, bool near, Random& random) const {
-  if (near && places[lane] != nowhere) {
-    const Cluster& cluster = zones_.clusters[zones_.zone_places[places[lane]].cluster];
-    const int faces = cluster.end_place - cluster.first_place;
-    if (faces > 1) return cluster.first_place + random.below(faces);
-  }
-  return random.below(zones_.place_count);
 }
 
 Scene ZoneBatch::scene(int lane) const {

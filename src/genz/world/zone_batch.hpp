@@ -7,8 +7,9 @@
 
 namespace genz {
 
-/// The lanes of a Zones world. Its motion is in zone_batch.cpp, what it senses in
-/// zone_readings.cpp, and what it shares with a real robot in zone_telemetry.cpp.
+/// The lanes of a Zones world. Its motion is in zone_batch.cpp, what a policy senses in
+/// zone_readings.cpp, what a planner knows in zone_chart.cpp, and what it shares with a real robot
+/// in zone_telemetry.cpp.
 class ZoneBatch : public Batch {
  public:
   ZoneBatch(const Zones& zones, int lanes, Sensors sensors);
@@ -53,8 +54,8 @@ class ZoneBatch : public Batch {
     std::vector<Echo> echoes;
     Focus focus;
     Circle station{NAN, NAN};  ///< where the robot was when it was last left without a goal
-    std::array<float, 2> mirror{
-        1, 1};  ///< of the last readings: −1 if back to front; if left for right
+    /// Of the last readings: −1 if they were back to front, and −1 if they were left for right.
+    std::array<float, 2> mirror{1, 1};
     std::vector<std::array<float, 2>> sent;  ///< the last `delay` + 1 actions, as a ring
   };
 

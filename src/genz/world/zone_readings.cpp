@@ -162,16 +162,6 @@ void ZoneBatch::observe_channels(std::span<const int> lanes, float* rows) {
 
 /// The paper's readings, with the lidars multiplied by exp(`gain`).
 void ZoneBatch::read_everything(int lane, float gain, float* body, float* lidars) {
-  const std::vector<std::string>& names = zones_.alphabet.propositions();
-  for (std::size_t cluster = 0; std::ssize(every_echo_) < zones_.zone_count; ++cluster) {
-    for (int beacon = zones_.cluster_beacons[cluster];
-         const auto& own : zones_.clusters[cluster].names) {
-      for (const std::string& name : own)
-        every_echo_.push_back(
-            {beacon, static_cast<int>(std::ranges::find(names, name) - names.begin())});
-      ++beacon;
-    }
-  }
   for (Echo& echo : every_echo_) echo.response = {gain, paper_response.falloff};
   lanes_[lane].mirror = {1, 1};
   sight(lane, every_echo_, false);
@@ -309,39 +299,6 @@ void ZoneBatch::read_paper(int lane, float* row) const {
   row[13] = wall(value(robot::y) + zones_.half_height);
   row[14] = wall(value(robot::x) + zones_.half_width);
   row[15] = wall(value(robot::y) - zones_.half_height);
-}
-
-bool ZoneBatch::survey(int lane, Chart& chart) {
-  const bool first = chart.places.empty();
-  chart.open_ground = true;
-  chart.speed = zones_.robot ? zones_.robot->top_speed : robot::top_speed;
-  chart.places.resize(zones_.place_count);
-  for (int place = 0; place < zones_.place_count; ++place) {
-    const ZonePlace& face = zones_.zone_places[place];
-    const Circle& circle = lanes_[lane].beacons[zones_.place_beacons[place]];
-    const float east = circle.x - robots_[robot::x][lane] + jitter(lane);
-    const float north = circle.y - robots_[robot::y][lane] + jitter(lane);
-    chart.places[place] = {true,  face.label,    east,
-                           north, circle.radius, std::has_single_bit(face.cover)};
-  }
-  if (!first) return false;
-
-  // Crossing an edge enters or leaves one disc, so faces adjoin when they differ by one.
-  chart.degree = 0;
-  for (const Cluster& cluster : zones_.clusters) {
-    chart.degree = std::max(chart.degree, static_cast<int>(cluster.discs.size()));
-  }
-  chart.exits.assign(chart.places.size() * chart.degree, nowhere);
-  for (int place = 0; place < zones_.place_count; ++place) {
-    const ZonePlace& face = zones_.zone_places[place];
-    const Cluster& cluster = zones_.clusters[face.cluster];
-    for (int other = cluster.first_place; other < cluster.end_place; ++other) {
-      const std::uint32_t crossed = face.cover ^ zones_.zone_places[other].cover;
-      if (std::has_single_bit(crossed))
-        chart.exits[place * chart.degree + std::countr_zero(crossed)] = other;
-    }
-  }
-  return true;
 }
 
 }  // namespace genz

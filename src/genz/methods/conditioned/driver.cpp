@@ -6,12 +6,12 @@ Driver::Driver(const Network& network, const Mixing& mixing, TaskSpace& space, i
     : outputs_(network.outputs()),
       readings_size_(mixing.readings_size()),
       stem_(network, mixing, space, false, jump_output),
-      pass_(network, rows),
-      inputs_(rows, mixing.result_size(), Precision::fp32),
+      pass_(network, rows, Pass::Purpose::deciding),
+      inputs_(rows * mixing.result_size()),
       readings_(rows * readings_size_) {}
 
 ColumnView Driver::ask(Batch& batch, std::span<const Question> questions) {
-  const std::size_t stride = questions.size() + rows;
+  const std::size_t stride = questions.size();
   answers_.resize(outputs_ * stride);
   const ColumnView answers{answers_.data(), stride};
   std::array<int, rows> lanes{};
@@ -25,8 +25,8 @@ ColumnView Driver::ask(Batch& batch, std::span<const Question> questions) {
     }
     batch.observe_channels(std::span(lanes).first(count), readings_.data());
     stem_.forward(reinterpret_cast<const std::byte*>(readings_.data()),
-                  std::span(handles).first(count), inputs_.row());
-    pass_.forward(inputs_.row(), answers.from_row(first));
+                  std::span(handles).first(count), reinterpret_cast<std::byte*>(inputs_.data()));
+    pass_.decide(inputs_.data(), count, answers.from_row(first));
     stem_.restrict(std::span(handles).first(count), answers.from_row(first));
   }
   return answers;

@@ -7,7 +7,7 @@
 namespace genz {
 
 /// Runs one of a policy's networks on the lanes of a batch. An answer depends on its own question
-/// alone, since tasks are encoded one by one and every pass has the same number of rows.
+/// alone, since tasks are encoded one by one.
 class Driver {
  public:
   struct Question {
@@ -21,13 +21,13 @@ class Driver {
   ColumnView ask(Batch& batch, std::span<const Question> questions);
 
  private:
-  static constexpr std::size_t rows = 16;
+  static constexpr std::size_t rows = 32;
 
   int outputs_;
   int readings_size_;
   TaskStem stem_;
   Pass pass_;
-  Matrix inputs_;
+  std::vector<float> inputs_;
   std::vector<float> readings_;
   std::vector<float> answers_;
 };

@@ -1,7 +1,5 @@
 #include "genz/methods/conditioned/episodes.hpp"
 
-#include <numeric>
-
 #include "genz/core/text.hpp"
 #include "genz/methods/conditioned/task_stem.hpp"
 #include "genz/methods/holder.hpp"
@@ -92,25 +90,23 @@ class WorldEpisodes final : public Episodes {
         batch_(world.batch(lanes, Sensors::compact)),
         holder_(*batch_, world.actions.size, settings_.hold, settings_.discount),
         answers_(world.actions.size, lanes),
-        every_lane_(lanes),
         episode_steps_(lanes),
         layout_steps_(lanes, settings_.layout_steps) {
     stem_.emplace(policy.network, policy.mixing, *space_, settings_.frozen, policy.jump_output());
-    std::iota(every_lane_.begin(), every_lane_.end(), 0);
-    for (const int lane : every_lane_) {
+    for (const int lane : batch_->every_lane) {
       start_episode(lane);
       deal(lane, batch_->labels[lane]);
     }
   }
 
-  void observe(float* rows) override { batch_->observe_channels(every_lane_, rows); }
+  void observe(float* rows) override { batch_->observe_channels(batch_->every_lane, rows); }
 
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
             Tally& tally) override {
     const float* jumps = actions[policy_.distribution.action_size() - 1];
     const auto is_jumping = [&](int lane) { return handles[lane] % 2 != 0 && jumps[lane] > 0; };
     moving_.clear();
-    for (const int lane : every_lane_) {
+    for (const int lane : batch_->every_lane) {
       if (is_jumping(lane)) continue;
       policy_.answer(actions, lane, answers_, moving_.size());
       moving_.push_back(lane);
@@ -118,8 +114,8 @@ class WorldEpisodes final : public Episodes {
     holder_.play(moving_, answers_);
 
     last_handles.clear();
-    for (const int lane : every_lane_) {
-      const std::size_t row = step * every_lane_.size() + lane;
+    for (const int lane : batch_->every_lane) {
+      const std::size_t row = step * batch_->every_lane.size() + lane;
       const Label label = batch_->labels[lane];
       const int steps = std::max(1, holder_.steps(lane));  // a jump takes one
       int task = is_jumping(lane) ? space_->jump(tasks_[lane], label) : tasks_[lane];
@@ -152,7 +148,6 @@ class WorldEpisodes final : public Episodes {
   std::unique_ptr<Batch> batch_;
   Holder holder_;
   Columns answers_;
-  std::vector<int> every_lane_;
   std::vector<int> moving_;
   std::vector<int> episode_steps_;
   std::vector<int> layout_steps_;

@@ -28,21 +28,16 @@ std::vector<Block> joined(std::initializer_list<std::vector<Block>> lists) {
 }
 
 Knobs ConditionedKit::knobs_of(ConditionedRecipe& recipe) const {
-  Knobs knobs(recipe.ppo);
-  knobs.add("bf16", recipe.bf16);
+  Knobs knobs(recipe);
   knobs.add("trunk", recipe.trunk);
   knobs.add("width", recipe.width, 2, 512);
   knobs.add("mixtures", recipe.mixtures, 0, 64);
-  knobs.add("hold", recipe.hold, 1, 100);
-  knobs.add("patience", recipe.patience, 1, horizon_limit);
-  knobs.add("layout_steps", recipe.layout_steps, 0, horizon_limit);
+  knobs.add_timing(recipe);
   knobs.add("task_reuse", recipe.task_reuse, 1, 1 << 14);
   knobs.add("curriculum_share", recipe.curriculum_share, 0, 1e6);
   knobs.add("pretraining", recipe.pretraining, 0, 1e12);
   knobs.add("frozen", recipe.frozen);
-  knobs.add("discount", recipe.discount, 0.01, 0.99999);
-  knobs.add("gae_lambda", recipe.gae_lambda, 0, 1);
-  knobs.add("value_weight", recipe.value_weight, 0, 1e4);
+  knobs.add_returns(recipe);
   knobs.add("violation_reward", recipe.violation_reward, -1e3, 0);
   add_knobs(knobs, recipe);
   return knobs;
@@ -73,15 +68,15 @@ ConditionedRecipe ConditionedKit::settings(const std::string& kind, bool robot,
 
 ConditionedRecipe ConditionedKit::settings(const Training& training) const {
   const World& world = training.world;
-  if (world.place_count == 0)
+  if (!world.has_places())
     throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
   if (world.alphabet.size() < 3 || !world.alphabet.background())
     throw InputError(
         "{} needs a world with two kinds of region or more, and some ground with no name", title);
-  for (int label = 0; label < world.alphabet.size() && needs_single_names; ++label) {
-    if (world.alphabet.names(static_cast<Label>(label)).size() < 2) continue;
+  for (const std::vector<std::string>& names : world.alphabet.labels()) {
+    if (!needs_single_names || names.size() < 2) continue;
     throw InputError("{} takes one proposition at a time, and in {} {} hold at once", title,
-                     world.name, join(world.alphabet.names(static_cast<Label>(label)), " and "));
+                     world.name, join(names, " and "));
   }
   if (needs_choices && world.traits.contains("robot"))
     throw InputError("{} needs discrete actions, which it has only for grids and the point robot",

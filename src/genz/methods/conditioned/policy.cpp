@@ -99,8 +99,7 @@ void ConditionedPolicy::answer(ColumnView chosen, std::size_t row, ColumnView an
 void ConditionedPolicy::write(TensorFile& file) const {
   json observes{
       {"propositions", alphabet.propositions()}, {"cells", mixing.cells}, {"own", mixing.own}};
-  for (int label = 0; label < alphabet.size(); ++label)
-    observes["labels"].push_back(alphabet.names(static_cast<Label>(label)));
+  observes["labels"] = alphabet.labels();
   file.metadata["observes"] = observes.dump();
   file.metadata["acts"] =
       json{{"size", actions.size}, {"choices", actions.choices}, {"hold", settings.hold}}.dump();

@@ -5,7 +5,6 @@
 #include "genz/core/text.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/methods/conditioned/episodes.hpp"
-#include "genz/nn/product.hpp"
 
 namespace genz {
 namespace {
@@ -124,7 +123,7 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
 
 std::string train_conditioned(const ConditionedKit& kit, const World& world,
                               const ConditionedRecipe& recipe, const TrainOptions& options) {
-  ConditionedPolicy policy(kit, world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
+  ConditionedPolicy policy(kit, world, recipe, recipe.precision());
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
   const std::deque<Mission> benchmark = benchmark_formulas(world);
@@ -136,10 +135,11 @@ std::string train_conditioned(const ConditionedKit& kit, const World& world,
                        return world_episodes(policy, world, held_out, stage, lanes, random);
                      });
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  ppo.scale = InputScale::measure(method, 64, world.channel_layout().raw,
-                                  Random(options.seed).fork(0).fork(0));
-  Run run(ppo, options,
-          std::format("{} {} {}\n{}", kit.name, world.content, policy.seed, policy.recipe));
+  ppo.scale = InputScale(world.channel_layout().raw);
+  const auto prepare = [&] {
+    ppo.scale.measure(method, Random(options.seed).fork(0).fork(0));
+    if (recipe.pretraining > 0) pretrain(policy, held_out, options);
+  };
   const auto finish = [&] {
     ConditionedPolicy result(kit, world, recipe);
     result.seed = policy.seed;
@@ -147,9 +147,7 @@ std::string train_conditioned(const ConditionedKit& kit, const World& world,
     kit.fit_second(result, world, ppo.scale, options);
     return result.serialize();
   };
-  return run.train(finish, [&] {
-    if (recipe.pretraining > 0) pretrain(policy, held_out, options);
-  });
+  return Run(ppo, options, policy.identity(world)).train(prepare, finish);
 }
 
 }  // namespace genz

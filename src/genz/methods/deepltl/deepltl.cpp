@@ -18,10 +18,7 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
 
   [[nodiscard]] std::optional<Label> goal(int lane) const override {
     const LabelSet reach = space->first(tasks_[lane]).reach;
-    for (int label = 0; label < automaton_.labels() && reach.count() == 1; ++label) {
-      if (reach[label]) return static_cast<Label>(label);
-    }
-    return std::nullopt;
+    return reach.count() == 1 ? std::optional(listed(reach)[0]) : std::nullopt;
   }
 
  private:

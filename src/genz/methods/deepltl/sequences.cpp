@@ -49,11 +49,8 @@ std::vector<Block> SequenceSpace::blocks(int width, int labels) {
   return result;
 }
 
-SequenceSpace::SequenceSpace(const ConditionedPolicy& policy) : policy_(policy) {
-  for (int label = 0; label < policy.alphabet.size(); ++label) {
-    if (label != policy.alphabet.background()) regions_.push_back(static_cast<Label>(label));
-  }
-}
+SequenceSpace::SequenceSpace(const ConditionedPolicy& policy)
+    : policy_(policy), regions_(policy.alphabet.regions()) {}
 
 int SequenceSpace::set_of(const LabelSet& labels) {
   const auto [entry, added] = set_numbers_.try_emplace(labels, sets_.size());
@@ -146,9 +143,7 @@ Tape::Table SequenceSpace::encode(Tape& tape, std::span<const int> tasks) {
     Tape::Links members;
     for (int row = 0; row < std::ssize(peers); ++row) {
       const LabelSet& set = sets_[links_[peers[row]].*field];
-      for (int label = 0; label < labels; ++label) {
-        if (set[label]) members.add(label, row);
-      }
+      for (const Label label : listed(set)) members.add(label, row);
       if (set.none()) members.add(labels + if_empty, row);
     }
     const Tape::Table sums =

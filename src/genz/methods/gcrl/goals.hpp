@@ -7,11 +7,7 @@ namespace genz {
 /// A task is a label to reach, and its vector is a learned row.
 class GoalSpace final : public TaskSpace {
  public:
-  explicit GoalSpace(const Alphabet& alphabet) {
-    for (int label = 0; label < alphabet.size(); ++label) {
-      if (label != alphabet.background()) goals.push_back(static_cast<Label>(label));
-    }
-  }
+  explicit GoalSpace(const Alphabet& alphabet) : goals(alphabet.regions()) {}
 
   int draw(int /*stage*/, Random& random) override { return goals[random.below(goals.size())]; }
   int next(int task, Label label) override { return label == task ? solved : task; }

@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include "genz/learn/losses.hpp"
 #include "genz/methods/conditioned/driver.hpp"
@@ -28,24 +27,22 @@ class Collector {
         driver_(policy.network, policy.mixing, space_),
         batch_(world.batch(lanes, Sensors::compact)),
         holder_(*batch_, world.actions.size, policy.settings.hold, 1),
-        every_lane_(lanes),
         goals_(lanes),
         legs_(lanes),
         chosen_(1, lanes),
         answers_(world.actions.size, lanes) {
-    std::iota(every_lane_.begin(), every_lane_.end(), 0);
-    for (const int lane : every_lane_) start_leg(lane, true);
+    for (const int lane : batch_->every_lane) start_leg(lane, true);
   }
 
   void step(std::vector<Sample>& pool) {
     policy_.distribution.sample(driver_.ask(*batch_, goals_), lanes, random_, chosen_);
-    for (const int lane : every_lane_) {
+    for (const int lane : batch_->every_lane) {
       Sample& sample = legs_[lane].emplace_back(std::vector<float>(policy_.mixing.readings_size()));
       batch_->observe_channels({&lane, 1}, sample.readings.data());
       policy_.answer(chosen_, lane, answers_, lane);
     }
-    holder_.play(every_lane_, answers_);
-    for (const int lane : every_lane_) {
+    holder_.play(batch_->every_lane, answers_);
+    for (const int lane : batch_->every_lane) {
       const bool arrived = batch_->labels[lane] == goals_[lane].handle / 2;
       const bool late = std::ssize(legs_[lane]) * policy_.settings.hold > policy_.settings.patience;
       const bool lost = late || batch_->escaped[lane] != 0;
@@ -84,7 +81,6 @@ class Collector {
   Driver driver_;
   std::unique_ptr<Batch> batch_;
   Holder holder_;
-  std::vector<int> every_lane_;
   std::vector<Driver::Question> goals_;
   std::vector<std::vector<Sample>> legs_;
   Columns chosen_;

@@ -8,9 +8,7 @@ namespace {
 class GenzAgent final : public Agent {
  public:
   GenzAgent(const Assignment& assignment, const GenzPolicy& policy, Planning planning)
-      : pilot_(policy, assignment.realtime),
-        automata_(assignment.mission),
-        lanes_(assignment.lanes) {
+      : pilot_(policy), automata_(assignment.mission), lanes_(assignment.lanes) {
     const World& world = assignment.world;
     const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon,
                                         world.alphabet.background()});
@@ -21,7 +19,7 @@ class GenzAgent final : public Agent {
             make_greedy_planner(world, planning.switching ? greedy_patience(world) : INT_MAX);
       } else {
         lane.planner =
-            world.kind() == "grid" ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
+            world.is_grid() ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
       }
     }
   }

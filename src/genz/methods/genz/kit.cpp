@@ -6,7 +6,9 @@ namespace {
 
 class GenzKit final : public MethodKit {
  public:
-  GenzKit() : MethodKit("genz", "GenZ-LTL") {}
+  GenzKit() : MethodKit(default_method, "GenZ-LTL") {}
+
+  [[nodiscard]] bool has_planners() const override { return true; }
 
   [[nodiscard]] std::string recipe(const Training& training) const override {
     return GenzPolicy(training.world, recipe_of(training)).recipe;

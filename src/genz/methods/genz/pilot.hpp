@@ -12,11 +12,10 @@ struct Appraisal {
   float multiplier;
 };
 
-/// Runs a policy on the lanes of a batch. Every pass has the same number of rows, so a lane's
-/// result does not depend on which others run beside it.
+/// Runs a policy on the lanes of a batch.
 class Pilot {
  public:
-  Pilot(const GenzPolicy& trained, bool realtime);
+  explicit Pilot(const GenzPolicy& trained);
 
   /// Sets the most likely action of each of `lanes`, for the focus that it attends to.
   void steer(Batch& batch, std::span<const int> lanes, ColumnView actions);
@@ -27,9 +26,8 @@ class Pilot {
   const GenzPolicy& policy;
 
  private:
-  void forward();
+  static constexpr std::size_t rows = 32;
 
-  std::size_t rows_;
   Pass pass_;
   AlignedVector<float> readings_;
   Columns outputs_;

@@ -81,7 +81,7 @@ Architecture architecture_in(const TensorFile& file) {
 }  // namespace
 
 GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision precision)
-    : Policy("genz", world, settings.to_toml()),
+    : Policy(default_method, world, settings.to_toml()),
       network(design(settings, world.readings(settings.sensors),
                      distribution_for(world.actions, settings.outputs).parameters()),
               precision),
@@ -92,7 +92,9 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
       discount(settings.discount),
       multiplier_least(settings.multiplier_least),
       multiplier_most(settings.multiplier_most),
-      summed_cost(settings.summed_cost) {}
+      summed_cost(settings.summed_cost) {
+  if (sensors == Sensors::encoded) labels_ = world.alphabet.members();
+}
 
 GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architecture_in(file)) {
   const json outputs = json::parse(file.field("network"));
@@ -106,6 +108,7 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
   multiplier_least = outputs.at("multiplier").at(0);
   multiplier_most = outputs.at("multiplier").at(1);
   summed_cost = outputs.value("summed_cost", false);
+  if (outputs.contains("labels")) outputs.at("labels").get_to(labels_.emplace());
   if (distribution.size < 1 || distribution.size > network.outputs() ||
       column(critic_count) != network.outputs() || hold < 1 || discount <= 0 || discount >= 1 ||
       multiplier_least > multiplier_most) {
@@ -126,6 +129,7 @@ void GenzPolicy::write(TensorFile& file) const {
                    {"discount", discount},
                    {"multiplier", {multiplier_least, multiplier_most}}};
   if (summed_cost) description["summed_cost"] = true;
+  if (labels_) description["labels"] = *labels_;
   file.metadata["network"] = description.dump();
   file.metadata["observes"] = json{
       {"sensors", sensor_names[static_cast<int>(sensors)]},
@@ -143,6 +147,8 @@ std::string GenzPolicy::mismatch(const World& world) const {
     return std::format("it expects {} readings, and the world supplies {}",
                        network.architecture().input.size(), world.readings(sensors).size());
   }
+  if (labels_ && labels_ != world.alphabet.members())
+    return std::format("it has learned how the propositions of {} combine", world_name);
   const ActionDistribution needed = distribution_for(world.actions, form);
   if (needed.kind != distribution.kind || needed.size != distribution.size)
     return "its actions are not the world's";

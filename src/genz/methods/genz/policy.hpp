@@ -39,6 +39,9 @@ class GenzPolicy final : public Policy {
   bool summed_cost;  ///< V_h is a discounted sum, with no upper bound
 
  private:
+  /// Encoded sensors tie it to these labels, each a list of propositions by index.
+  std::optional<std::vector<std::vector<int>>> labels_;
+
   void write(TensorFile& file) const override;
   [[nodiscard]] std::string mismatch(const World& world) const override;
   [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment,

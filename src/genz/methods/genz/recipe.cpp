@@ -8,8 +8,7 @@ namespace {
 
 /// The one list of settings: each key, its field, and its range or choices.
 Knobs knobs_of(Recipe& recipe) {
-  Knobs knobs(recipe.ppo);
-  knobs.add("bf16", recipe.bf16);
+  Knobs knobs(recipe);
 
   knobs.add("sensors", recipe.sensors, sensor_names);
   knobs.add("outputs", recipe.outputs, output_form_names);
@@ -19,9 +18,7 @@ Knobs knobs_of(Recipe& recipe) {
   knobs.add("actor", recipe.actor);
   knobs.add("critics", recipe.critics);
 
-  knobs.add("hold", recipe.hold, 1, 100);
-  knobs.add("patience", recipe.patience, 1, horizon_limit);
-  knobs.add("layout_steps", recipe.layout_steps, 0, horizon_limit);
+  knobs.add_timing(recipe);
   knobs.add("most_avoided", recipe.most_avoided, 0, label_limit);
   knobs.add("avoid_any_subset", recipe.avoid_any_subset);
   knobs.add("place_share", recipe.place_share, 0, 1);
@@ -31,9 +28,7 @@ Knobs knobs_of(Recipe& recipe) {
   knobs.add("leave_share", recipe.leave_share, 0, 1);
   knobs.add("confined_share", recipe.confined_share, 0, 1);
 
-  knobs.add("discount", recipe.discount, 0.01, 0.99999);
-  knobs.add("gae_lambda", recipe.gae_lambda, 0, 1);
-  knobs.add("value_weight", recipe.value_weight, 0, 1e4);
+  knobs.add_returns(recipe);
   knobs.add("value_clip", recipe.value_clip, 0, 1e6);
   knobs.add("risk_weight", recipe.risk_weight, 0, 1e4);
   knobs.add("combine_advantages", recipe.combine_advantages);
@@ -63,9 +58,9 @@ Recipe Recipe::load(const std::string& preset, const World& world,
   Knobs knobs = knobs_of(recipe);
   for (const std::string& name : {std::string("default"), preset})
     knobs.apply_preset(read_source("preset", name), world.kind(), world.is_slow);
-  if (world.copies > 0) fit_to_copies(recipe.ppo, world.copies);
+  if (world.moves_in_lockstep()) fit_to_copies(recipe.ppo, world.copies);
   knobs.apply_overrides(overrides);
-  if (world.copies > 0 &&
+  if (world.moves_in_lockstep() &&
       (recipe.ppo.worlds != world.copies || recipe.ppo.shards != 1 || recipe.hold != 1)) {
     throw InputError(
         "the copies of {} step together, so it needs worlds = {}, shards = 1 and hold = 1",

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "genz/learn/ppo.hpp"
+#include "genz/methods/common_recipe.hpp"
 #include "genz/world/world.hpp"
 
 namespace genz {
@@ -19,23 +19,16 @@ inline const std::vector<std::string> output_form_names{"plain", "paper"};
 inline const std::vector<std::string> activation_names{"none", "relu", "tanh", "softplus"};
 
 /// Everything that decides how GenZ-LTL trains. presets/default.toml explains each setting.
-struct Recipe {
-  PpoSettings ppo;
-  bool bf16 = false;
-
+struct Recipe : CommonRecipe {
   // The network.
   Sensors sensors = Sensors::compact;
   OutputForm outputs = OutputForm::plain;
   std::vector<int> convolutions;
-  std::vector<int> trunk;
   Activation activation = Activation::relu;
   std::vector<int> actor;
   std::vector<int> critics;
 
   // The subgoals.
-  int hold = 1;
-  int patience = 0;
-  int layout_steps = 0;
   int most_avoided = 0;
   bool avoid_any_subset = false;
   float place_share = 0;
@@ -46,9 +39,6 @@ struct Recipe {
   float confined_share = 0;
 
   // The objective.
-  float discount = 0;
-  float gae_lambda = 0;
-  float value_weight = 0;
   float value_clip = 0;
   float risk_weight = 0;
   bool combine_advantages = false;

@@ -1,7 +1,6 @@
 #include "genz/methods/genz/subgoal_tasks.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace genz {
@@ -24,34 +23,28 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, 
       recipe_(recipe),
       background_(world.alphabet.background()),
       readings_(world.readings(recipe.sensors).size()),
+      regions_(world.alphabet.regions()),
       random_(random),
       batch_(world.batch(lanes, recipe.sensors)),
       lanes_(lanes),
-      every_lane_(lanes),
       holder_(*batch_, world.actions.size, recipe.hold, recipe.discount) {
-  for (int index = 0; index < world.alphabet.size(); ++index) {
-    const auto label = static_cast<Label>(index);
-    if (label == background_) continue;
-    regions_.push_back(label);
-    single_labels_.push_back(only(label));
-  }
+  for (const Label label : regions_) single_labels_.push_back(only(label));
   for (const std::string& name : world.alphabet.propositions())
     whole_propositions_.push_back(world.alphabet.having(name));
 
-  if (world.copies > 0) batch_->reset_together(random_.fork(0));
-  std::iota(every_lane_.begin(), every_lane_.end(), 0);
-  for (const int lane : every_lane_) {
+  if (world.moves_in_lockstep()) batch_->reset_together(random_.fork(0));
+  for (const int lane : batch_->every_lane) {
     lanes_[lane].layout_steps = recipe.layout_steps;
     start_episode(lane);
-    lanes_[lane].episode_steps =
-        random_.below(world.horizon);  // so that lanes end at different times
+    // So that lanes end at different times.
+    lanes_[lane].episode_steps = random_.below(world.horizon);
   }
 }
 
 void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
                         Tally& tally) {
-  holder_.play(every_lane_, actions);
-  for (const int lane : every_lane_) {
+  holder_.play(batch_->every_lane, actions);
+  for (const int lane : batch_->every_lane) {
     Lane& own = lanes_[lane];
     const std::size_t row = step * lanes_.size() + lane;
     const Ending ending = batch_->endings[lane];
@@ -73,7 +66,8 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     const bool timed_out =
         own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
     const bool episode_over =
-        violation || (world_.copies > 0 ? own.restarting : own.episode_steps >= world_.horizon);
+        violation ||
+        (world_.moves_in_lockstep() ? own.restarting : own.episode_steps >= world_.horizon);
 
     rollout.discount[row] = holder_.discount(steps);
     rollout.cost[row] = harm ? 1 : 0;

@@ -14,7 +14,7 @@ class SubgoalTasks final : public Tasks {
  public:
   SubgoalTasks(const World& world, const Recipe& recipe, int lanes, Random random);
 
-  void observe(float* rows) override { batch_->observe(every_lane_, rows); }
+  void observe(float* rows) override { batch_->observe(batch_->every_lane, rows); }
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
             Tally& tally) override;
 
@@ -56,7 +56,6 @@ class SubgoalTasks final : public Tasks {
   Random random_;
   std::unique_ptr<Batch> batch_;
   std::vector<Lane> lanes_;
-  std::vector<int> every_lane_;
 
   Holder holder_;
 };

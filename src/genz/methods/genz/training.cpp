@@ -4,7 +4,6 @@
 #include <format>
 
 #include "genz/methods/genz/subgoal_tasks.hpp"
-#include "genz/nn/product.hpp"
 
 namespace genz {
 
@@ -83,21 +82,23 @@ void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const flo
 }
 
 GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options) {
-  GenzPolicy policy(world, recipe, recipe.bf16 ? fastest_precision() : Precision::fp32);
+  GenzPolicy policy(world, recipe, recipe.precision());
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
 
   GenzMethod method(world, recipe, policy);
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  const int raw =
-      recipe.sensors == Sensors::encoded ? world.channel_layout().raw : world.raw_readings;
-  ppo.scale = InputScale::measure(method, world.copies > 0 ? world.copies : 64, raw,
-                                  Random(options.seed).fork(0).fork(0));
-  Run run(ppo, options, std::format("genz {} {}\n{}", world.content, policy.seed, policy.recipe));
-  const std::string bytes = run.train([&] {
+  ppo.scale = InputScale(recipe.sensors == Sensors::encoded ? world.channel_layout().raw
+                                                            : world.raw_readings);
+  const auto prepare = [&] {
+    ppo.scale.measure(method, Random(options.seed).fork(0).fork(0),
+                      world.moves_in_lockstep() ? world.copies : InputScale::usual_lanes);
+  };
+  const auto finish = [&] {
     policy.network.set_parameters(ppo.scale.folded_into(policy.network));
     return policy.serialize();
-  });
+  };
+  const std::string bytes = Run(ppo, options, policy.identity(world)).train(prepare, finish);
   return GenzPolicy(TensorFile::parse(bytes));  // which is in full precision
 }
 

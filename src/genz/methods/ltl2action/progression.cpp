@@ -131,10 +131,11 @@ std::strong_ordering Formulas::compare(int left, int right) const {
 
 bool Formulas::implies(int premise, int conclusion) {
   if (premise == conclusion || premise == falsity || conclusion == truth) return true;
-  const auto known = implications_.find({premise, conclusion});
+  const long pair = static_cast<long>(premise) << 32 | conclusion;
+  const auto known = implications_.find(pair);
   if (known != implications_.end()) return known->second;
   const bool derived = derive(premise, conclusion);
-  implications_[{premise, conclusion}] = derived;
+  implications_[pair] = derived;
   return derived;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 
 #include "genz/logic/translate.hpp"
 
@@ -52,8 +53,8 @@ class Formulas {
   std::vector<std::vector<int>> members_;
   std::vector<Term> terms_;
   std::map<Term, int> numbers_;
-  std::vector<int> progressed_;  ///< by formula and label, or `none`
-  std::map<std::pair<int, int>, bool> implications_;
+  std::vector<int> progressed_;                  ///< by formula and label, or `none`
+  std::unordered_map<long, bool> implications_;  ///< by premise and conclusion, side by side
 };
 
 }  // namespace genz
