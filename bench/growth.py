@@ -81,8 +81,9 @@ def cases(k):
         yield f"regions, {planner}", [*run, "GF p0 & GF p1 & G !p2", *zones(4, 2 * k)]
     search = ["run", "F(a & F b)", "--planner=optimal", "--episodes=200"]
     yield "grid side (100 times the cells)", [*search, *grid(7 * k)]
-    train = ["train", "--world=zones", "--preset=quick", f"--out=run{k}"]
-    yield "training decisions", [*train, f"--set=decisions={k}e6"]
+    for world in ("letter", "zones"):
+        train = ["train", f"--world={world}", f"--out={world}{k}", f"--set=decisions={k}e6"]
+        yield f"training decisions, {world} (goal 300 MB)", train
     yield "trace", ["run", PATROL, f"--episodes={100 * k}", "--trace", os.devnull]
     yield "picture", ["run", PATROL, f"--horizon={1000 * k}", "--picture", os.devnull]
     yield "explain", ["explain", *long]

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,15 +41,14 @@ Finished run_program(const std::string& program, std::vector<std::string> argume
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
   }
   int status = -1;
-  rusage usage{};
   const double seconds = seconds_of([&] {
     pid_t child = 0;
     if (posix_spawn(&child, words[0], &files, nullptr, words.data(), environ) == 0)
-      wait4(child, &status, 0, &usage);
+      waitpid(child, &status, 0);
   });
   posix_spawn_file_actions_destroy(&files);
   if (status != 0) throw std::runtime_error(program + " failed: " + read_file(scratch("stderr")));
-  return {seconds, static_cast<double>(usage.ru_maxrss) / 1000, read_file(scratch("stdout"))};
+  return {seconds, read_file(scratch("stdout"))};
 }
 
 namespace {
@@ -89,18 +87,17 @@ void compare(benchmark::State& state, const Feature& feature) {
   if (!feature.command.empty()) {
     static const double start =
         least_of([] { return run_program(GENZ_COMMAND, {"--version"}).seconds; });
-    Finished run;
     const double seconds =
-        afresh([&] { return (run = run_program(GENZ_COMMAND, feature.command)).seconds; });
+        afresh([&] { return run_program(GENZ_COMMAND, feature.command).seconds; });
     worst = std::max(worst, seconds - start);
-    label += std::format("command {:.1f} ms, {:.0f} MB; ", 1e3 * seconds, run.megabytes);
+    label += std::format("command {:.1f} ms; ", 1e3 * seconds);
   }
   if (!feature.python.empty()) {
     const double seconds = afresh([&] { return python_seconds(feature.python); });
     worst = std::max(worst, seconds);
     label += std::format("Python {:.1f} ms; ", 1e3 * seconds);
   }
-  label += std::format("limit {:.1f} ms; {:.1f}×", 1e3 * limit, worst / limit);
+  label += std::format("limit {:.2f} ms; {:.1f}×", 1e3 * limit, worst / limit);
   state.SetLabel(feature.goal.empty() ? label : label + "; goal " + feature.goal);
 }
 

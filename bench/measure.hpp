@@ -27,7 +27,6 @@ std::string scratch(const std::string& name);
 
 struct Finished {
   double seconds = 0;
-  double megabytes = 0;  ///< at its peak
   std::string output;
 };
 

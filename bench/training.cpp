@@ -61,12 +61,12 @@ void register_training() {
     for (const std::string& method : method_names()) {
       const bool own = method == default_method;
       add_feature(std::format("train quick {} {}", world, method),
-                  training(world, method, "quick", {}, own ? "1.5 s, 300 MB" : ""));
+                  training(world, method, "quick", {}, own ? "1.5 s" : ""));
       add_feature(std::format("train default {} {}", world, method),
                   in_process(training(world, method, "default", {}, own ? "60 s" : "600 s")));
     }
     add_feature("train loop " + world, training(world, default_method, "default",
-                                                {"decisions=5e6", "checkpoints=1"}, "2×, 300 MB"));
+                                                {"decisions=5e6", "checkpoints=1"}, "2×"));
   }
   for (const std::string world : {"zones10", "zones-overlap"})
     add_feature("train quick " + world, training(world, default_method, "quick"));

@@ -114,8 +114,8 @@ class Encoding {
   int codes_ = 1;
 };
 
-/// An automaton as words that can cross a pipe: its marks, and then for each cell the number of
-/// its edges followed by their targets and marks.
+/// An automaton as words that can cross a pipe: its marks and states, and then for each cell the
+/// number of its edges followed by their targets and marks.
 std::string translate_to_words(const formula& part, const Alphabet& alphabet) {
   const Encoding encoding(part, alphabet);
   spot::option_map options;
@@ -134,7 +134,7 @@ std::string translate_to_words(const formula& part, const Alphabet& alphabet) {
     return state == initial ? 0 : state == 0 ? initial : state;
   };
 
-  std::vector<std::uint64_t> words{graph->num_sets()};
+  std::vector<std::uint64_t> words{graph->num_sets(), graph->num_states()};
   for (unsigned state = 0; state < graph->num_states(); ++state) {
     for (const bdd& cube : cubes) {
       const std::size_t count = words.size();
@@ -151,9 +151,15 @@ std::string translate_to_words(const formula& part, const Alphabet& alphabet) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]};
 }
 
-Automaton automaton_of(const formula& part, const Alphabet& alphabet, Clock::time_point deadline) {
-  const auto job = [&] { return translate_to_words(part, alphabet); };
-  const auto bytes = is_large(part) ? run_bounded(job, deadline, memory_limit) : job();
+/// The first formula is the largest. They are translated together, since a fork is dear.
+std::vector<Automaton> automata_of(const std::vector<formula>& formulas, const Alphabet& alphabet,
+                                   Clock::time_point deadline) {
+  const auto job = [&] {
+    std::string bytes;
+    for (const formula& one : formulas) bytes += translate_to_words(one, alphabet);
+    return bytes;
+  };
+  const auto bytes = is_large(formulas[0]) ? run_bounded(job, deadline, memory_limit) : job();
   if (!bytes || Clock::now() > deadline) {
     throw InputError(
         "the formula's automaton is too large: translating it is past the limit of {} s or {} MiB",
@@ -162,13 +168,17 @@ Automaton automaton_of(const formula& part, const Alphabet& alphabet, Clock::tim
   std::vector<std::uint64_t> words(bytes->size() / sizeof(std::uint64_t));
   std::memcpy(words.data(), bytes->data(), bytes->size());
 
-  Automaton automaton(alphabet.size(), static_cast<int>(words[0]));
-  for (std::size_t index = 1; index < words.size(); automaton.end_cell()) {
-    for (std::uint64_t left = words[index++]; left > 0; --left, index += 2) {
-      automaton.add({static_cast<int>(words[index]), words[index + 1]});
+  std::vector<Automaton> automata;
+  for (auto word = words.begin(); word != words.end();) {
+    Automaton automaton(alphabet.size(), static_cast<int>(*word++));
+    for (std::uint64_t cells = *word++ * alphabet.size(); cells > 0; --cells) {
+      for (std::uint64_t edges = *word++; edges > 0; --edges, word += 2)
+        automaton.add({static_cast<int>(word[0]), word[1]});
+      automaton.end_cell();
     }
+    automata.push_back(automaton.pruned());
   }
-  return automaton.pruned();
+  return automata;
 }
 
 std::string find_impossible_condition(const formula& whole, const Alphabet& alphabet) {
@@ -203,6 +213,17 @@ Tree tree_of(const formula& node, int& budget) {
 // operands, which is that of their creation, is the order in which they were written.
 std::mutex spot_mutex;
 
+/// Spot would start with half a million BDD nodes, and clearing those takes longer than all the
+/// rest of a short run. It leaves tables that are running already alone, and they grow as needed.
+void start_small_bdd_tables() {
+  if (bdd_isrunning() != 0) return;
+  bdd_init(1 << 14, 2);
+  bdd_setcacheratio(16);
+  bdd_setmaxincrease(1 << 19);
+  bdd_setvarnum(2);
+  bdd_gbc_hook(nullptr);  // which would print each collection
+}
+
 }  // namespace
 
 Tree syntax_tree(std::string_view text, const Alphabet& alphabet) {
@@ -215,6 +236,7 @@ Tree syntax_tree(std::string_view text, const Alphabet& alphabet) {
 Translation translate(std::string_view text, const Alphabet& alphabet) {
   const std::scoped_lock lock(spot_mutex);
   const Clock::time_point deadline = Clock::now() + time_limit;
+  start_small_bdd_tables();
 
   const formula whole = parse_formula(text, alphabet);
   Translation translation{.reading = bracketed(whole, alphabet),
@@ -222,15 +244,19 @@ Translation translate(std::string_view text, const Alphabet& alphabet) {
   std::vector<formula> parts;
   split(whole, false, parts);
   for (const formula& part : parts) {
-    Part& result = translation.parts.emplace_back(
-        bracketed(part, alphabet), automaton_of(part, alphabet, deadline),
-        automaton_of(formula::Not(part), alphabet, deadline));
-    if (const formula goal = part.get_child_of({op::G, op::F})) {
-      translation.has_repetition = true;
-      if (!goal.is_syntactic_guarantee()) continue;
-      result.misses_goal = automaton_of(formula::Not(part[0]), alphabet, deadline);
+    const formula goal = part.get_child_of({op::G, op::F});
+    const bool counted = goal && goal.is_syntactic_guarantee();
+    std::vector<formula> wanted{part, formula::Not(part)};
+    if (counted) wanted.push_back(formula::Not(part[0]));
+    std::vector<Automaton> automata = automata_of(wanted, alphabet, deadline);
+    Part& result = translation.parts.emplace_back(bracketed(part, alphabet), std::move(automata[0]),
+                                                  std::move(automata[1]));
+    if (goal) translation.has_repetition = true;
+    if (counted) {
+      result.misses_goal = std::move(automata[2]);
       result.goal_text = bracketed(goal, alphabet);
-    } else if (const formula stay = part.get_child_of({op::F, op::G}); stay && stay.is_boolean()) {
+    }
+    if (const formula stay = part.get_child_of({op::F, op::G}); stay && stay.is_boolean()) {
       translation.persistence =
           translation.persistence.value_or(alphabet.all()) & labels_satisfying(stay, alphabet);
     }

@@ -1,5 +1,6 @@
 #include "genz/plan/atlas.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace genz {
@@ -86,13 +87,13 @@ void Atlas::add_journey(const Chart& chart, const Chart::Place& from, int to, in
   leg.first_obstacle = static_cast<int>(obstacles_.size());
   for (int index = 0; index < places_ && places_ <= obstacle_search_limit && length > 0; ++index) {
     const Chart::Place& other = chart.places[index];
-    if (&other == &from || &other == &end) continue;
     const float along =
         ((other.x - from.x) * (end.x - from.x) + (other.y - from.y) * (end.y - from.y)) / length;
     const float aside =
         ((other.y - from.y) * (end.x - from.x) - (other.x - from.x) * (end.y - from.y)) / length;
     const float swerve = other.radius + berth - std::abs(aside);
-    if (along > 0 && along < length && swerve > 0)
+    // One test, which is nearly always false, where three would each be a guess.
+    if (std::min(std::min(along, length - along), swerve) > 0 && &other != &from && &other != &end)
       obstacles_.push_back({other.label, steps_for(chart, swerve)});
   }
   leg.end_obstacle = static_cast<int>(obstacles_.size());

@@ -211,10 +211,14 @@ int Strategy::cost(const SearchGraph::Arc& arc) const {
 }
 
 const SearchGraph::Arc* Strategy::best(int node) const {
-  const std::span<const SearchGraph::Arc> arcs = graph_.out(node);
-  if (arcs.empty()) return nullptr;
-  return &*std::ranges::min_element(arcs, {},
-                                    [&](const SearchGraph::Arc& arc) { return cost(arc); });
+  const SearchGraph::Arc* cheapest = nullptr;
+  int least = std::numeric_limits<int>::max();
+  for (const SearchGraph::Arc& arc : graph_.out(node)) {
+    const int own = cost(arc);
+    cheapest = own < least ? &arc : cheapest;
+    least = std::min(least, own);
+  }
+  return cheapest;
 }
 
 bool Strategy::is_end(int node) const {

@@ -8,6 +8,9 @@
 namespace genz {
 namespace {
 
+/// A line is several times the size of its episode, so few are held at once.
+constexpr std::size_t lines_a_thread = 8;
+
 /// Its numbers are floats, which print as 0.4 rather than as 0.4000000059604645.
 using FloatJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
                                        std::int64_t, std::uint64_t, float>;
@@ -83,10 +86,13 @@ std::string line_of(const Episode& episode, const Traced& traced) {
 
 void write_trace(std::span<const Episode> episodes, const Traced& traced, ThreadPool& pool,
                  AtomicFile& file) {
-  std::vector<std::string> lines(episodes.size());
-  pool.run(static_cast<int>(lines.size()),
-           [&](int index) { lines[index] = line_of(episodes[index], traced); });
-  for (const std::string& line : lines) file.write(line);
+  std::vector<std::string> lines;
+  for (; !episodes.empty(); episodes = episodes.subspan(lines.size())) {
+    lines.resize(std::min(episodes.size(), lines_a_thread * pool.size()));
+    pool.run(static_cast<int>(lines.size()),
+             [&](int index) { lines[index] = line_of(episodes[index], traced); });
+    for (const std::string& line : lines) file.write(line);
+  }
 }
 
 std::string layout_json(const Scene& scene, const State& start, const Alphabet& alphabet) {

@@ -87,18 +87,35 @@ bool Grid::try_layout(Random& random, GridLayout& layout, std::vector<int>& scra
     if (!scatter_over(scratch, scatter.cells.size(), cell)) return false;
   }
   if (!clear_paths) return true;
+  if (has_enclosed_cell(layout)) return false;
   const auto walls =
       has_terrain ? std::ranges::count(layout.cells, Terrain::wall, &Cell::terrain) : 0;
   return flood(layout, false, scratch) + walls == place_count;
 }
 
+/// Most layouts that fail do so because regions surround some cell, which is quick to see.
+bool Grid::has_enclosed_cell(const GridLayout& layout) const {
+  const int ground = ground_label();
+  const auto way_in = [&](int cell) {
+    return cell == nowhere ? 0
+                           : int{layout.cells[cell].label == ground} + int{cell == layout.start};
+  };
+  for (int cell = 0; cell < place_count; ++cell) {
+    const auto [above, below, left, right] = neighbours[cell];
+    const int ways_in = way_in(above) + way_in(below) + way_in(left) + way_in(right);
+    if (ways_in == 0 && cell != layout.start && layout.cells[cell].terrain != Terrain::wall)
+      return true;
+  }
+  return false;
+}
+
 int Grid::flood(const GridLayout& layout, bool cross_regions, std::vector<int>& crossed) const {
-  // Most of a reset is spent here, so the loop has no branch that depends on the layout.
+  // The loop has no branch that depends on the layout, since none could be predicted.
   enum class Mark : std::uint8_t { met, dead_end, way_on };
   thread_local std::vector<Mark> storage;
   storage.resize(place_count);
   Mark* marks = storage.data();
-  const int ground = alphabet.background() ? *alphabet.background() : -1;
+  const int ground = ground_label();
   std::ranges::transform(layout.cells, marks, [=](Cell cell) {
     return cross_regions || cell.label == ground ? Mark::way_on : Mark::dead_end;
   });

@@ -90,6 +90,12 @@ class Grid final : public World {
   std::vector<std::array<int, action_count>> neighbours;
 
  private:
+  /// −1 where every cell has a name.
+  [[nodiscard]] int ground_label() const {
+    return alphabet.background() ? *alphabet.background() : -1;
+  }
+  [[nodiscard]] bool has_enclosed_cell(const GridLayout& layout) const;
+
   /// Counts the cells that can be reached from the start, and lists those that can be crossed.
   int flood(const GridLayout& layout, bool cross_regions, std::vector<int>& crossed) const;
 };
