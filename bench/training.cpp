@@ -33,6 +33,21 @@ Feature in_process(Feature feature) {
   return feature;
 }
 
+/// Half of each core goes to a thread that never rests, so twice the quiet time is the best.
+Feature on_a_busy_machine(const Feature& quiet) {
+  const auto call = [=] {
+    std::vector<std::jthread> rivals(core_count());
+    for (std::jthread& rival : rivals) {
+      rival = std::jthread([](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+        }
+      });
+    }
+    quiet.call();
+  };
+  return {.call = call, .output = quiet.output};
+}
+
 Feature small_study() {
   const std::string file = scratch("study.toml");
   const std::string folder = scratch("study");
@@ -85,6 +100,8 @@ void register_training() {
               in_process(training("zones", default_method, "paper",
                                   {"decisions=1e6", "epochs=10", "kl_limit=1e6", "checkpoints=1"},
                                   "6.7 s")));
+  add_feature("train on a busy machine",
+              on_a_busy_machine(training("zones", default_method, "quick")));
   add_feature("study", small_study());
   const std::string weights = GENZ_ROOT "/../shared/reference/letter_policy.safetensors";
   if (std::filesystem::exists(weights)) add_feature("import", importing(weights));

@@ -44,11 +44,6 @@ class Random {
     return items[index];
   }
 
-  template <class Items>
-  void shuffle(Items& items) {
-    for (std::size_t index = 0; index < items.size(); ++index) draw(items, index);
-  }
-
  private:
   static constexpr std::uint64_t increment = 0x9e3779b97f4a7c15;
 
