@@ -8,10 +8,8 @@
 int main(int count, char** words) try {
   benchmark::Initialize(&count, words);
   if (benchmark::ReportUnrecognizedArguments(count, words)) return 2;
-  // oneDNN reads this itself. Highway is held to the same, within this process only.
-  if (const char* limit = std::getenv("ONEDNN_MAX_CPU_ISA");
-      limit != nullptr && std::string_view(limit) == "AVX2")
-    hwy::DisableTargets(HWY_AVX2 - 1);
+  // oneDNN reads the variable itself. Highway is held to the same, within this process only.
+  if (genz::bench::is_held_to_avx2()) hwy::DisableTargets(HWY_AVX2 - 1);
   setenv("GENZ_CACHE", genz::bench::scratch("cache").c_str(), 1);
   setenv("PYTHONPATH", GENZ_PACKAGE, 1);
   genz::bench::register_training();

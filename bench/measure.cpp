@@ -21,6 +21,11 @@ double least_of(const std::function<double()>& attempt) {
   return least;
 }
 
+bool is_held_to_avx2() {
+  const char* limit = std::getenv("ONEDNN_MAX_CPU_ISA");
+  return limit != nullptr && std::string_view(limit) == "AVX2";
+}
+
 std::string scratch(const std::string& name) {
   const auto folder =
       std::filesystem::temp_directory_path() / std::format("genz-bench-{}", getpid());
@@ -83,8 +88,9 @@ void compare(benchmark::State& state, const Feature& feature) {
   }
   if (feature.other_limit) limit += feature.other_limit();
 
+  // Another process could not be held to AVX2 in full.
   std::string label;
-  if (!feature.command.empty()) {
+  if (!feature.command.empty() && !is_held_to_avx2()) {
     static const double start =
         least_of([] { return run_program(GENZ_COMMAND, {"--version"}).seconds; });
     const double seconds =
@@ -92,7 +98,7 @@ void compare(benchmark::State& state, const Feature& feature) {
     worst = std::max(worst, seconds - start);
     label += std::format("command {:.1f} ms; ", 1e3 * seconds);
   }
-  if (!feature.python.empty()) {
+  if (!feature.python.empty() && !is_held_to_avx2()) {
     const double seconds = afresh([&] { return python_seconds(feature.python); });
     worst = std::max(worst, seconds);
     label += std::format("Python {:.1f} ms; ", 1e3 * seconds);

@@ -22,6 +22,9 @@ double least_seconds_of(const auto& work) {
   return least_of([&] { return seconds_of(work); });
 }
 
+/// Whether ONEDNN_MAX_CPU_ISA asks for the speed of a CPU that has no more than AVX2.
+bool is_held_to_avx2();
+
 /// A path in a folder of this run's own.
 std::string scratch(const std::string& name);
 

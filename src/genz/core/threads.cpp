@@ -10,7 +10,8 @@
 namespace genz {
 namespace {
 
-constexpr std::chrono::microseconds longest_spin(200);
+/// Less would slow a quiet machine with wake-ups, and more would take time from a busy one.
+constexpr std::chrono::microseconds longest_spin(60);
 
 }  // namespace
 
