@@ -60,12 +60,10 @@ namespace {
 
 /// Leaves out Python's own start and its imports. A first, short call warms the engine up.
 double python_seconds(const std::string& statement) {
-  return std::stod(run_program(GENZ_PYTHON, {"-c", std::format(R"(
-import genz, timeit
-genz.run("true")
-print(timeit.timeit({:s}, number=1, globals=globals())))",
-                                                               "lambda: " + statement)})
-                       .output);
+  const std::string script =
+      "import genz, timeit; genz.run('true'); print(timeit.timeit(lambda: " + statement +
+      ", number=1))";
+  return std::stod(run_program(GENZ_PYTHON, {"-c", script}).output);
 }
 
 void compare(benchmark::State& state, const Feature& feature) {

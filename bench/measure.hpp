@@ -15,7 +15,7 @@ double seconds_of(const auto& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// The least of the times that `attempt` gives. A short job gets several attempts, and a long one.
+/// The least of the times that `attempt` gives. Only a short job gets several attempts.
 double least_of(const std::function<double()>& attempt);
 
 double least_seconds_of(const auto& work) {

@@ -45,7 +45,7 @@ Feature on_a_busy_machine(const Feature& quiet) {
     }
     quiet.call();
   };
-  return {.call = call, .output = quiet.output};
+  return {.call = call, .goal = "twice the quiet time", .output = quiet.output};
 }
 
 Feature small_study() {

@@ -148,11 +148,6 @@ def test_a_study_of_version_1_opens_with_nothing_done_again(genz, root, tmp_path
     assert (tmp_path / "results.csv").read_text() == stored
 
 
-@pytest.mark.parametrize("option", ["--policy", "--world", "--trace", "--picture", "--seed"])
-def test_an_unset_variable_does_not_mean_the_default(genz, option):
-    assert option in genz.refusal("run", "F blue", option, "")
-
-
 def test_an_encoded_policy_fits_only_labels_that_combine_as_its_own_did(genz, tmp_path):
     grid = 'kind = "grid"\nsize = 5\nregions = [{name = "a"}, {name = "b"}, {name = %s}]'
     (tmp_path / "first.toml").write_text(grid % '["a", "c"]')

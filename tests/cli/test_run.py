@@ -131,3 +131,12 @@ def test_a_mistake_in_a_suite_gives_its_line_and_spares_the_old_trace(genz, tmp_
     assert "suite.txt:3:" in message
     assert "  F gren\n    ^^^^" in message
     assert (tmp_path / "old.jsonl").read_text() == "kept"
+
+
+@pytest.mark.parametrize("option", ["--policy", "--world", "--trace", "--picture", "--seed"])
+def test_an_unset_variable_does_not_mean_the_default(genz, option):
+    assert option in genz.refusal("run", "F blue", option, "")
+
+
+def test_a_trace_and_a_picture_cannot_share_a_file(genz):
+    assert "same file" in genz.refusal("run", "F blue", "--trace", "out", "--picture", "./out")

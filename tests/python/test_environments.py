@@ -22,6 +22,28 @@ def test_gymnasiums_checker_passes(world):
     assert len(np.unique(env.render().reshape(-1, 3), axis=0)) >= 4
 
 
+def test_a_frame_shows_each_thing_where_it_is():
+    floor, agent = [246, 247, 249], [32, 36, 44]
+    zones = gymnasium.make("genz/Zones-v0", render_mode="rgb_array").unwrapped
+    zones.reset(seed=0)
+    frame, layout = zones.render(), zones.layout()
+
+    def colour_at(x, y):
+        return frame[int((3.3 - y) / 6.6 * 320), int((3.3 + x) / 6.6 * 320)].tolist()
+
+    assert colour_at(*layout["start"][:2]) == agent
+    for zone in layout["zones"]:
+        x, y = zone["x"], zone["y"]
+        assert colour_at(x + 0.26, y - 0.26) == colour_at(x, y + 0.37) != floor
+        assert colour_at(x + 0.31, y - 0.31) == colour_at(x, y + 0.43) == floor
+
+    letter = gymnasium.make("genz/Letter-v0", render_mode="rgb_array").unwrapped
+    letter.reset(seed=0)
+    corners = letter.render()[3::46, 3::46]
+    blank = [[symbol == "." for symbol in row] for row in letter.layout()["grid"]]
+    assert (corners == floor).all(axis=2).tolist() == blank
+
+
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize(("name", "horizon"), [("genz/Letter-v0", 7), ("genz/Zones-v0", 150)])
 def test_the_vector_environment_matches_gymnasiums(name, horizon, mode):

@@ -26,7 +26,10 @@ void check(const FollowRequest& request) {
     throw InputError("unknown planner '{}'; {}", request.planner,
                      suggestion(request.planner, planner_names));
   }
-  if (!request.trace.empty() && request.trace == request.picture) {
+  const auto whole = [](const std::string& path) {
+    return (std::filesystem::current_path() / path).lexically_normal();
+  };
+  if (!request.trace.empty() && whole(request.trace) == whole(request.picture)) {
     throw InputError("the trace and the picture name the same file");
   }
 }
