@@ -23,6 +23,23 @@ def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
         assert genz(*command).stdout
 
 
+def test_the_manuals_links_lead_somewhere(root):
+    pages = [root / "README.md", *root.glob("docs/*.md")]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\((.*?)\)", page.read_text())
+    ]
+    assert len(links) > 50
+    for page, link in links:
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert link.startswith("https:") or target.exists(), link
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings], (
+                link
+            )
+
+
 def test_the_files_in_the_manual_are_read(genz, root, tmp_path):
     worlds = [
         block

@@ -114,3 +114,9 @@ def test_a_diverged_run_never_saves_its_ruined_weights(genz, tmp_path):
     wild = [word for setting in settings for word in ("--set", setting)]
     assert "diverged" in genz(*TRAIN, *wild, "--out", "run", "--overwrite", status=1).stderr
     assert files_in(tmp_path / "run") == good
+
+
+def test_a_refused_resume_names_the_settings_that_the_run_had(genz):
+    genz(*TRAIN, "--set", "decisions=1e4", "--out", "run")
+    refusal = genz.refusal(*TRAIN, "--out", "run", "--resume")
+    assert refusal.splitlines()[1:] == ["  it had decisions = 10000"]

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
@@ -27,6 +28,17 @@ void require_sane_weights(const Network& network) {
                           [](float weight) { return std::abs(weight) < 1e9F; }))
     return;
   throw std::runtime_error("training diverged: the weights have blown up; lower learning_rate");
+}
+
+void require_same_run(std::string_view stored, std::string_view wanted) {
+  if (stored == wanted) return;
+  const std::vector<std::string_view> stored_lines = split_lines(stored);
+  const std::vector<std::string_view> wanted_lines = split_lines(wanted);
+  std::string settings;
+  for (const std::string_view line : stored_lines | std::views::drop(1)) {
+    if (!contains(wanted_lines, line)) settings += std::format("\n  it had {}", line);
+  }
+  throw InputError("it was made with another world, recipe or seed{}", settings);
 }
 
 }  // namespace
@@ -152,9 +164,7 @@ void Run::load() {
   try {
     const TensorFile file = TensorFile::parse(read_file(path));
     file.require_format("checkpoint", checkpoint_version);
-    if (file.field("identity") != identity_) {
-      throw InputError("it was made with another world, recipe or seed");
-    }
+    require_same_run(file.field("identity"), identity_);
     const auto progress = nlohmann::json::parse(file.field("progress"));
     progress.at("iteration").get_to(iteration_);
     progress.at("optimiser_steps").get_to(ppo_.adam.steps);

@@ -42,6 +42,7 @@ struct TrainOptions {
 class Run {
  public:
   /// `identity` describes all that decides the result, so that a different run is never resumed.
+  /// Each line after its first is a setting.
   Run(Ppo& ppo, TrainOptions options, std::string identity);
 
   /// Trains to the end, and gives the policy file, which `finish` makes from the trained network.
