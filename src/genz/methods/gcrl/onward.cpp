@@ -1,4 +1,3 @@
-
 #include "genz/learn/losses.hpp"
 #include "genz/methods/conditioned/driver.hpp"
 #include "genz/methods/gcrl/goals.hpp"
