@@ -3,6 +3,7 @@
 
 #include "genz/core/child_process.hpp"
 #include "genz/core/files.hpp"
+#include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 #include "genz/core/threads.hpp"
 #include "support.hpp"
@@ -95,6 +96,14 @@ TEST(RunBounded, GivesTheBytesOrStopsTheJob) {
   EXPECT_EQ(run_bounded(sleeper, after(50ms), 1 << 30), std::nullopt);
   EXPECT_EQ(run_bounded([] { return std::string(200 << 20, 'x'); }, after(60s), 20 << 20),
             std::nullopt);
+}
+
+TEST(StoredJson, RefusesNumbersThatTheWholeTypeCannotHold) {
+  EXPECT_THAT(StoredJson::parse("[-3, 4.0, 2147483647]").get<std::vector<int>>(),
+              testing::ElementsAre(-3, 4, 2147483647));
+  for (const char* text : {"[9e52]", "[2147483648]", "[0.5]"})
+    EXPECT_THROW(StoredJson::parse(text).get<std::vector<int>>(), InputError) << text;
+  EXPECT_THROW(StoredJson::parse("-1").get<std::size_t>(), InputError);
 }
 
 TEST(Text, UnderlinesByCharacterOnTheRightLine) {

@@ -1,10 +1,10 @@
 #include "genz/learn/run.hpp"
 
 #include <chrono>
-#include <nlohmann/json.hpp>
 #include <ranges>
 
 #include "genz/core/error.hpp"
+#include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 #include "genz/nn/tensor_file.hpp"
 
@@ -165,7 +165,7 @@ void Run::load() {
     const TensorFile file = TensorFile::parse(read_file(path));
     file.require_format("checkpoint", checkpoint_version);
     require_same_run(file.field("identity"), identity_);
-    const auto progress = nlohmann::json::parse(file.field("progress"));
+    const auto progress = StoredJson::parse(file.field("progress"));
     progress.at("iteration").get_to(iteration_);
     progress.at("optimiser_steps").get_to(ppo_.adam.steps);
     progress.at("seconds").get_to(last_.seconds);

@@ -10,13 +10,11 @@
 namespace genz {
 namespace {
 
-using nlohmann::json;
-
 static_assert(std::endian::native == std::endian::little, "safetensors is little-endian");
 
 constexpr std::size_t length_size = sizeof(std::uint64_t);
 
-Tensor read_tensor(const std::string& name, const json& entry, std::string_view data) {
+Tensor read_tensor(const std::string& name, const StoredJson& entry, std::string_view data) {
   Tensor tensor{entry.at("shape").get<std::vector<std::size_t>>()};
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
   if (begin > end || end > data.size()) throw InputError("it ends before the tensor '{}'", name);
@@ -55,7 +53,7 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
   if (length == 0 || length > bytes.size() - length_size) {
     throw InputError("it is not a safetensors file, or it is cut short");
   }
-  const json header = json::parse(bytes.substr(length_size, length));
+  const StoredJson header = StoredJson::parse(bytes.substr(length_size, length));
   const std::string_view data = bytes.substr(length_size + length);
 
   TensorFile file;
@@ -71,12 +69,12 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
     throw InputError("it is damaged: its weights do not match their checksum");
   }
   return file;
-} catch (const json::exception& error) {
+} catch (const StoredJson::exception& error) {
   throw InputError("its safetensors header is damaged ({})", error.what());
 }
 
 std::string TensorFile::serialize() const {
-  json header;
+  StoredJson header;
   std::string data;
   for (const auto& [name, tensor] : tensors) {
     const std::size_t begin = data.size();
@@ -108,8 +106,8 @@ const std::vector<float>& TensorFile::values(const std::string& name,
                                              const std::vector<std::size_t>& shape) const {
   const Tensor& found = tensor(name);
   if (found.shape != shape) {
-    throw InputError("its tensor '{}' has the shape {}, not {}", name, json(found.shape).dump(),
-                     json(shape).dump());
+    throw InputError("its tensor '{}' has the shape {}, not {}", name,
+                     StoredJson(found.shape).dump(), StoredJson(shape).dump());
   }
   if (!std::ranges::all_of(found.values, [](float value) { return std::isfinite(value); })) {
     throw InputError("its tensor '{}' holds a value that is not finite", name);

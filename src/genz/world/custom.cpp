@@ -1,9 +1,9 @@
 #include "genz/world/custom.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "genz/core/error.hpp"
+#include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 #include "genz/world/encoded.hpp"
 #include "genz/world/world_file.hpp"
@@ -11,11 +11,9 @@
 namespace genz {
 namespace {
 
-using nlohmann::json;
-
 constexpr int reading_limit = 1 << 16;
 
-Alphabet read_alphabet(const json& blueprint) {
+Alphabet read_alphabet(const StoredJson& blueprint) {
   const std::vector<std::string> names = blueprint.at("propositions");
   if (names.empty()) throw InputError("a world needs at least one proposition");
   for (const std::string& name : names) {
@@ -24,7 +22,7 @@ Alphabet read_alphabet(const json& blueprint) {
       throw InputError("the proposition '{}' is listed twice", name);
   }
   Alphabet alphabet(names);
-  for (const json& label : blueprint.at("labels")) alphabet.add(label);
+  for (const StoredJson& label : blueprint.at("labels")) alphabet.add(label);
   if (alphabet.propositions().size() > names.size()) {
     const std::string& stranger = alphabet.propositions()[names.size()];
     throw InputError("the labels have the unknown name '{}'; {}", stranger,
@@ -46,7 +44,7 @@ void require_finite(std::span<const float> values, std::string_view part, int co
 
 CustomWorld::CustomWorld(const std::string& description, Simulation user_simulation) try
     : simulation(std::move(user_simulation)) {
-  const json parsed = json::parse(description);
+  const StoredJson parsed = StoredJson::parse(description);
   name = parsed.at("name");
   alphabet = read_alphabet(parsed);
   own_readings = parsed.at("readings");
@@ -78,8 +76,8 @@ CustomWorld::CustomWorld(const std::string& description, Simulation user_simulat
             {"readings", std::to_string(own_readings)},
             {"channel", std::to_string(channel)},
             {"subgoal", encoded ? "flags for " + join(described, ", ") : "channels"},
-            {"bounds", json{low, high}.dump()}};
-} catch (const json::exception& error) {
+            {"bounds", StoredJson{low, high}.dump()}};
+} catch (const StoredJson::exception& error) {
   throw InputError("the world's description is damaged ({})", error.what());
 }
 

@@ -1,13 +1,10 @@
 #include "genz/methods/genz/policy.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "genz/core/error.hpp"
+#include "genz/core/json.hpp"
 
 namespace genz {
 namespace {
-
-using nlohmann::json;
 
 const std::vector<std::string> distribution_names{"categorical", "gaussian", "bounded_gaussian"};
 
@@ -43,14 +40,14 @@ ActionDistribution distribution_for(const ActionSpace& actions, OutputForm form)
 }
 
 template <class Choice>
-Choice named(const json& name, const std::vector<std::string>& names) {
+Choice named(const StoredJson& name, const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, name.get<std::string>());
   if (found == names.end()) throw InputError("its metadata has the unknown value {}", name.dump());
   return static_cast<Choice>(found - names.begin());
 }
 
-json to_json(const std::vector<LayerPlan>& layers) {
-  json result = json::array();
+StoredJson to_json(const std::vector<LayerPlan>& layers) {
+  StoredJson result = StoredJson::array();
   for (const auto& [width, activation, kernel] : layers) {
     result.push_back({{"width", width},
                       {"activation", activation_names[static_cast<int>(activation)]},
@@ -59,9 +56,9 @@ json to_json(const std::vector<LayerPlan>& layers) {
   return result;
 }
 
-std::vector<LayerPlan> layers_from(const json& layers) {
+std::vector<LayerPlan> layers_from(const StoredJson& layers) {
   std::vector<LayerPlan> result;
-  for (const json& layer : layers) {
+  for (const StoredJson& layer : layers) {
     result.push_back({layer.at("width"),
                       named<Activation>(layer.at("activation"), activation_names),
                       layer.at("kernel")});
@@ -70,11 +67,12 @@ std::vector<LayerPlan> layers_from(const json& layers) {
 }
 
 Architecture architecture_in(const TensorFile& file) {
-  const json network = json::parse(file.field("network"));
-  const json shape = json::parse(file.field("observes")).at("shape");
+  const StoredJson network = StoredJson::parse(file.field("network"));
+  const StoredJson shape = StoredJson::parse(file.field("observes")).at("shape");
   Architecture architecture{{shape.at(0), shape.at(1), shape.at(2)},
                             layers_from(network.at("trunk"))};
-  for (const json& head : network.at("heads")) architecture.heads.push_back(layers_from(head));
+  for (const StoredJson& head : network.at("heads"))
+    architecture.heads.push_back(layers_from(head));
   return architecture;
 }
 
@@ -97,11 +95,11 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
 }
 
 GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architecture_in(file)) {
-  const json outputs = json::parse(file.field("network"));
-  const json acts = json::parse(file.field("acts"));
+  const StoredJson outputs = StoredJson::parse(file.field("network"));
+  const StoredJson acts = StoredJson::parse(file.field("acts"));
   distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names),
                   acts.at("size")};
-  sensors = named<Sensors>(json::parse(file.field("observes")).at("sensors"), sensor_names);
+  sensors = named<Sensors>(StoredJson::parse(file.field("observes")).at("sensors"), sensor_names);
   form = named<OutputForm>(outputs.at("outputs"), output_form_names);
   hold = acts.at("hold");
   discount = outputs.at("discount");
@@ -119,23 +117,23 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
 
 void GenzPolicy::write(TensorFile& file) const {
   const Architecture& architecture = network.architecture();
-  json heads = json::array();
+  StoredJson heads = StoredJson::array();
   for (const auto& head : architecture.heads) heads.push_back(to_json(head));
   const auto [height, width, channels] = architecture.input;
 
-  json description{{"trunk", to_json(architecture.trunk)},
-                   {"heads", heads},
-                   {"outputs", output_form_names[static_cast<int>(form)]},
-                   {"discount", discount},
-                   {"multiplier", {multiplier_least, multiplier_most}}};
+  StoredJson description{{"trunk", to_json(architecture.trunk)},
+                         {"heads", heads},
+                         {"outputs", output_form_names[static_cast<int>(form)]},
+                         {"discount", discount},
+                         {"multiplier", {multiplier_least, multiplier_most}}};
   if (summed_cost) description["summed_cost"] = true;
   if (labels_) description["labels"] = *labels_;
   file.metadata["network"] = description.dump();
-  file.metadata["observes"] = json{
+  file.metadata["observes"] = StoredJson{
       {"sensors", sensor_names[static_cast<int>(sensors)]},
       {"shape",
        {height, width, channels}}}.dump();
-  file.metadata["acts"] = json{
+  file.metadata["acts"] = StoredJson{
       {"distribution", distribution_names[static_cast<int>(distribution.kind)]},
       {"size", distribution.size},
       {"hold", hold}}.dump();
