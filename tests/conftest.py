@@ -1,5 +1,6 @@
 import json
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,12 @@ class Genz:
             stderr=subprocess.PIPE,
             text=True,
         )
+
+    def wait_for(self, pattern, process):
+        """Returns once the running process has written a file that matches."""
+        while not list(self.folder.glob(pattern)):
+            assert process.poll() is None
+            time.sleep(0.002)
 
     def __call__(self, *arguments, status=0):
         process = self.start(*arguments)

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <cmath>
 #include <filesystem>
 #include <functional>
 
@@ -41,6 +42,14 @@ inline std::vector<float> normal_values(std::size_t count, Random& random, float
   std::vector<float> values(count);
   for (float& value : values) value = scale * random.normal();
   return values;
+}
+
+inline double plain_sigmoid(double x) {
+  return 1 / (1 + std::exp(-x));
+}
+
+inline double plain_softplus(double x) {
+  return std::log1p(std::exp(x));
 }
 
 /// The slope of `loss` in `variable`, by central differences.

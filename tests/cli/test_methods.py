@@ -1,5 +1,4 @@
 import signal
-import time
 
 import pytest
 
@@ -39,9 +38,7 @@ def test_a_killed_run_resumes_to_the_same_policy(genz, tmp_path, method):
     train += ["--set", "pretraining=2e4", "--set", "checkpoints=6", "--resume", "--out"]
     genz(*train, "whole")
     process = genz.start(*train, "broken")
-    while not (tmp_path / "broken/checkpoint.safetensors").exists():
-        assert process.poll() is None
-        time.sleep(0.002)
+    genz.wait_for("broken/checkpoint.safetensors", process)
     process.kill()
     process.communicate()
     assert process.returncode == -signal.SIGKILL

@@ -1,4 +1,5 @@
 import random
+import re
 import signal
 import subprocess
 import time
@@ -43,9 +44,7 @@ def test_an_interrupted_trace_leaves_the_old_one_and_nothing_else(genz, tmp_path
     (tmp_path / "trace.jsonl").write_text("old")
     process = genz.start("run", "F blue", "--episodes", 10**9, "--trace", "trace.jsonl")
     try:
-        while not list(tmp_path.glob("*.partial")):
-            assert process.poll() is None
-            time.sleep(0.005)
+        genz.wait_for("*.partial", process)
     finally:
         process.send_signal(sent)
         process.communicate()
@@ -53,12 +52,10 @@ def test_an_interrupted_trace_leaves_the_old_one_and_nothing_else(genz, tmp_path
     assert files_in(tmp_path) == {"trace.jsonl": b"old"}
 
 
-def test_two_runs_aimed_at_one_folder_do_not_mix(genz, tmp_path):
+def test_two_runs_aimed_at_one_folder_do_not_mix(genz):
     first = genz.start(*TRAIN, "--set", "decisions=1e9", "--set", "checkpoints=1e4", "--out", "run")
     try:
-        while not (tmp_path / "run/checkpoint.safetensors").exists():
-            assert first.poll() is None
-            time.sleep(0.005)
+        genz.wait_for("run/checkpoint.safetensors", first)
         assert "another run is writing" in genz.refusal(*TRAIN, "--out", "run", "--overwrite")
         assert first.poll() is None
     finally:
@@ -100,9 +97,7 @@ def test_a_full_or_unwritable_disk_damages_nothing(genz, root, tmp_path, mishap,
         text=True,
     )
     assert result.returncode == status, result.stderr
-    assert f"checkpoint.safetensors: {cause}" in result.stderr.replace(
-        "metrics.csv", "checkpoint.safetensors"
-    )
+    assert re.search(rf"(checkpoint\.safetensors|metrics\.csv): {cause}", result.stderr)
     assert files_in(tmp_path / "after") == files_in(tmp_path / "before")
 
 

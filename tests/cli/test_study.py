@@ -4,7 +4,6 @@ import signal
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -40,19 +39,8 @@ def test_the_tables_hold_the_means_of_what_run_gives(genz, tmp_path):
     assert tables == (tmp_path / "out/tables.md").read_text()
     rows = [row for row in rows_of(tmp_path / "out/results.csv") if row["method"] == "genz"]
 
-    genz(
-        "train",
-        "--world",
-        "letter",
-        "--preset",
-        "quick",
-        "--set",
-        "decisions=2e5",
-        "--seed",
-        2,
-        "--out",
-        "run",
-    )
+    train = ["train", "--world", "letter", "--preset", "quick", "--set", "decisions=2e5"]
+    genz(*train, "--seed", 2, "--out", "run")
     alone = genz.json(
         "run", "!b U c", "--world", "letter", "--policy", "run", "--seed", 2, "--episodes", 40
     )
@@ -143,9 +131,8 @@ def test_sampled_formulas_have_their_depth_and_follow_the_seed(genz, tmp_path):
     assert sample(1) == sample(1) != sample(2)
     (tmp_path / "deep.txt").write_text(sample(1))
     tasks = genz.json("eval", "deep.txt", "--world", "letter", "--episodes", 20)["tasks"]
-    assert [task["formula"].count("U") + task["formula"].count("F") for task in tasks] == [
-        1
-    ] * 4 + [9] * 4
+    depths = [task["formula"].count("U") + task["formula"].count("F") for task in tasks]
+    assert depths == [1] * 4 + [9] * 4
     assert min(task["success"] for task in tasks) == 1
 
 
@@ -179,9 +166,7 @@ def test_ranks_give_the_local_results_even_after_one_is_killed(genz, root, tmp_p
     local = genz("study", "study.toml", "--out", "local").stdout
 
     launcher = start_ranks(root, tmp_path)
-    while not list(tmp_path.glob("shared/jobs/*/*.json")):
-        assert launcher.poll() is None
-        time.sleep(0.01)
+    genz.wait_for("shared/jobs/*/*.json", launcher)
     ranks = leaves_below(launcher.pid)
     assert len(ranks) == 3
     os.kill(ranks[1], signal.SIGKILL)

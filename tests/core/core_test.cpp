@@ -2,7 +2,6 @@
 #include <thread>
 
 #include "genz/core/child_process.hpp"
-#include "genz/core/files.hpp"
 #include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 #include "genz/core/threads.hpp"
@@ -61,28 +60,6 @@ TEST(ThreadPool, WakesItsSleepersAndKeepsIndexZeroForTheCaller) {
     EXPECT_NE(threads[1], threads[0]);
     EXPECT_NE(threads[1], std::thread::id());
   }
-}
-
-TEST(FolderLock, PollsWhileItWaits) {
-  const std::filesystem::path folder = testing::TempDir() + "genz-folder-lock";
-  const FolderLock held(folder, FolderLock::IfBusy::refuse);
-  const auto give_up = [] { throw InputError("enough"); };
-  EXPECT_THAT([&] { FolderLock(folder, FolderLock::IfBusy::wait, give_up); },
-              refuses_with("enough"));
-  std::filesystem::remove(folder);
-}
-
-TEST(AtomicFile, LeavesTheOldFileUntilCommitted) {
-  const std::filesystem::path path = testing::TempDir() + "genz-atomic-file";
-  write_file(path, "old");
-  {
-    AtomicFile file(path);
-    file.write("new");
-  }
-  EXPECT_EQ(read_file(path), "old");
-  write_file(path, "new");
-  EXPECT_EQ(read_file(path), "new");
-  std::filesystem::remove(path);
 }
 
 TEST(RunBounded, GivesTheBytesOrStopsTheJob) {

@@ -45,7 +45,7 @@ TEST(Import, ReproducesTheRecordedOutputs) {
           continue;
         }
         expect_close(std::tanh(outputs[index][0]), record["mean"][index]);
-        expect_close(std::log1p(std::exp(std::tanh(outputs[2 + index][0]))) + 0.001,
+        expect_close(plain_softplus(std::tanh(outputs[2 + index][0])) + 0.001,
                      record["std"][index]);
       }
     }

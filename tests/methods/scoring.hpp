@@ -13,6 +13,10 @@ inline constexpr Planning greedy{Planning::Kind::greedy};
 inline constexpr Planning lookahead{Planning::Kind::lookahead};
 inline constexpr Planning optimal{Planning::Kind::optimal};
 
+inline bool succeeded(Outcome outcome) {
+  return outcome == Outcome::satisfied || outcome == Outcome::holding;
+}
+
 /// Mean figures; −1 where there is none.
 struct Means {
   double success, violation, steps, visits;
@@ -55,6 +59,17 @@ struct Trial {
           run_episodes(*world, *task.mission, agents(planning), {episodes, task.horizon}).figures);
     }
     return Means(average(figures));
+  }
+
+  [[nodiscard]] std::vector<Episode> episodes(const Mission& mission, Planning planning,
+                                              EpisodeOptions options) const {
+    std::vector<Episode> all;
+    options.recorded = options.episodes;
+    options.on_episodes = [&](std::span<Episode> played, ThreadPool& /*pool*/) {
+      std::ranges::move(played, std::back_inserter(all));
+    };
+    run_episodes(*world, mission, agents(planning), options);
+    return all;
   }
 
   std::shared_ptr<const World> world;

@@ -6,9 +6,10 @@
 namespace genz {
 namespace {
 
-Trial trained(const std::string& name, const std::vector<std::string>& overrides = {}) {
+Trial trained(const std::string& name, const std::string& preset = "quick",
+              const std::vector<std::string>& overrides = {}, std::uint64_t seed = 1) {
   const auto world = load_world(name);
-  return {world, train(*world, Recipe::load("quick", *world, overrides))};
+  return {world, train(*world, Recipe::load(preset, *world, overrides), {.seed = seed})};
 }
 
 TEST(Training, FromNothingSatisfiesUnseenFormulasOnAGrid) {
@@ -24,9 +25,7 @@ TEST(Training, FromNothingSatisfiesUnseenFormulasAmongZones) {
 }
 
 TEST(Training, ThePaperRecipeLearns) {
-  const auto world = load_world("letter");
-  const Trial trial(world, train(*world, Recipe::load("paper", *load_world("letter"),
-                                                      {"decisions=6e4", "epochs=4"})));
+  const Trial trial = trained("letter", "paper", {"decisions=6e4", "epochs=4"});
   EXPECT_GE(trial.run("!a U b", greedy).success, 0.7);
 }
 
@@ -55,13 +54,11 @@ TEST(Training, TheKlLimitEndsTheEpochs) {
 
 // Losing the reward deters a violation too, in the end. The constraint teaches it much sooner.
 TEST(Constraint, WithoutItViolationsRise) {
-  const auto world = load_world("zones");
-  const auto violation = [&](std::vector<std::string> overrides) {
+  const auto violation = [](std::vector<std::string> overrides) {
     overrides.emplace_back("decisions=5e5");
     double total = 0;
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-      const Trial trial(world, train(*world, Recipe::load("quick", *load_world("zones"), overrides),
-                                     {.seed = seed}));
+      const Trial trial = trained("zones", "quick", overrides, seed);
       total +=
           trial.run("!(blue | green | yellow) U magenta", greedy, {.episodes = 4000}).violation;
     }
@@ -106,9 +103,8 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
 TEST(Gradient, TheMultipliersAscent) {
   constexpr std::size_t count = 37;
   const auto world = load_world("letter");
-  const Recipe recipe =
-      Recipe::load("default", *load_world("letter"),
-                   {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
+  const Recipe recipe = Recipe::load(
+      "default", *world, {"multiplier_least=0.5", "multiplier_most=2", "risk_limit=0.5"});
   const GenzPolicy policy(*world, recipe);
   const int column = policy.column(GenzPolicy::multiplier);
   on_every_target([&] {
@@ -131,7 +127,7 @@ TEST(Gradient, TheMultipliersAscent) {
       const double excess =
           risk + ratios[row] * (samples[GenzMethod::risk_target][row] - risk) - 0.5;
       const auto loss = [&] {
-        const double multiplier = std::log1p(std::exp(output));
+        const double multiplier = plain_softplus(output);
         const double projected = excess > 0 ? std::min(multiplier, 2.0) : std::max(multiplier, 0.5);
         return -3 * recipe.multiplier_weight * projected * excess;
       };

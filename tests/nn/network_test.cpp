@@ -14,7 +14,7 @@ using enum Activation;
 double activate(Activation activation, double sum) {
   if (activation == relu) return std::max(sum, 0.0);
   if (activation == tanh) return std::tanh(sum);
-  return activation == softplus ? std::log1p(std::exp(sum)) : sum;
+  return activation == softplus ? plain_softplus(sum) : sum;
 }
 
 /// The network's twin in double precision, for one sample.

@@ -144,8 +144,3 @@ def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
         with pytest.raises(genz.InputError, match=cause):
             call()
     assert "success" in repr(genz.run("F a", world=world, policy=policy))
-
-
-def test_a_custom_policy_of_version_1_still_acts_the_same(root):
-    agent = genz.Agent("F up", policy=root / "tests/fixtures/version1/custom-policy.safetensors")
-    assert agent.step([0, 1, 2], [], [[0]]).action == pytest.approx([0.03428674], abs=1e-5)

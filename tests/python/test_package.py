@@ -1,6 +1,5 @@
 import doctest
 import os
-import re
 import signal
 import threading
 
@@ -113,17 +112,6 @@ def test_the_docstrings_examples_hold(module):
     outcome = doctest.testmod(module)
     assert outcome.attempted > 0
     assert outcome.failed == 0
-
-
-@pytest.mark.parametrize("page", ["python", "own-world", "deployment"])
-def test_the_manuals_examples_run(root, tmp_path, monkeypatch, page):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    for block in re.findall(
-        r"```python\n(.*?)```", (root / f"docs/{page}.md").read_text(), re.DOTALL
-    ):
-        exec(block, names)
-    assert "genz" in names
 
 
 def test_a_study_and_the_comparison_methods_run_from_python(tmp_path):

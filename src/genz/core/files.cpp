@@ -52,12 +52,16 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::write(std::string_view bytes) {
   stream_ << bytes;
-  check();
+  check(stream_.good());
 }
 
-void AtomicFile::close() {
-  if (stream_.is_open()) stream_.close();
-  check();
+void AtomicFile::sync() {
+  close();
+  if (partial_.empty()) return;
+  const int descriptor = open(partial_.c_str(), O_WRONLY | O_CLOEXEC);
+  check(descriptor >= 0);
+  const bool synced = fdatasync(descriptor) == 0;
+  check(::close(descriptor) == 0 && synced);
 }
 
 void AtomicFile::commit() {
@@ -65,8 +69,13 @@ void AtomicFile::commit() {
   if (!partial_.empty()) fs::rename(partial_, path_);
 }
 
-void AtomicFile::check() const {
-  if (!stream_) {
+void AtomicFile::close() {
+  if (stream_.is_open()) stream_.close();
+  check(stream_.good());
+}
+
+void AtomicFile::check(bool succeeded) const {
+  if (!succeeded) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
   }
 }
@@ -74,6 +83,13 @@ void AtomicFile::check() const {
 void write_file(const fs::path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.write(bytes);
+  file.commit();
+}
+
+void store_file(const fs::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.sync();
   file.commit();
 }
 

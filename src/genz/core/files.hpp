@@ -21,12 +21,14 @@ class AtomicFile {
 
   void write(std::string_view bytes);
 
-  /// Finishes writing, so that commit() cannot then fail for want of room.
-  void close();
+  /// Finishes writing, all the way to the disk. Then commit() cannot fail for want of room, and a
+  /// power cut cannot leave the name on an empty file.
+  void sync();
   void commit();
 
  private:
-  void check() const;
+  void close();
+  void check(bool succeeded) const;
 
   std::filesystem::path path_;
   std::filesystem::path partial_;  ///< empty when `path_` is a pipe or a device
@@ -34,6 +36,9 @@ class AtomicFile {
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same with a sync(), for a file that later commands trust and do not make again.
+void store_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Deletes what killed processes left of their attempts at this file. Hold the folder's lock.
 void remove_partial_files(const std::filesystem::path& path);

@@ -103,7 +103,7 @@ std::string Run::train(const std::function<void()>& prepare,
   }
   if (lock_ && fs::exists(policy)) return read_file(policy);
   std::string bytes = finish();
-  if (lock_) write_file(policy, bytes);
+  if (lock_) store_file(policy, bytes);
   return bytes;
 }
 
@@ -152,8 +152,8 @@ void Run::save() const {
   AtomicFile checkpoint(options_.folder / checkpoint_name);
   metrics.write(metrics_);
   checkpoint.write(file.serialize());
-  metrics.close();
-  checkpoint.close();
+  metrics.sync();
+  checkpoint.sync();
   fs::remove(options_.folder / policy_file_name);  // of a run being overwritten, not of this one
   metrics.commit();
   checkpoint.commit();

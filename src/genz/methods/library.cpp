@@ -47,7 +47,7 @@ std::shared_ptr<const Policy> cached_policy(
   }
   on_training(folder);
   auto policy = method.train(training, options);
-  write_file(file, policy->serialize());
+  store_file(file, policy->serialize());
   return policy;
 }
 

@@ -68,7 +68,7 @@ std::filesystem::path Policy::save(const std::filesystem::path& path, bool overw
   if (!overwrite && std::filesystem::exists(file)) {
     throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
   }
-  write_file(file, serialize());
+  store_file(file, serialize());
   return file;
 }
 

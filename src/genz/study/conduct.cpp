@@ -18,7 +18,7 @@ void finish_job(const Job& job, const fs::path& folder, int threads,
     request.trained = policy;
     request.threads = threads;
     request.poll = poll;
-    write_file(results_file(folder, evaluation), follow_groups(*evaluation.groups, request).json());
+    store_file(results_file(folder, evaluation), follow_groups(*evaluation.groups, request).json());
   }
 }
 

@@ -23,6 +23,15 @@ def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
         assert genz(*command).stdout
 
 
+@pytest.mark.parametrize("page", ["python", "own-world", "deployment"])
+def test_the_python_in_the_manual_runs(root, tmp_path, monkeypatch, page):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in blocks_of(root / f"docs/{page}.md", "python"):
+        exec(block, names)
+    assert "genz" in names
+
+
 def test_the_manuals_links_lead_somewhere(root):
     pages = [root / "README.md", *root.glob("docs/*.md")]
     links = [
