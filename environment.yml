@@ -7,6 +7,7 @@ dependencies:
   - gxx_linux-64=15.3
   - cmake=4.4
   - ninja=1.13
+  - ccache=4
   - spot=2.16
   - onednn=3.13=omp*
   - libhwy=1.4
