@@ -9,7 +9,7 @@ dependencies:
   - ninja=1.13
   - ccache=4
   - spot=2.16
-  - onednn=3.13=omp*
+  - onednn=3.13=threadpool*  # not OpenMP, whose library pins the process to a core under OMP_PLACES
   - libhwy=1.4
   - libmujoco=3.12
   - libonnx=1.22
@@ -24,7 +24,6 @@ dependencies:
   - pytest=9
   - pip
   - patchelf=0.19
-  - wheel=0.48
   - nanobind=2.12
   - scikit-build-core=1.1
   - gymnasium=1.2

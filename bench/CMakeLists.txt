@@ -8,7 +8,7 @@ target_compile_definitions(genz_bench PRIVATE GENZ_COMMAND="$<TARGET_FILE:genz>"
                                               GENZ_PACKAGE="${PROJECT_BINARY_DIR}/python"
                                               GENZ_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(genz_bench PRIVATE genz_deploy genz_study benchmark::benchmark mujoco::mujoco
-                                         DNNL::dnnl ${SPOT_LIBRARY} ${BDDX_LIBRARY})
+                                         genz_onednn ${SPOT_LIBRARY} ${BDDX_LIBRARY})
 set_target_properties(genz_bench PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR})
 
 # limit.cpp counts the engine's arithmetic on its way to these. The last is multiply(SmallProduct).

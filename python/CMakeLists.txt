@@ -1,4 +1,5 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+                                             ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
@@ -12,8 +13,12 @@ foreach(source IN LISTS sources)
 endforeach()
 
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_engine NB_SUPPRESS_WARNINGS ${bindings})
-target_compile_options(nanobind-static PRIVATE -Wno-shadow)
+# Without a domain of its own, it would share C++ objects with other packages' nanobind modules,
+# which have another C++ runtime than the wheel's. STABLE_ABI takes effect from Python 3.12.
+nanobind_add_module(_engine NB_DOMAIN genz STABLE_ABI NB_SUPPRESS_WARNINGS ${bindings})
+get_target_property(nanobind_library _engine LINK_LIBRARIES)
+list(FILTER nanobind_library INCLUDE REGEX ^nanobind)
+target_compile_options(${nanobind_library} PRIVATE -Wno-shadow)
 target_compile_definitions(_engine PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(_engine PRIVATE genz_deploy genz_study)
 set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}

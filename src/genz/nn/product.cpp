@@ -1,6 +1,6 @@
 #include "genz/nn/product.hpp"
 
-#include <omp.h>
+#include <oneapi/dnnl/dnnl_threadpool.h>
 
 #include <array>
 #include <oneapi/dnnl/dnnl.hpp>
@@ -15,18 +15,9 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
-/// Our workers are the parallelism, so oneDNN's OpenMP must not add its own. The caller's setting
-/// comes back afterwards, since other libraries in the process share it.
-class SingleThreaded {
- public:
-  SingleThreaded() { omp_set_num_threads(1); }
-  SingleThreaded(const SingleThreaded&) = delete;
-  SingleThreaded& operator=(const SingleThreaded&) = delete;
-  ~SingleThreaded() { omp_set_num_threads(previous_); }
-
- private:
-  int previous_ = omp_get_max_threads();
-};
+/// Our workers are the parallelism. oneDNN starts no threads, but unless each of ours says so, it
+/// divides a product as if for every core, and the order of its sums would depend on the machine.
+void plan_for_one_thread() { dnnl_threadpool_interop_set_max_concurrency(1); }
 
 memory::desc describe(long rows, long columns, Precision precision, bool transposed = false) {
   return {{rows, columns},
@@ -56,7 +47,7 @@ Precision fastest_precision() {
 void multiply(const ProductShape& shape, const float* left, const float* right, float* result) {
   const auto [rows, depth, columns] = std::array{shape.rows, shape.depth, shape.columns};
   if (rows == 0 || depth == 0 || columns == 0) return;
-  const SingleThreaded single_threaded;
+  plan_for_one_thread();
   dnnl::error::wrap_c_api(
       dnnl_sgemm(shape.left_transposed ? 'T' : 'N', shape.right_transposed ? 'T' : 'N', rows,
                  columns, depth, 1, left, shape.left_transposed ? rows : depth, right,
@@ -77,7 +68,7 @@ Product& Product::operator=(Product&&) noexcept = default;
 Product::~Product() = default;
 
 Product::Product(const ProductShape& shape) : compiled_(std::make_unique<Compiled>()) {
-  const SingleThreaded single_threaded;
+  plan_for_one_thread();
   const auto left = describe(shape.rows, shape.depth, shape.operands, shape.left_transposed);
   const auto right = describe(shape.depth, shape.columns, shape.operands, shape.right_transposed);
   const auto result = describe(shape.rows, shape.columns, shape.result);
@@ -94,7 +85,7 @@ Product::Product(const ProductShape& shape) : compiled_(std::make_unique<Compile
 
 void Product::operator()(const void* left, const void* right, void* result,
                          const float* bias) const {
-  const SingleThreaded single_threaded;
+  plan_for_one_thread();
   const Compiled& compiled = *compiled_;
   compiled.left.set_data_handle(const_cast<void*>(left));
   compiled.right.set_data_handle(const_cast<void*>(right));
