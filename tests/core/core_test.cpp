@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include <csignal>
 #include <latch>
 #include <thread>
 
@@ -73,6 +76,39 @@ TEST(RunBounded, GivesTheBytesOrStopsTheJob) {
   EXPECT_EQ(run_bounded(sleeper, after(50ms), 1 << 30), std::nullopt);
   EXPECT_EQ(run_bounded([] { return std::string(200 << 20, 'x'); }, after(60s), 20 << 20),
             std::nullopt);
+}
+
+TEST(RunBounded, ReportsAFailureWhetherOrNotChildrenAreIgnored) {
+  const auto run = [](const std::function<std::string()>& job) {
+    return run_bounded(job, std::chrono::steady_clock::now() + 60s, 1 << 30);
+  };
+  for (const auto handling : {SIG_IGN, SIG_DFL}) {
+    std::signal(SIGCHLD, handling);
+    EXPECT_EQ(run([] { return "done"; }), "done");
+    EXPECT_EQ(run([] { return ""; }), "");
+    EXPECT_THAT([&] { run([]() -> std::string { throw std::runtime_error("no luck"); }); },
+                testing::ThrowsMessage<ChildFailure>("no luck"));
+    EXPECT_THROW(run([] { return std::to_string(std::raise(SIGKILL)); }), ChildFailure);
+  }
+}
+
+// Not named for ThreadPool, since ThreadSanitizer cannot follow threads that start after a fork.
+TEST(ForkedChild, CanUseAndDeleteAPoolOfItsParent) {
+  std::optional<ThreadPool> pool(std::in_place, 2, 2);
+  const auto meet = [&] {
+    std::latch both_running(2);
+    pool->run(2, [&](int /*index*/) { both_running.arrive_and_wait(); });
+  };
+  for (const bool used : {false, true}) {
+    meet();
+    std::this_thread::sleep_for(5ms);  // so that the worker is asleep
+    const auto child = [&] {
+      if (used) meet();
+      pool.reset();
+      return "ended";
+    };
+    EXPECT_EQ(run_bounded(child, std::chrono::steady_clock::now() + 60s, 1 << 30), "ended");
+  }
 }
 
 TEST(StoredJson, RefusesNumbersThatTheWholeTypeCannotHold) {

@@ -1,3 +1,6 @@
+#include <map>
+#include <ranges>
+
 #include "genz/logic/mission.hpp"
 #include "logic/oracle.hpp"
 #include "support.hpp"
@@ -58,6 +61,64 @@ TEST(Formula, ShowsSpotsPrecedenceInBrackets) {
   EXPECT_EQ(reading("a => b & c"), "a -> (b & c)");
   EXPECT_EQ(reading("a U b => c"), "(a U b) -> c");
   EXPECT_EQ(reading("F a U !b"), "(F a) U !b");
+}
+
+TEST(Formula, BindsAsTheManualsTableSays) {
+  std::map<std::string, int> levels;
+  std::vector<std::string> prefixes;
+  const std::string manual = read_file(project_root / "docs/formulas.md");
+  for (const std::string_view row : split_lines(manual)) {
+    if (row.size() < 7 || !row.starts_with("| ") || row.substr(3, 4) != " | `") continue;
+    const std::string_view cell = row.substr(6, row.find("` |") - 5);
+    for (const auto piece : std::views::split(cell, std::string_view(", "))) {
+      std::string spelling(piece.begin(), piece.end());
+      std::erase_if(spelling, [](char one) { return contains(std::string_view("`ab \\"), one); });
+      piece[1] == 'a' ? void(levels[spelling] = row[2] - '0') : prefixes.push_back(spelling);
+    }
+  }
+  ASSERT_EQ(levels.size(), 9);
+  ASSERT_EQ(prefixes.size(), 4);
+
+  const Alphabet free = [] {
+    Alphabet all({"a", "b", "c"});
+    for (const std::vector<std::string>& label : std::vector<std::vector<std::string>>{
+             {}, {"a"}, {"b"}, {"c"}, {"a", "b"}, {"a", "c"}, {"b", "c"}, {"a", "b", "c"}})
+      all.add(label);
+    return all;
+  }();
+  for (const auto& [first, level] : levels) {
+    for (const auto& [second, next_level] : levels) {
+      const bool to_right =
+          level < next_level || (level == next_level && (level == 1 || level == 5));
+      EXPECT_EQ(reading(std::format("a {} b {} c", first, second), free),
+                reading(to_right ? std::format("a {} (b {} c)", first, second)
+                                 : std::format("(a {} b) {} c", first, second),
+                        free));
+    }
+    for (const std::string& prefix : prefixes) {
+      EXPECT_EQ(reading(std::format("{} a {} b", prefix, first), free),
+                reading(std::format("({} a) {} b", prefix, first), free));
+    }
+  }
+}
+
+TEST(Formula, HintsThatANameNeedsQuotes) {
+  const Alphabet odd = exclusive_alphabet(
+      {"at(pantry)", "in(hall)", "in", "hall", "loading dock", "x>3", "bob's room"});
+  for (const std::string name : {"at(pantry)", "in(hall)", "loading dock", "x>3", "bob's room"}) {
+    EXPECT_THAT([&] { reading("F \"x>3\" & F " + name, odd); },
+                refuses_with("put it in quotes: \"" + name + '"'));
+    EXPECT_EQ(reading("F \"" + name + '"', odd), "F \"" + name + '"');
+  }
+  EXPECT_THAT([&] { reading("F \"at(pantry)\" &", odd); },
+              testing::ThrowsMessage<InputError>(testing::Not(testing::HasSubstr("quotes"))));
+}
+
+TEST(Formula, IsRefusedPastSpotsAcceptanceSets) {
+  std::vector<std::string> many;
+  for (int index = 0; index < 33; ++index) many.push_back(std::format("p{}", index));
+  EXPECT_THAT([&] { reading("X(GF " + join(many, " & GF ") + ")", exclusive_alphabet(many)); },
+              refuses_with("the 32 acceptance sets"));
 }
 
 TEST(Formula, PointsAtEachMistake) {

@@ -9,6 +9,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 #include <format>
 #include <fstream>
 #include <system_error>
@@ -23,15 +24,41 @@ std::size_t resident_bytes(pid_t process) {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
+/// What the child sends first. Its exit status is no guide: that is lost where the program ignores
+/// SIGCHLD, or reaps its children itself.
+struct Header {
+  std::size_t size;  ///< of the bytes that follow
+  bool failed;       ///< they are the message of an exception
+};
+
 /// _exit leaves the parent's buffers and temporary files alone.
 [[noreturn]] void serve(const std::function<std::string()>& job, int output) try {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const std::string bytes = job();
+  Header header{};
+  std::string bytes;
+  try {
+    bytes = job();
+  } catch (const std::exception& error) {
+    bytes = error.what();
+    header.failed = true;
+  }
+  header.size = bytes.size();
   std::FILE* stream = fdopen(output, "w");
-  const bool sent = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
-  _exit(sent && std::fflush(stream) == 0 ? 0 : 1);
+  std::fwrite(&header, sizeof header, 1, stream);
+  std::fwrite(bytes.data(), 1, bytes.size(), stream);
+  _exit(std::fflush(stream) == 0 ? 0 : 1);
 } catch (...) {
   _exit(1);
+}
+
+std::string unpack(std::string bytes) {
+  Header header{};
+  std::memcpy(&header, bytes.data(), std::min(sizeof header, bytes.size()));
+  if (bytes.size() != sizeof header + header.size)
+    throw ChildFailure("its process ended before it had finished");
+  bytes.erase(0, sizeof header);
+  if (header.failed) throw ChildFailure(bytes);
+  return bytes;
 }
 
 }  // namespace
@@ -57,11 +84,10 @@ std::optional<std::string> run_bounded(const std::function<std::string()>& job,
   }
   close(ends[0]);
   if (count != 0) kill(child, SIGKILL);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
   }
-  if (count != 0 || status != 0) return std::nullopt;
-  return bytes;
+  if (count != 0) return std::nullopt;
+  return unpack(std::move(bytes));
 }
 
 }  // namespace genz

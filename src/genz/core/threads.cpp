@@ -1,10 +1,12 @@
 #include "genz/core/threads.hpp"
 
 #include <hwy/cache_control.h>
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
 #include <utility>
 
 namespace genz {
@@ -12,6 +14,14 @@ namespace {
 
 /// Less would slow a quiet machine with wake-ups, and more would take time from a busy one.
 constexpr std::chrono::microseconds longest_spin(60);
+
+/// A number that is higher in a forked child than in its parent. Unlike getpid(), it takes no
+/// system call.
+int fork_depth() {
+  static int depth = 0;
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { ++depth; });
+  return depth;
+}
 
 }  // namespace
 
@@ -22,13 +32,29 @@ int core_count() {
 
 ThreadPool::ThreadPool(int threads, int useful)
     : shares_(std::clamp(threads > 0 ? threads : core_count(), 1, useful)) {
+  start_workers();
+}
+
+ThreadPool::~ThreadPool() {
+  if (fork_depth_ != fork_depth()) forget_workers();
+  ending_ = true;
+  wake_sleepers();
+}
+
+void ThreadPool::start_workers() {
+  fork_depth_ = fork_depth();
   for (int thread = 1; thread < size(); ++thread)
     workers_.emplace_back([=, this] { serve(shares_[thread]); });
 }
 
-ThreadPool::~ThreadPool() {
-  ending_ = true;
-  wake_sleepers();
+/// A forked child has none of the workers, so it would wait for ever to join them, or for a lock
+/// or a condition variable that they were using. These are replaced without being destroyed.
+void ThreadPool::forget_workers() {
+  std::construct_at(&workers_);
+  std::construct_at(&sleep_mutex_);
+  std::construct_at(&alarm_);
+  sleepers_ = 0;
+  for (Share& share : shares_) share.open = false;
 }
 
 // It never yields, as std::atomic::wait does: on a busy machine, each yield costs a time slice.
@@ -52,6 +78,10 @@ void ThreadPool::wake_sleepers() {
 }
 
 void ThreadPool::run(int count, const std::function<void(int)>& job) {
+  if (fork_depth_ != fork_depth()) {
+    forget_workers();
+    start_workers();
+  }
   count_ = count;
   job_ = &job;
   unfinished_ = size();

@@ -14,7 +14,7 @@ namespace genz {
 int core_count();
 
 /// Runs short parallel loops. Training starts thousands a second, so idle workers spin briefly
-/// before they sleep.
+/// before they sleep. In a forked child, a pool starts new workers when it is first used.
 class ThreadPool {
  public:
   /// `threads` counts the caller, and 0 means every core. More than `useful` are never started.
@@ -38,11 +38,14 @@ class ThreadPool {
     std::exception_ptr error;
   };
 
+  void start_workers();
+  void forget_workers();
   void serve(Share& share);
   bool try_share(Share& share);
   void wait_until(const auto& condition);
   void wake_sleepers();
 
+  int fork_depth_ = 0;  ///< of the process that started the workers
   int count_ = 0;
   const std::function<void(int)>* job_ = nullptr;
   std::vector<Share> shares_;

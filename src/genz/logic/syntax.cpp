@@ -61,7 +61,7 @@ void check_shape(std::string_view text, const std::vector<Token>& tokens) {
 
 }  // namespace
 
-spot::formula parse_formula(std::string_view text, const Alphabet& alphabet) {
+spot::formula parse_formula(std::string_view text, const Alphabet& alphabet) try {
   const std::vector<Token> tokens = tokenize(text, alphabet.propositions());
   check_shape(text, tokens);
   std::string plain;
@@ -71,6 +71,11 @@ spot::formula parse_formula(std::string_view text, const Alphabet& alphabet) {
     throw InputError("{}{}", parsed.errors.front().second, underline(text, 0, text.size()));
   }
   return parsed.f;
+} catch (const InputError& error) {
+  const auto name = find_unquoted_name(text, alphabet.propositions());
+  if (!name) throw;
+  throw InputError("{}\nthe name {} is not a plain word, so put it in quotes: {}", error.what(),
+                   *name, spell(*name));
 }
 
 std::string bracketed(const spot::formula& formula, const Alphabet& alphabet) {

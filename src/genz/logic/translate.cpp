@@ -153,7 +153,7 @@ std::string translate_to_words(const formula& part, const Alphabet& alphabet) {
 
 /// The first formula is the largest. They are translated together, since a fork is dear.
 std::vector<Automaton> automata_of(const std::vector<formula>& formulas, const Alphabet& alphabet,
-                                   Clock::time_point deadline) {
+                                   Clock::time_point deadline) try {
   const auto job = [&] {
     std::string bytes;
     for (const formula& one : formulas) bytes += translate_to_words(one, alphabet);
@@ -179,6 +179,14 @@ std::vector<Automaton> automata_of(const std::vector<formula>& formulas, const A
     automata.push_back(automaton.pruned());
   }
   return automata;
+} catch (const ChildFailure& failure) {
+  // Spot has no type of exception for this limit.
+  if (!std::string_view(failure.what()).starts_with("Too many acceptance sets"))
+    throw InputError("Spot could not translate the formula: {}", failure.what());
+  throw InputError(
+      "the formula has too many eventualities: one part of its top-level conjunction, or that "
+      "part's negation, needs more than the {} acceptance sets that Spot has",
+      spot::acc_cond::mark_t::max_accsets());
 }
 
 std::string find_impossible_condition(const formula& whole, const Alphabet& alphabet) {

@@ -1,6 +1,6 @@
 #include "genz/logic/words.hpp"
 
-#include <optional>
+#include <map>
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
@@ -160,6 +160,26 @@ std::vector<Token> tokenize(std::string_view text, const std::vector<std::string
                      formula_length_limit);
   }
   return Tokenizer(text, propositions).run();
+}
+
+std::optional<std::string> find_unquoted_name(std::string_view text,
+                                              const std::vector<std::string>& propositions) {
+  std::map<std::string, std::string, std::greater<>> names;  // each before those it starts with
+  for (const std::string& name : propositions) {
+    if (spell(name) != name) names[lower_case(name)] = name;
+  }
+  const std::string lowered = lower_case(text.substr(0, formula_length_limit));
+  for (std::size_t offset = 0; offset < lowered.size();) {
+    const std::string_view rest = std::string_view(lowered).substr(offset);
+    for (const auto& [typed, name] : names) {
+      if (rest.starts_with(typed)) return name;
+    }
+    const Spelling* quote = starting(rest, quotes);
+    const std::size_t end = quote != nullptr ? rest.find(quote->meaning, quote->typed.size()) : 0;
+    if (end == std::string_view::npos) break;
+    offset += end + 1;
+  }
+  return std::nullopt;
 }
 
 bool is_blank(std::string_view text) {

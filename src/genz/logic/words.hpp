@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,10 @@ struct Token {
 /// Splits a formula as people type it into tokens that Spot cannot misread, resolving each word
 /// against the world's propositions. Throws InputError at the first that makes no sense.
 std::vector<Token> tokenize(std::string_view text, const std::vector<std::string>& propositions);
+
+/// The first declared name that needs quotes, such as `at(pantry)`, and stands in `text` without.
+std::optional<std::string> find_unquoted_name(std::string_view text,
+                                              const std::vector<std::string>& propositions);
 
 /// Whether there is nothing but white space, of any kind that a formula may have.
 bool is_blank(std::string_view text);
