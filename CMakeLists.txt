@@ -34,7 +34,7 @@ genz_layer(core USES hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
                 HIDES genz_data tomlplusplus::tomlplusplus)
 genz_layer(logic USES genz_core HIDES ${SPOT_LIBRARY} ${BDDX_LIBRARY})
 genz_layer(nn USES genz_core HIDES genz_onednn)
-genz_layer(world USES genz_core HIDES mujoco::mujoco)
+genz_layer(world USES genz_core HIDES mujoco::mujoco ${CMAKE_DL_LIBS})
 genz_layer(learn USES genz_nn)
 genz_layer(plan USES genz_logic genz_world)
 genz_layer(methods USES genz_learn genz_plan)
@@ -49,6 +49,8 @@ add_library(genz_onnx MODULE src/modules/onnx_writer.cpp)
 target_include_directories(genz_onnx PRIVATE src/genz/deploy)
 target_link_libraries(genz_onnx PRIVATE ONNX::onnx protobuf::libprotobuf)
 set_target_properties(genz_onnx PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+include(cmake/mujoco_plugins.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(genz ${cli_sources})

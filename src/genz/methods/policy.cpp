@@ -11,6 +11,23 @@ using nlohmann::json;
 
 constexpr int format_version = 1;
 
+std::string trait_of(const Traits& traits, const std::string& name) {
+  const auto found = traits.find(name);
+  return found == traits.end() ? "none" : found->second;
+}
+
+bool has_same_robot(const Policy& policy, const World& world) {
+  const std::string dynamics = trait_of(world.traits, "dynamics");
+  if (policy.traits.contains("dynamics")) return policy.traits.at("dynamics") == dynamics;
+
+  // genz 0.2.1 stored a partial fingerprint as "robot". For a point-like model it stored none, and
+  // only the name of the world's file tells that from the built-in robot.
+  if (trait_of(policy.traits, "robot") != trait_of(world.traits, "robot")) return false;
+  if (policy.traits.contains("robot") || dynamics == "point" || dynamics == "none") return true;
+  return policy.world_name == std::filesystem::path(world.name).filename() &&
+         !contains(bundled_names("worlds"), policy.world_name);
+}
+
 }  // namespace
 
 Policy::Policy(std::string method_name, const World& world, std::string recipe_text)
@@ -84,16 +101,15 @@ std::string Policy::incompatibility(const World& world) const {
 
 std::string Policy::misfit(const World& world) const {
   if (std::string reason = incompatibility(world); !reason.empty()) return reason;
-  const auto robot_of = [](const Traits& any) {
-    return any.contains("robot") ? any.at("robot") : "";
-  };
-  if (robot_of(traits) != robot_of(world.traits)) return "it was trained with another robot";
+  if (!has_same_robot(*this, world)) return "it was trained with another robot";
+  Traits either = traits;
+  either.insert(world.traits.begin(), world.traits.end());
   std::vector<std::string> differences;
-  for (const auto& [trait, trained] : traits) {
-    const auto found = world.traits.find(trait);
-    if (found == world.traits.end() || found->second == trained) continue;
-    differences.push_back(
-        std::format("{} {} where the world has {}", trait, trained, found->second));
+  for (const auto& [name, value] : either) {
+    const std::string trained = trait_of(traits, name);
+    const std::string found = trait_of(world.traits, name);
+    if (trained == found || name == "dynamics" || name == "robot") continue;
+    differences.push_back(std::format("{} {} where the world has {}", name, trained, found));
   }
   return differences.empty() ? "" : "it was trained with " + join(differences, "; ");
 }

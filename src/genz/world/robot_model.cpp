@@ -1,10 +1,11 @@
 #include "genz/world/robot_model.hpp"
 
+#include <dlfcn.h>
 #include <mujoco/mujoco.h>
 
 #include <array>
+#include <cstring>
 #include <format>
-#include <span>
 
 #include "genz/core/text.hpp"
 
@@ -14,17 +15,38 @@ namespace {
 constexpr double usual_step_seconds = 0.02;
 constexpr int control_limit = 64;
 
+/// The sensors that need only the poses and velocities of bodies.
+constexpr std::array kinematic_sensors{mjSENS_JOINTPOS,     mjSENS_JOINTVEL,    mjSENS_BALLQUAT,
+                                       mjSENS_BALLANGVEL,   mjSENS_VELOCIMETER, mjSENS_GYRO,
+                                       mjSENS_MAGNETOMETER, mjSENS_RANGEFINDER, mjSENS_FRAMEPOS,
+                                       mjSENS_FRAMEQUAT,    mjSENS_FRAMEXAXIS,  mjSENS_FRAMEYAXIS,
+                                       mjSENS_FRAMEZAXIS,   mjSENS_FRAMELINVEL, mjSENS_FRAMEANGVEL,
+                                       mjSENS_SUBTREECOM,   mjSENS_CLOCK};
+
+/// Loads MuJoCo's own plugins. This waits until a model needs
+/// one, since MuJoCo ends the process if its Python package registers them a second time.
+void load_plugins() {
+  if (mjp_getPlugin("mujoco.pid", nullptr) != nullptr) return;
+  if (dlopen("libgenz_mujoco_plugins.so", RTLD_NOW) == nullptr)
+    throw std::runtime_error(std::string("cannot load MuJoCo's plugins: ") + dlerror());
+}
+
 std::shared_ptr<const mjModel> compile(const Setting& setting,
                                        const std::filesystem::path& folder) {
   const std::string name = setting.text();
   std::array<char, 1024> error{};
   // Only a model that is read from its file can find the meshes and includes beside it.
-  mjSpec* const parsed =
-      contains(bundled_names("robots"), name)
-          ? mj_parseXMLString(read_source("robot", name).text.c_str(), nullptr, error.data(),
-                              error.size())
-          : mj_parseXML((folder / name).c_str(), nullptr, error.data(), error.size());
-  const std::unique_ptr<mjSpec, decltype(&mj_deleteSpec)> spec(parsed, mj_deleteSpec);
+  const auto parse = [&] {
+    return contains(bundled_names("robots"), name)
+               ? mj_parseXMLString(read_source("robot", name).text.c_str(), nullptr, error.data(),
+                                   error.size())
+               : mj_parseXML((folder / name).c_str(), nullptr, error.data(), error.size());
+  };
+  std::unique_ptr<mjSpec, decltype(&mj_deleteSpec)> spec(parse(), mj_deleteSpec);
+  if (!spec && std::strstr(error.data(), "plugin") != nullptr) {
+    load_plugins();
+    spec.reset(parse());
+  }
   mjModel* const model = spec ? mj_compile(spec.get(), nullptr) : nullptr;
   if (model == nullptr) {
     setting.fail(std::format("MuJoCo cannot load the model '{}': {}", name,
@@ -64,16 +86,55 @@ std::vector<int> placing_joints(const mjModel& model, int body, const Setting& s
       "along x and y and then a hinge about its own z");
 }
 
+void check_controls(const mjModel& model, const Setting& setting) {
+  if (model.nu >= 1 && model.nu <= control_limit) return;
+  const bool is_urdf = lower_case(setting.text()).ends_with(".urdf");
+  setting.fail(
+      is_urdf
+          ? "MuJoCo reads no motors from a URDF file, and fixes its base to the world. Name "
+            "an MJCF file that brings it in with <attach>, below a body with a <freejoint/>, "
+            "and that adds the actuators and a floor"
+          : std::format("the model must have 1 to {} controls, not {}", control_limit, model.nu));
+}
+
+int starting_keyframe(const mjModel& model, const Setting& table) {
+  if (const auto name = table.find("keyframe"))
+    return find_named(model, mjOBJ_KEY, model.nkey, *name);
+  return model.nkey > 0 ? std::max(mj_name2id(&model, mjOBJ_KEY, "home"), 0) : -1;
+}
+
+/// A free body's orientation at the start, turned about the vertical to a heading of 0.
+std::array<double, 4> orientation_at_zero_heading(const RobotModel& robot, const Setting& setting) {
+  const mjModel& model = *robot.model;
+  const mjtNum* pose =
+      robot.keyframe < 0 ? model.qpos0 : model.key_qpos + robot.keyframe * model.nq;
+  std::array<mjtNum, 4> orientation{};
+  mju_copy4(orientation.data(), pose + model.jnt_qposadr[robot.joints[0]] + 3);
+  mju_normalize4(orientation.data());
+  std::array<mjtNum, 9> axes{};
+  mju_quat2Mat(axes.data(), orientation.data());
+  if (std::hypot(axes[0], axes[3]) < 0.01)
+    setting.fail("the body's x axis is its heading, so it must not start out vertical");
+  const mjtNum heading = std::atan2(axes[3], axes[0]);
+  const std::array<mjtNum, 4> back{std::cos(heading / 2), 0, 0, -std::sin(heading / 2)};
+  mju_mulQuat(orientation.data(), back.data(), orientation.data());
+  return orientation;
+}
+
 }  // namespace
 
 RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder) {
-  table.allow_only({"model", "body", "sensors", "substeps", "top_speed", "point_like"});
+  table.allow_only({"model", "body", "sensors", "keyframe", "substeps", "top_speed", "point_like"});
   name = table.at("model").text();
   model = compile(table.at("model"), folder);
+  check_controls(*model, table.at("model"));
   body = find_named(*model, mjOBJ_BODY, model->nbody, table.at("body"));
   joints = placing_joints(*model, body, table.at("body"));
+  keyframe = starting_keyframe(*model, table);
+  if (is_free()) orientation = orientation_at_zero_heading(*this, table.at("body"));
   for (const Setting& item : table.items_of("sensors")) {
     const int sensor = find_named(*model, mjOBJ_SENSOR, model->nsensor, item);
+    senses_dynamics = senses_dynamics || !contains(kinematic_sensors, model->sensor_type[sensor]);
     for (int index = 0; index < model->sensor_dim[sensor]; ++index)
       readings.push_back(model->sensor_adr[sensor] + index);
   }
@@ -84,40 +145,12 @@ RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder
   top_speed =
       table.number_or("top_speed", 1.5F, 0.01, 100) * static_cast<float>(substeps * timestep);
   point_like = table.boolean_or("point_like", false);
-  if (model->nu < 1 || model->nu > control_limit) {
-    table.at("model").fail(
-        std::format("the model must have 1 to {} controls, not {}", control_limit, model->nu));
-  }
   if (point_like && (model->nu != 2 || !readings.empty()))
     table.at("point_like").fail("a point-like robot has two controls, and no 'sensors'");
 }
 
 int RobotModel::controls() const {
   return static_cast<int>(model->nu);
-}
-
-// Rounded, so that a policy outlasts the last digits of another MuJoCo version's compiler.
-std::string RobotModel::build() const {
-  const mjModel& own = *model;
-  std::string text = std::format("{} {:.4g};", body, substeps * own.opt.timestep);
-  const auto list = [&](const mjtNum* values, mjtSize count) {
-    for (const mjtNum value : std::span(values, count))
-      text += std::format("{:.4g} ", std::abs(value) < 1e-9 ? 0 : value);
-  };
-  list(own.body_mass, own.nbody);
-  list(own.body_pos, 3 * own.nbody);
-  list(own.geom_size, 3 * own.ngeom);
-  list(own.geom_friction, 3 * own.ngeom);
-  list(own.dof_damping, own.nv);
-  list(own.actuator_ctrlrange, 2 * own.nu);
-  list(own.actuator_forcerange, 2 * own.nactuator);
-  for (int actuator = 0; actuator < own.nactuator; ++actuator) {
-    list(own.actuator_gear + 6 * own.actuator_outadr[actuator], 6);
-    list(own.actuator_gainprm + mjNGAIN * actuator, 3);
-    list(own.actuator_biasprm + mjNBIAS * actuator, 3);
-  }
-  for (const int reading : readings) text += std::format("{};", reading);
-  return fingerprint(text);
 }
 
 std::string RobotModel::content() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -17,9 +18,7 @@ struct RobotModel {
   RobotModel(const Setting& table, const std::filesystem::path& folder);
 
   [[nodiscard]] int controls() const;
-
-  /// Names its masses, sizes, motors and sensors, on which a policy's skill depends.
-  [[nodiscard]] std::string build() const;
+  [[nodiscard]] bool is_free() const { return joints.size() == 1; }
 
   /// Names everything in the model, included files too.
   [[nodiscard]] std::string content() const;
@@ -27,13 +26,18 @@ struct RobotModel {
   std::shared_ptr<const mjModel_> model;
   std::string name;
   int body = 0;
+  int keyframe = -1;  ///< where episodes start; with −1, in the pose that the model is drawn in
   int substeps = 0;
-  float top_speed = 0;        ///< metres a step
-  bool point_like = false;    ///< it has the built-in robot's controls, and its policies
-  std::vector<int> readings;  ///< indices into MuJoCo's sensor data
+  float top_speed = 0;           ///< metres a step
+  bool point_like = false;       ///< it has the built-in robot's controls and symmetry
+  std::vector<int> readings;     ///< indices into MuJoCo's sensor data
+  bool senses_dynamics = false;  ///< a reading needs more than the poses and velocities of bodies
 
   /// The joints that slide the body along x and y and turn it about z; or else its free joint.
   std::vector<int> joints;
+
+  /// A free body's quaternion when it starts with a heading of 0.
+  std::array<double, 4> orientation{};
 };
 
 }  // namespace genz

@@ -2,6 +2,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <algorithm>
 #include <format>
 
 #include "genz/world/point_robot.hpp"
@@ -45,7 +46,70 @@ class Watch {
   static inline thread_local const RobotModel* watched = nullptr;
 };
 
+/// Resets to the starting keyframe, and then moves the body over the floor to `state`.
+void reset(const RobotModel& robot, const State& state, mjData& data) {
+  const mjModel& model = *robot.model;
+  mj_resetDataKeyframe(&model, &data, robot.keyframe);
+  const auto [x, y, heading, x_speed, y_speed, turn_speed] = state;
+  if (robot.is_free()) {
+    mjtNum* position = data.qpos + model.jnt_qposadr[robot.joints[0]];
+    mjtNum* velocity = data.qvel + model.jnt_dofadr[robot.joints[0]];
+    const std::array<mjtNum, 4> turned{std::cos(heading / 2), 0, 0, std::sin(heading / 2)};
+    position[0] = x;
+    position[1] = y;
+    mju_mulQuat(position + 3, turned.data(), robot.orientation.data());
+    velocity[0] = x_speed;
+    velocity[1] = y_speed;
+    // A free joint's angular velocity is in the body's frame.
+    const std::array<mjtNum, 3> spin{0, 0, turn_speed};
+    std::array<mjtNum, 4> to_body{};
+    mju_negQuat(to_body.data(), position + 3);
+    mju_rotVecQuat(velocity + 3, spin.data(), to_body.data());
+    return;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    const int joint = robot.joints[axis];
+    const int address = model.jnt_qposadr[joint];
+    const mjtNum drawn = axis < 2 ? model.body_pos[3 * robot.body + axis] : 0;
+    data.qpos[address] = model.qpos0[address] + state[axis] - drawn;
+    data.qvel[model.jnt_dofadr[joint]] = state[3 + axis];
+  }
+}
+
+/// Whether any part of the robot touches something that is fixed to the world.
+bool is_grounded(const RobotModel& robot, const mjData& data) {
+  const mjModel& model = *robot.model;
+  const auto supports = [&](int ground, int part) {
+    return ground >= 0 && part >= 0 && model.body_weldid[model.geom_bodyid[ground]] == 0 &&
+           model.body_rootid[model.geom_bodyid[part]] == robot.body;
+  };
+  return std::ranges::any_of(std::span(data.contact, data.ncon), [&](const mjContact& contact) {
+    return supports(contact.geom[0], contact.geom[1]) || supports(contact.geom[1], contact.geom[0]);
+  });
+}
+
 }  // namespace
+
+// Simulated, because a floor can be any geom and may not collide with the robot, and because a
+// robot that floats or hangs needs none. The first second is for coming to rest.
+bool falls_at(const RobotModel& robot, float x, float y) {
+  constexpr double tolerance = 0.05;  // metres
+  const mjModel& model = *robot.model;
+  if (!robot.is_free() && model.body_jntnum[robot.body] == 3) return false;
+  const Watch watch(robot);
+  const std::unique_ptr<mjData, decltype(&mj_deleteData)> data(mj_makeData(&model), mj_deleteData);
+  reset(robot, {x, y}, *data);
+  std::array<mjtNum, 2> lowest{INFINITY, INFINITY};
+  for (mjtNum& height : lowest) {
+    for (int step = 0; step * model.opt.timestep < 1 && step < 100'000; ++step) {
+      mj_step(&model, data.get());
+      require_health(robot, *data);
+      if (is_grounded(robot, *data)) return false;
+      height = std::min(height, data->xpos[3 * robot.body + 2]);
+    }
+  }
+  return lowest[1] < lowest[0] - tolerance;
+}
 
 RobotSimulation::RobotSimulation(const RobotModel& robot, int lanes, ColumnView table,
                                  bool with_accelerations)
@@ -65,29 +129,9 @@ void RobotSimulation::use_threads(int threads) {
 
 void RobotSimulation::place(int lane, const State& state) {
   const Watch watch(robot_);
-  const mjModel& model = *robot_.model;
   mjData& data = *workspaces_[0];
-  mj_resetData(&model, &data);
-  const auto [x, y, heading, x_speed, y_speed, turn_speed] = state;
-  if (robot_.joints.size() == 1) {
-    mjtNum* position = data.qpos + model.jnt_qposadr[robot_.joints[0]];
-    mjtNum* velocity = data.qvel + model.jnt_dofadr[robot_.joints[0]];
-    const std::array<mjtNum, 4> turned{std::cos(heading / 2), 0, 0, std::sin(heading / 2)};
-    position[0] = x;
-    position[1] = y;
-    mju_mulQuat(position + 3, turned.data(), model.body_quat + 4 * robot_.body);
-    velocity[0] = x_speed;
-    velocity[1] = y_speed;
-    velocity[5] = turn_speed;
-  } else {
-    for (int axis = 0; axis < 3; ++axis) {
-      const int joint = robot_.joints[axis];
-      const mjtNum drawn = axis < 2 ? model.body_pos[3 * robot_.body + axis] : 0;
-      data.qpos[model.jnt_qposadr[joint]] += state[axis] - drawn;
-      data.qvel[model.jnt_dofadr[joint]] = state[3 + axis];
-    }
-  }
-  mj_forward(&model, &data);
+  reset(robot_, state, data);
+  mj_forward(robot_.model.get(), &data);
   record(lane, data);
 }
 
@@ -120,7 +164,8 @@ void RobotSimulation::step_lane(int lane, ColumnView controls, mjData& data) try
   throw;
 }
 
-/// mj_step leaves what it derives one substep behind, so the pose is derived again.
+/// mj_step leaves what it derives one substep behind, so the pose and the sensors are derived
+/// again.
 void RobotSimulation::record(int lane, mjData& data) {
   const mjModel& model = *robot_.model;
   const int body = robot_.body;
@@ -129,20 +174,30 @@ void RobotSimulation::record(int lane, mjData& data) {
     table_[index][lane] = static_cast<float>(value);
   };
   mj_getState(&model, &data, states_[lane].data(), whole_state);
+
+  if (with_accelerations_ || robot_.senses_dynamics) {
+    mj_forward(&model, &data);
+    require_health(robot_, data);
+  } else {
+    // Far cheaper, with no collisions and no solver.
+    mj_kinematics(&model, &data);
+    mj_comPos(&model, &data);
+    mj_comVel(&model, &data);
+    if (!robot_.readings.empty()) {
+      mj_camlight(&model, &data);
+      mj_sensorPos(&model, &data);
+      mj_sensorVel(&model, &data);
+    }
+  }
   for (int index = column::column_count; const int reading : robot_.readings)
     set(index++, data.sensordata[reading]);
 
   std::array<mjtNum, 6> motion{};  // angular, and then linear
   if (with_accelerations_) {
-    mj_forward(&model, &data);
     mj_rnePostConstraint(&model, &data);
     mj_objectAcceleration(&model, &data, mjOBJ_XBODY, body, motion.data(), 1);
     set(column::forward_acceleration, motion[3]);
     set(column::side_acceleration, motion[4]);
-  } else {
-    mj_kinematics(&model, &data);
-    mj_comPos(&model, &data);
-    mj_comVel(&model, &data);
   }
   mj_objectVelocity(&model, &data, mjOBJ_XBODY, body, motion.data(), 0);
   const mjtNum heading = std::atan2(data.xmat[9 * body + 3], data.xmat[9 * body]);

@@ -12,6 +12,9 @@ struct mjData_;  // NOLINT(readability-identifier-naming): MuJoCo's name
 
 namespace genz {
 
+/// Whether the robot, left alone at this point, keeps falling for want of a floor.
+bool falls_at(const RobotModel& robot, float x, float y);
+
 /// Copies of a robot in MuJoCo. It keeps a table up to date that has point_robot's columns and
 /// then the robot's own sensors. A simulation that diverges throws, and is never reset in silence.
 class RobotSimulation {
@@ -21,7 +24,7 @@ class RobotSimulation {
 
   void use_threads(int threads);
 
-  /// Puts a robot on the floor in its model's own pose.
+  /// Puts a robot on the floor in its starting keyframe, or else its model's own pose.
   void place(int lane, const State& state);
 
   /// Controls run from −1 to 1 over each actuator's range.

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "genz/core/text.hpp"
+#include "genz/world/robot_fingerprint.hpp"
+#include "genz/world/robot_simulation.hpp"
 #include "genz/world/world_file.hpp"
 #include "genz/world/zones.hpp"
 
@@ -31,6 +33,7 @@ class ZoneReader {
     zones_->list_beacons();
     check_placement();
     describe();
+    zones_->traits["dynamics"] = "point";
     if (const auto robot = file_.find("robot")) read_robot(*robot, folder);
     return zones_;
   }
@@ -63,10 +66,35 @@ class ZoneReader {
     zones_->actions = {.size = robot.controls()};
     zones_->raw_readings = static_cast<int>(robot.readings.size());
     zones_->is_slow = true;
+    require_floor(robot, table.at("model"));
+    const std::string dynamics = dynamics_fingerprint(robot);
+    if (!robot.point_like || dynamics != point_dynamics()) zones_->traits["dynamics"] = dynamics;
     if (robot.point_like) return;
-    zones_->traits["robot"] = robot.build();
+    zones_->traits["robot"] = partial_fingerprint(robot);
     if (zones_->delay > 0)
       file_.at("delay").fail("give this robot's actuators their delay in its model");
+  }
+
+  /// The fingerprint of the one model that genz's own physics reproduces.
+  static std::string point_dynamics() {
+    const Source table{"point", "model = 'point'\nbody = 'point'\npoint_like = true"};
+    return dynamics_fingerprint(RobotModel(Setting::parse(table), {}));
+  }
+
+  /// Tries the middle and the corners of the area in which episodes start.
+  void require_floor(const RobotModel& robot, const Setting& model) const {
+    const float right = zones_->half_width - zones_->margin;
+    const float top = zones_->half_height - zones_->margin;
+    for (const auto& [x, y] :
+         {std::pair(0.0F, 0.0F), {right, top}, {-right, top}, {right, -top}, {-right, -top}}) {
+      if (!falls_at(robot, x, y)) continue;
+      model.fail(std::format(
+          "the robot falls at ({:g}, {:g}), where the model has no floor that it collides with; "
+          "add "
+          "<geom type=\"plane\" size=\"0 0 1\"/> to the <worldbody>, or name the scene file that "
+          "has the floor",
+          x, y));
+    }
   }
 
   [[nodiscard]] Circle read_point(const std::vector<Setting>& coordinates) const {
