@@ -4,6 +4,7 @@
 
 #include "genz/core/random.hpp"
 #include "genz/learn/distribution.hpp"
+#include "genz/learn/life_table.hpp"
 #include "genz/learn/rollout.hpp"
 #include "genz/learn/stem.hpp"
 
@@ -14,9 +15,9 @@ namespace genz {
 struct Tally {
   // From Tasks.
   double world_steps = 0;
-  double tasks = 0;
+  LifeTable attempts;
+  double finished = 0;  ///< attempts that were seen to their end, by which curricula judge
   double successes = 0;
-  double violations = 0;
   double success_steps = 0;
   // From Method::estimate, once for each rollout.
   double rollouts = 0;
@@ -28,13 +29,24 @@ struct Tally {
   double clipped = 0;
   double entropy = 0;
 
+  /// Counts one decision of an attempt, which has now taken `steps` of the world.
+  void record(int age, LifeTable::Event event, int steps) {
+    attempts.record(age, event);
+    if (event == LifeTable::Event::none) return;
+    ++finished;
+    if (event != LifeTable::Event::success) return;
+    ++successes;
+    success_steps += steps;
+  }
+
   Tally& operator+=(const Tally& other) {
     for (const auto field :
-         {&Tally::world_steps, &Tally::tasks, &Tally::successes, &Tally::violations,
-          &Tally::success_steps, &Tally::rollouts, &Tally::explained_variance, &Tally::multiplier,
-          &Tally::samples, &Tally::divergence, &Tally::clipped, &Tally::entropy}) {
+         {&Tally::world_steps, &Tally::finished, &Tally::successes, &Tally::success_steps,
+          &Tally::rollouts, &Tally::explained_variance, &Tally::multiplier, &Tally::samples,
+          &Tally::divergence, &Tally::clipped, &Tally::entropy}) {
       this->*field += other.*field;
     }
+    attempts += other.attempts;
     return *this;
   }
 };

@@ -21,8 +21,10 @@ struct Progress {
   /// Every figure, under its name in metrics.csv.
   [[nodiscard]] std::vector<std::pair<std::string, double>> figures() const;
 
-  [[nodiscard]] double success() const { return tally.successes / std::max(tally.tasks, 1.0); }
-  [[nodiscard]] double violation() const { return tally.violations / std::max(tally.tasks, 1.0); }
+  [[nodiscard]] double success() const { return tally.attempts.share(LifeTable::Event::success); }
+  [[nodiscard]] double violation() const {
+    return tally.attempts.share(LifeTable::Event::violation);
+  }
 };
 
 struct TrainOptions {

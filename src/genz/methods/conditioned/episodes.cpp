@@ -17,6 +17,7 @@ class Episodes : public Tasks {
         random_(random),
         tasks_(lanes),
         steps_(lanes),
+        decisions_(lanes),
         stage_(stage) {
     handles.resize(lanes);
     for (const Mission* mission : held_out)
@@ -37,7 +38,7 @@ class Episodes : public Tasks {
       }
       tasks_[lane] = task = space_->next(drawn_, label);
     }
-    steps_[lane] = 0;
+    steps_[lane] = decisions_[lane] = 0;
     handles[lane] = space_->handle(tasks_[lane], label);
   }
 
@@ -53,10 +54,12 @@ class Episodes : public Tasks {
     const bool timed_out = steps_[lane] >= patience;
     // A policy that is punished before it can reach anything learns only to keep still.
     rollout.reward[row] = solved ? 1 : failed && stage_ > 0 ? settings_.violation_reward : 0;
-    tally.tasks += solved || failed || timed_out ? 1 : 0;
-    tally.successes += solved ? 1 : 0;
-    tally.violations += failed ? 1 : 0;
-    tally.success_steps += solved ? steps_[lane] : 0;
+    using Event = LifeTable::Event;
+    const Event event = solved      ? Event::success
+                        : failed    ? Event::violation
+                        : timed_out ? Event::timeout
+                                    : Event::none;
+    tally.record(decisions_[lane]++, event, steps_[lane]);
     if (solved || failed) return rollout.ending[row] = Ending::terminated;
 
     handles[lane] = space_->handle(task, label);
@@ -73,6 +76,7 @@ class Episodes : public Tasks {
 
  private:
   std::vector<int> steps_;
+  std::vector<int> decisions_;
   const int& stage_;
   std::vector<int> held_out_;
   int drawn_ = 0;

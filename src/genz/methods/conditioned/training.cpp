@@ -52,7 +52,8 @@ class PlainMethod final : public Method {
 
   void review(const Tally& tally, float progress) override {
     if (stage == std::ssize(thresholds_)) return;
-    const bool passed = tally.tasks > 0 && tally.successes >= thresholds_[stage] * tally.tasks;
+    const bool passed =
+        tally.finished > 0 && tally.successes >= thresholds_[stage] * tally.finished;
     const float due = recipe_.curriculum_share * static_cast<float>(stage + 1) /
                       static_cast<float>(thresholds_.size());
     if (passed || progress >= due) ++stage;

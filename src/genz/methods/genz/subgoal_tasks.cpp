@@ -74,14 +74,13 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     rollout.reward[row] =
         surviving && !harm ? survival_reward * stillness(lane) * (1 - holder_.discount(steps)) : 0;
     rollout.ending[row] = Ending::none;
+    using Event = LifeTable::Event;
+    const Event event = success     ? Event::success
+                        : violation ? Event::violation
+                        : timed_out ? Event::timeout
+                                    : Event::none;
+    if (!surviving) tally.record(own.subgoal_decisions++, event, own.subgoal_steps);
     if (!success && !timed_out && !episode_over) continue;
-
-    if (!surviving && (success || violation || timed_out)) {
-      ++tally.tasks;
-      tally.violations += violation ? 1 : 0;
-      tally.successes += success ? 1 : 0;
-      tally.success_steps += success ? own.subgoal_steps : 0;
-    }
 
     // The critics go on from the hint's subgoal, or from this one if it was only cut short.
     const bool hinted = success && own.focus.hint != nowhere;
@@ -140,7 +139,7 @@ void SubgoalTasks::start_episode(int lane) {
 
 void SubgoalTasks::assign(int lane, const Focus& focus) {
   lanes_[lane].focus = focus;
-  lanes_[lane].subgoal_steps = 0;
+  lanes_[lane].subgoal_steps = lanes_[lane].subgoal_decisions = 0;
   batch_->attend(lane, focus);
 }
 

@@ -22,6 +22,7 @@ class SubgoalTasks final : public Tasks {
   struct Lane {
     Focus focus;
     int subgoal_steps = 0;
+    int subgoal_decisions = 0;
     int episode_steps = 0;
     int layout_steps = 0;
     bool restarting = false;  ///< a world in lockstep will spend the next step on a reset
