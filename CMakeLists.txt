@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(genz VERSION 0.2.1 LANGUAGES CXX)
+project(genz VERSION 0.3.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -32,6 +32,8 @@ genz_embed(genz_data worlds/* suites/* presets/* robots/* studies/* policies/*/*
                      src/genz/methods/*/*.toml)
 genz_layer(core USES hwy::hwy nlohmann_json::nlohmann_json Threads::Threads
                 HIDES genz_data tomlplusplus::tomlplusplus)
+set_source_files_properties(src/genz/core/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS GENZ_VERSION="${PROJECT_VERSION}")
 genz_layer(logic USES genz_core HIDES ${SPOT_LIBRARY} ${BDDX_LIBRARY})
 genz_layer(nn USES genz_core HIDES genz_onednn)
 genz_layer(world USES genz_core HIDES mujoco::mujoco ${CMAKE_DL_LIBS})
@@ -54,7 +56,6 @@ include(cmake/mujoco_plugins.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(genz ${cli_sources})
-target_compile_definitions(genz PRIVATE GENZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(genz PRIVATE genz_deploy genz_study CLI11::CLI11 indicators::indicators
                                    ${CMAKE_DL_LIBS})
 

@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "genz/deploy/export.hpp"
+#include "genz/follow/outputs.hpp"
 #include "genz/methods/genz/import.hpp"
 #include "genz/report/explanation.hpp"
 #include "interrupt.hpp"
@@ -50,6 +51,8 @@ void train(TrainArguments arguments) {
 void explain(const std::string& formula, const std::string& world_name,
              const std::string& picture) {
   const auto world = load_world(world_name);
+  require_svg_name(picture);
+  require_no_input(picture, *world);
   const Mission mission(formula, world->alphabet);
   if (!picture.empty()) write_file(picture, automaton_picture(mission, world->alphabet));
   std::cout << explanation_text(mission, world->alphabet);

@@ -5,6 +5,7 @@
 #include "commands.hpp"
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/core/version.hpp"
 #include "interrupt.hpp"
 
 namespace genz::cli {
@@ -280,7 +281,7 @@ void refuse_empty_values(CLI::App& command) {
 int dispatch(int count, char** words) {
   CLI::App app("Trains an agent once, then has it follow any Linear Temporal Logic instruction.",
                "genz");
-  app.set_version_flag("--version", "genz " GENZ_VERSION);
+  app.set_version_flag("--version", std::string("genz ") + version());
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Try: genz run '!yellow U (blue & F green)'");

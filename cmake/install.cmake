@@ -12,7 +12,7 @@ set_target_properties(genz_library PROPERTIES OUTPUT_NAME genz EXPORT_NAME genz 
 set_target_properties(genz genz_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(genzConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(genzConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(TARGETS genz)
 install(TARGETS genz_onnx LIBRARY DESTINATION lib)
 install(IMPORTED_RUNTIME_ARTIFACTS genz_onednn DESTINATION lib)

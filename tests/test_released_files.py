@@ -1,10 +1,18 @@
 """What users stored with a released format version must go on opening."""
 
+import csv
+import json
 import shutil
 
 import pytest
 
 import genz as package
+
+
+def parts_of(path):
+    data = path.read_bytes()
+    end = 8 + int.from_bytes(data[:8], "little")
+    return json.loads(data[8:end]), data[end:]
 
 
 def test_files_of_format_version_1_still_open(genz, root, tmp_path):
@@ -18,9 +26,12 @@ def test_files_of_format_version_1_still_open(genz, root, tmp_path):
         (fixtures / "checkpoint.safetensors").read_bytes()
     )
     genz("train", *world, "--preset", fixtures / "recipe.toml", "--out", "run", "--resume")
-    assert (tmp_path / "run/policy.safetensors").read_bytes() == (
-        fixtures / "policy.safetensors"
-    ).read_bytes()
+    header, weights = parts_of(fixtures / "policy.safetensors")
+    header["__metadata__"]["engine_version"] = package.__version__
+    assert parts_of(tmp_path / "run/policy.safetensors") == (header, weights)
+    checkpoint = tmp_path / "new/checkpoint.safetensors"
+    genz("train", *world, "--preset", fixtures / "recipe.toml", "--out", "new")
+    assert parts_of(checkpoint)[0]["__metadata__"]["engine_version"] == package.__version__
 
 
 @pytest.mark.parametrize(
@@ -38,12 +49,25 @@ def test_the_other_methods_policies_of_version_1_still_act_the_same(genz, root, 
     assert episode["actions"] == [pytest.approx(action, abs=1e-5)]
 
 
-def test_a_study_of_version_1_opens_with_nothing_done_again(genz, root, tmp_path):
+@pytest.mark.parametrize("checkpoint", [True, False])
+def test_an_older_study_keeps_its_jobs_and_is_evaluated_again(genz, root, tmp_path, checkpoint):
     shutil.copytree(root / "tests/fixtures/version1", tmp_path, dirs_exist_ok=True)
-    stored = (tmp_path / "results.csv").read_text()
-    (tmp_path / "results.csv").unlink()
+    if not checkpoint:
+        next(tmp_path.glob("jobs/*/run/checkpoint.safetensors")).unlink()
+    stored = {path: path.read_bytes() for path in tmp_path.glob("jobs/**/*.*")}
+    (old,) = csv.DictReader((tmp_path / "results.csv").read_text().splitlines())
+
+    assert "job 1 of 1" in genz("study", "study.toml", "--out", ".").stderr
+    assert {path: path.read_bytes() for path in stored} == stored
+    (added,) = set(tmp_path.glob("jobs/**/*.*")) - stored.keys()
+    versions = {"engine_version": package.__version__, "policy_version": None}
+    assert versions.items() <= json.loads(added.read_text())["tasks"][0].items()
+    (new,) = csv.DictReader((tmp_path / "results.csv").read_text().splitlines())
+    assert new == old | versions | {"policy_version": ""}
+    for name in ("report.html", "tables.md", "tables.tex"):
+        words = f"by genz {package.__version__}, with policies trained by a genz before 0.3.0."
+        assert words in (tmp_path / name).read_text()
     assert "job" not in genz("study", "study.toml", "--out", ".").stderr
-    assert (tmp_path / "results.csv").read_text() == stored
 
 
 def test_a_custom_policy_of_version_1_still_acts_the_same(root):

@@ -72,6 +72,9 @@ def test_a_new_world_is_trained_once_and_cached_by_content(genz, root, tmp_path)
     command = ["run", "F(key & F door)", "--episodes", 1000, "--world"]
     assert "no bundled policy fits" in genz(*command, "first.toml").stderr
     assert genz(*command, "second.toml").stderr == ""
+    assert (
+        genz.json(*command, "second.toml")["policy_version"] == genz("--version").stdout.split()[1]
+    )
     assert genz.json(*command, "first.toml", "--planner", "lookahead")["success"] == 1
     assert genz.json(*command, "first.toml", "--planner", "greedy")["success"] == pytest.approx(
         0.5, abs=0.05

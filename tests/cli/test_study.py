@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import signal
 import statistics
 import subprocess
@@ -117,9 +118,27 @@ def test_a_mistake_is_refused_before_anything_runs(genz, tmp_path, old, new, cau
     assert not (tmp_path / "out").exists()
 
 
-def test_the_users_own_results_are_not_replaced(genz, tmp_path):
-    (tmp_path / "results.csv").write_text("mine")
+@pytest.mark.parametrize("name", ["results.csv", "curves.csv", "tables.md", "report.html"])
+def test_the_users_own_files_are_not_replaced(genz, tmp_path, name):
+    (tmp_path / name).write_text("mine")
     assert "would be replaced" in genz.refusal("study", "study.toml", "--out", ".")
+    (tmp_path / "jobs").mkdir()
+    assert "would be replaced" in genz.refusal("study", "study.toml", "--out", ".")
+
+
+def test_eval_and_study_average_a_group_alike(genz, tmp_path):
+    (tmp_path / "tasks.txt").write_text(
+        "group = mixed\nF a\nGF b & GF c\ngroup = hopeless\nF a\nhorizon = 1\nF(b & F(c & F d))"
+    )
+    (tmp_path / "study.toml").write_text(STUDY.replace("= 3", "= 1").replace(', "deepltl"', ""))
+    study = genz("study", "study.toml", "--out", "out").stdout
+    (run,) = tmp_path.glob("out/jobs/*/run")
+    options = ["--world", "letter", "--policy", run, "--seed", 1, "--episodes", 40]
+    table = genz("eval", "tasks.txt", *options).stdout
+    reaching = f"{genz.json('run', 'F a', *options)['steps']:.2f}"
+    for group, steps in [("mixed", reaching), ("hopeless", "–")]:
+        assert re.search(rf"\| {group} \|.* \| {steps} \|\n", study)
+        assert re.search(rf"\n{group} [^]]*][^]]*] +{steps}", table)
 
 
 def test_sampled_formulas_have_their_depth_and_follow_the_seed(genz, tmp_path):

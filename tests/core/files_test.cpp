@@ -1,5 +1,7 @@
 #include "genz/core/files.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -8,13 +10,20 @@
 
 namespace {
 thread_local std::function<void(const std::filesystem::path&)> on_sync;
-}
+thread_local std::function<int(int)> on_lock;  ///< gives an error number, or 0 to go on
+}  // namespace
 
 // No test can cut the power, but it can see which files are synced.
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's name is reserved
 extern "C" int fdatasync(int descriptor) {
   if (on_sync) on_sync(std::filesystem::read_symlink(std::format("/proc/self/fd/{}", descriptor)));
   return static_cast<int>(syscall(SYS_fdatasync, descriptor));
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): as above
+extern "C" int flock(int descriptor, int operation) noexcept {
+  errno = on_lock ? on_lock(descriptor) : 0;
+  return errno != 0 ? -1 : static_cast<int>(syscall(SYS_flock, descriptor, operation));
 }
 
 namespace genz {
@@ -26,7 +35,32 @@ TEST(FolderLock, PollsWhileItWaits) {
   const auto give_up = [] { throw InputError("enough"); };
   EXPECT_THAT([&] { FolderLock(folder, FolderLock::IfBusy::wait, give_up); },
               refuses_with("enough"));
-  std::filesystem::remove(folder);
+}
+
+TEST(FolderLock, IsNotHeldWhenLockingFails) {
+  const std::filesystem::path folder = testing::TempDir() + "genz-failed-lock";
+  on_lock = [](int /*descriptor*/) { return ENOLCK; };
+  EXPECT_THAT([&] { FolderLock(folder, FolderLock::IfBusy::wait); },
+              testing::ThrowsMessage<std::system_error>(testing::HasSubstr("cannot lock")));
+  on_lock = nullptr;
+  std::filesystem::remove_all(folder);
+}
+
+TEST(FolderLock, LocksAWritableFileAsNfsRequiresAndOutlivesItsDeletion) {
+  const std::filesystem::path folder = testing::TempDir() + "genz-nfs-lock";
+  std::optional<FolderLock> first(std::in_place, folder, FolderLock::IfBusy::refuse);
+  on_lock = [&](int descriptor) {
+    first.reset();  // between the second one's open() and its flock()
+    return (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY ? EBADF : 0;
+  };
+  {
+    const FolderLock second(folder, FolderLock::IfBusy::refuse);
+    on_lock = nullptr;
+    EXPECT_THAT([&] { FolderLock(folder, FolderLock::IfBusy::refuse); },
+                refuses_with("another run"));
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(folder));
+  std::filesystem::remove_all(folder);
 }
 
 TEST(AtomicFile, LeavesTheOldFileUntilCommitted) {

@@ -1,12 +1,16 @@
 #include "genz/core/files.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
+#include <linux/limits.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
+#include <fstream>
+#include <random>
 #include <system_error>
-#include <thread>
+#include <utility>
 
 #include "genz/core/error.hpp"
 
@@ -16,6 +20,55 @@ namespace {
 
 std::string last_error() {
   return std::generic_category().message(errno);
+}
+
+/// Whether a resolved path is /proc/PID/fd/N, to which /dev/stdout and /dev/fd/N lead.
+bool names_descriptor(const fs::path& path) {
+  return path.string().starts_with("/proc/") && path.parent_path().filename() == "fd";
+}
+
+/// Follows links, to a file that need not exist, but not past the name of a descriptor.
+fs::path resolve(fs::path path) {
+  constexpr int most_links = 40;  // as in the kernel
+  for (int links = 0; links < most_links; ++links) {
+    std::error_code error;
+    const fs::path folder = fs::canonical(fs::absolute(path).parent_path(), error);
+    if (error) break;
+    path = folder / path.filename();
+    if (names_descriptor(path) || !fs::is_symlink(path, error)) break;
+    path = folder / fs::read_symlink(path);
+  }
+  return path;
+}
+
+/// The descriptor of ours that a resolved path names, or the standard stream that goes to it, or
+/// -1.
+int own_descriptor(const fs::path& path, const struct stat& file) {
+  const int named = names_descriptor(path) ? std::stoi(path.filename()) : -1;
+  for (const int descriptor : {named, STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat own{};
+    if (fstat(descriptor, &own) == 0 && own.st_dev == file.st_dev && own.st_ino == file.st_ino)
+      return descriptor;
+  }
+  return -1;
+}
+
+/// Gives a new file the owner, group, mode and access list of the one that it replaces, as far as
+/// this user and this file system may.
+void inherit_access(int descriptor, const fs::path& path, const struct stat& old) {
+  const bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                          fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  constexpr const char* access_list = "system.posix_acl_access";
+  std::string entries(XATTR_SIZE_MAX, '\0');
+  const ssize_t size = getxattr(path.c_str(), access_list, entries.data(), entries.size());
+  if (size > 0) {
+    fsetxattr(descriptor, access_list, entries.data(), size, 0);
+  } else {
+    fremovexattr(descriptor, access_list);  // the folder may have given it one
+  }
+  // Another group must not gain what the old one was allowed.
+  const mode_t group = same_group ? S_IRWXG : (old.st_mode & S_IRWXO) << 3;
+  fchmod(descriptor, old.st_mode & (S_IRWXU | group | S_IRWXO));
 }
 
 }  // namespace
@@ -35,43 +88,83 @@ std::string read_file(const fs::path& path, std::size_t limit) {
   return content;
 }
 
-AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
+std::string read_start(const fs::path& path, std::size_t count) {
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return "";
+  std::string start(count, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  start.resize(stream.read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+bool is_same_output(const fs::path& first, const fs::path& second) {
   std::error_code ignored;
-  if (fs::is_regular_file(path, ignored)) path_ = fs::canonical(path);
-  if (fs::is_regular_file(path, ignored) || !fs::exists(path, ignored)) {
-    partial_ = std::format("{}.{}.partial", path_.string(), getpid());
+  return resolve(first) == resolve(second) ||
+         (fs::is_regular_file(first, ignored) && fs::equivalent(first, second, ignored));
+}
+
+AtomicFile::AtomicFile(const fs::path& path) : path_(resolve(path)) {
+  const auto require = [&](bool succeeded) {
+    if (!succeeded) throw InputError("cannot write {}: {}", path.string(), last_error());
+  };
+  struct stat old{};
+  const bool exists = stat(path_.c_str(), &old) == 0;
+  require(exists || errno == ENOENT);
+  const bool regular = S_ISREG(old.st_mode);
+  if (const int own = regular || S_ISSOCK(old.st_mode) ? own_descriptor(path_, old) : -1;
+      own >= 0) {
+    if ((fcntl(own, F_GETFL) & O_ACCMODE) == O_RDONLY)
+      throw InputError("cannot write {}: it is open for reading only", path.string());
+    // A copy shares the original's position, so that neither writes over the other.
+    descriptor_ = fcntl(own, F_DUPFD_CLOEXEC, 0);
+  } else if (names_descriptor(path_) || (exists && !regular)) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  } else {
+    // A rename would get round the file's write protection.
+    require(!exists || faccessat(AT_FDCWD, path_.c_str(), W_OK, AT_EACCESS) == 0);
+    // Process numbers would repeat among threads, and among machines that share the folder.
+    partial_ = std::format("{}.{:x}.partial", path_.string(), std::random_device()());
+    descriptor_ =
+        open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+    if (exists && descriptor_ >= 0) inherit_access(descriptor_, path_, old);
   }
-  stream_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
-  if (!stream_) throw InputError("cannot write {}: {}", path.string(), last_error());
+  require(descriptor_ >= 0);
 }
 
 AtomicFile::~AtomicFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
   std::error_code ignored;
   fs::remove(partial_, ignored);
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  stream_ << bytes;
-  check(stream_.good());
+  constexpr std::size_t buffer_size = 1 << 16;
+  buffer_ += bytes;
+  if (buffer_.size() >= buffer_size) flush();
 }
 
 void AtomicFile::sync() {
+  flush();
+  check(partial_.empty() || fdatasync(descriptor_) == 0);
   close();
-  if (partial_.empty()) return;
-  const int descriptor = open(partial_.c_str(), O_WRONLY | O_CLOEXEC);
-  check(descriptor >= 0);
-  const bool synced = fdatasync(descriptor) == 0;
-  check(::close(descriptor) == 0 && synced);
 }
 
 void AtomicFile::commit() {
+  flush();
   close();
   if (!partial_.empty()) fs::rename(partial_, path_);
 }
 
+void AtomicFile::flush() {
+  for (std::string_view rest = buffer_; !rest.empty();) {
+    const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
+    check(written >= 0 || errno == EINTR);
+    if (written > 0) rest.remove_prefix(written);
+  }
+  buffer_.clear();
+}
+
 void AtomicFile::close() {
-  if (stream_.is_open()) stream_.close();
-  check(stream_.good());
+  check(descriptor_ < 0 || ::close(std::exchange(descriptor_, -1)) == 0);
 }
 
 void AtomicFile::check(bool succeeded) const {
@@ -99,30 +192,6 @@ void remove_partial_files(const fs::path& path) {
     if (entry.extension() == ".partial" && entry.stem().stem() == path.filename())
       fs::remove(entry);
   }
-}
-
-FolderLock::FolderLock(const fs::path& folder, IfBusy if_busy, const std::function<void()>& poll) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw InputError("cannot create the folder {}: {}", folder.string(), error.message());
-  descriptor_ = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor_ < 0) throw InputError("cannot open {}: {}", folder.string(), last_error());
-  try {
-    // A blocking flock() would return without the lock on any signal that the process handles.
-    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      if (if_busy == IfBusy::refuse)
-        throw InputError("another run is writing to {}", folder.string());
-      if (poll) poll();
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    }
-  } catch (...) {
-    close(descriptor_);
-    throw;
-  }
-}
-
-FolderLock::~FolderLock() {
-  close(descriptor_);
 }
 
 }  // namespace genz

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -11,7 +10,17 @@ namespace genz {
 /// A whole file. Throws InputError if it cannot be read or is larger than `limit` bytes.
 std::string read_file(const std::filesystem::path& path, std::size_t limit = 1 << 30);
 
-/// A file that appears whole on commit(), or not at all.
+/// Up to `count` bytes from the start of a regular file. It is empty for anything else.
+std::string read_start(const std::filesystem::path& path, std::size_t count);
+
+/// Whether two outputs would end up in one file, which need not exist yet.
+bool is_same_output(const std::filesystem::path& first, const std::filesystem::path& second);
+
+/// A file that appears whole on commit(), or not at all. It keeps the permissions of the file that
+/// it replaces, and a symbolic link to it stays a link.
+///
+/// What cannot be replaced is written in place: a pipe, a device, a descriptor such as /dev/fd/3,
+/// and the file to which standard output or standard error goes.
 class AtomicFile {
  public:
   explicit AtomicFile(const std::filesystem::path& path);
@@ -27,12 +36,14 @@ class AtomicFile {
   void commit();
 
  private:
+  void flush();
   void close();
   void check(bool succeeded) const;
 
   std::filesystem::path path_;
-  std::filesystem::path partial_;  ///< empty when `path_` is a pipe or a device
-  std::ofstream stream_;
+  std::filesystem::path partial_;  ///< empty when `path_` is written in place
+  int descriptor_ = -1;
+  std::string buffer_;
 };
 
 void write_file(const std::filesystem::path& path, std::string_view bytes);
@@ -43,7 +54,8 @@ void store_file(const std::filesystem::path& path, std::string_view bytes);
 /// Deletes what killed processes left of their attempts at this file. Hold the folder's lock.
 void remove_partial_files(const std::filesystem::path& path);
 
-/// Creates a folder and keeps other processes out of it while this object lives.
+/// Creates a folder and keeps other processes out of it while this object lives, through a lock
+/// file that it deletes again. A file system that cannot lock is an error.
 class FolderLock {
  public:
   enum class IfBusy : bool { wait, refuse };
@@ -56,6 +68,10 @@ class FolderLock {
   ~FolderLock();
 
  private:
+  /// False if another holds the lock.
+  bool try_lock();
+
+  std::filesystem::path path_;
   int descriptor_ = -1;
 };
 

@@ -28,6 +28,9 @@ struct CheckedConversion<Whole> : nlohmann::adl_serializer<Whole> {
 using StoredJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
                                         std::uint64_t, double, std::allocator, CheckedConversion>;
 
+/// What is wrong with a document, in words for a user, who never sees the library's own.
+std::string json_problem(const nlohmann::json::exception& error);
+
 /// On one line. A name that is not UTF-8, as a file's may be, gets replacement characters.
 std::string json_text(const auto& value) {
   return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -1,6 +1,7 @@
 #include "genz/deploy/export.hpp"
 
 #include "genz/core/error.hpp"
+#include "genz/follow/outputs.hpp"
 
 namespace genz {
 
@@ -14,22 +15,39 @@ std::vector<fs::path> export_files(const std::optional<std::string>& formula, co
   if (formula) mission.emplace(*formula, world->alphabet);
   const auto policy = chooser.genz_policy("exported");
 
-  std::vector<fs::path> paths{folder / "policy.onnx"};
-  std::vector<std::string> contents{policy_onnx(*policy, *world)};
-  if (mission) {
-    paths.push_back(folder / "mission.json");
-    contents.push_back(mission_table(*mission, *policy, *world));
-  }
+  const fs::path model_path = folder / "policy.onnx";
+  const fs::path table_path = folder / "mission.json";
+  const std::string model = policy_onnx(*policy, *world);
+  const std::string table = mission ? mission_table(*mission, *policy, *world) : "";
+
   const FolderLock lock(folder, FolderLock::IfBusy::refuse);
-  for (std::size_t index = 0; index < paths.size() && !overwrite; ++index) {
-    if (fs::exists(paths[index]) && read_file(paths[index]) != contents[index]) {
-      throw InputError("{} exists already; choose another folder, or pass --overwrite",
-                       paths[index].string());
-    }
+  const auto check = [&](const fs::path& path, const std::string& content) {
+    require_no_input(path, *world);
+    if (overwrite || !fs::exists(path) || read_file(path) == content) return;
+    throw InputError("{} exists already; choose another folder, or pass --overwrite",
+                     path.string());
+  };
+  check(model_path, model);
+  // An earlier export's table belongs to that export's policy, and must not be left beside a new
+  // one.
+  const bool stale = (overwrite || !fs::exists(model_path)) &&
+                     read_start(table_path, 256).find("\"genz mission\"") != std::string::npos;
+  if (mission || stale) check(table_path, table);
+
+  // Nothing changes until both are written, and the old table goes before the new policy comes.
+  AtomicFile model_file(model_path);
+  model_file.write(model);
+  model_file.sync();
+  std::optional<AtomicFile> table_file;
+  if (mission) {
+    table_file.emplace(table_path).write(table);
+    table_file->sync();
   }
-  for (std::size_t index = 0; index < paths.size(); ++index)
-    write_file(paths[index], contents[index]);
-  return paths;
+  if (stale && !(mission && fs::is_symlink(table_path))) fs::remove(table_path);
+  model_file.commit();
+  if (!table_file) return {model_path};
+  table_file->commit();
+  return {model_path, table_path};
 }
 
 }  // namespace genz

@@ -14,14 +14,17 @@ constexpr double z95 = 1.959964;
 Figures average(std::span<const Figures> tasks) {
   Figures result;
   for (const auto& [name, field] : figure_fields) {
-    if (!std::ranges::all_of(tasks, [&](const Figures& task) { return (task.*field).has_value(); }))
-      continue;
+    const auto count = std::ranges::count_if(
+        tasks, [&](const Figures& task) { return (task.*field).has_value(); });
+    if (count == 0) continue;
     Estimate& mean = (result.*field).emplace();
     for (const auto part : {&Estimate::mean, &Estimate::low, &Estimate::high}) {
-      for (const Figures& task : tasks) mean.*part += (task.*field).value().*part;
-      mean.*part /= static_cast<double>(tasks.size());
+      for (const Figures& task : tasks) mean.*part += (task.*field).value_or(Estimate()).*part;
+      mean.*part /= static_cast<double>(count);
     }
   }
+  if (std::ranges::any_of(tasks, [](const Figures& task) { return task.success && !task.steps; }))
+    result.steps.reset();
   return result;
 }
 

@@ -27,8 +27,11 @@ inline constexpr std::array figure_fields{
     std::pair{"success", &Figures::success}, std::pair{"violation", &Figures::violation},
     std::pair{"steps", &Figures::steps}, std::pair{"visits", &Figures::visits}};
 
-/// The mean of several tasks' figures. Tasks share their layouts, so the interval is the mean of
-/// theirs, which holds however alike their results are.
+/// A group's figures: each is the mean over the tasks that have it. But a group has no steps if one
+/// of its tasks never succeeded, since leaving out the hardest would flatter it.
+///
+/// Tasks share their layouts, so the interval is the mean of theirs, which holds however alike
+/// their results are.
 Figures average(std::span<const Figures> tasks);
 
 /// The mean of one figure from each seed, with Student's interval. One seed has no interval.

@@ -2,6 +2,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/follow/outputs.hpp"
 #include "genz/methods/genz/policy.hpp"
 #include "genz/methods/optimal.hpp"
 #include "genz/report/json.hpp"
@@ -26,28 +27,45 @@ void check(const FollowRequest& request) {
     throw InputError("unknown planner '{}'; {}", request.planner,
                      suggestion(request.planner, planner_names));
   }
-  const auto whole = [](const std::string& path) {
-    return (std::filesystem::current_path() / path).lexically_normal();
-  };
-  if (!request.trace.empty() && whole(request.trace) == whole(request.picture)) {
+  require_svg_name(request.picture);
+  if (!request.trace.empty() && !request.picture.empty() &&
+      is_same_output(request.trace, request.picture))
     throw InputError("the trace and the picture name the same file");
-  }
+}
+
+/// Refuses a trace or a picture that would destroy an input. `suite` is a file's name, or empty.
+void protect_inputs(const FollowRequest& request, const World& world,
+                    const std::string& suite = "") {
+  const std::string metrics =
+      request.policy.empty() ? ""
+                             : (std::filesystem::path(request.policy) / metrics_file_name).string();
+  for (const std::string& output : {request.trace, request.picture})
+    require_no_input(output, world, {suite, request.policy, metrics});
 }
 
 }  // namespace
 
 Report follow_formula(const std::string& formula, const FollowRequest& request) {
   return {request, [&](const World& world) -> std::vector<Group> {
+            protect_inputs(request, world);
             return {{.tasks = {{.mission = std::make_shared<Mission>(formula, world.alphabet)}}}};
           }};
 }
 
 Report follow_suite(const std::string& suite, const FollowRequest& request) {
-  return {request, [&](const World& world) { return load_suite(suite, world); }};
+  return {request, [&](const World& world) {
+            const Source source = find_suite(suite, world);
+            protect_inputs(request, world,
+                           contains(bundled_names("suites"), source.name) ? "" : suite);
+            return parse_suite(source, world);
+          }};
 }
 
 Report follow_groups(const std::vector<Group>& groups, const FollowRequest& request) {
-  return {request, [&](const World& /*world*/) { return groups; }};
+  return {request, [&](const World& world) {
+            protect_inputs(request, world);
+            return groups;
+          }};
 }
 
 Report::Report(const FollowRequest& request, const Compile& compile)
@@ -96,6 +114,7 @@ void Report::choose_agents(const FollowRequest& request, Chooser& chooser) {
   if (!request.switching && planner_ != "greedy")
     throw InputError("only the greedy planner can do without switching");
   policy_origin_ = chooser.origin;
+  policy_version_ = policy->engine_version;
   agents_ =
       policy->agents({planner_ == "greedy" ? Planning::Kind::greedy : Planning::Kind::lookahead,
                       request.written_order, request.switching});
@@ -151,7 +170,7 @@ std::string Report::picture() const {
 }
 
 std::string Report::json() const {
-  const Context context{*world_, method_, planner_, policy_origin_, options_.seed};
+  const Context context{*world_, method_, planner_, policy_origin_, policy_version_, options_.seed};
   return is_suite() ? suite_json(results_, context) : result_json(results_[0], context);
 }
 

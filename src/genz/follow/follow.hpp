@@ -57,6 +57,7 @@ class Report {
   std::string method_ = default_method;
   std::string planner_;  ///< empty for another method
   std::string policy_origin_;
+  std::string policy_version_;
   AgentFactory agents_;
   std::vector<Result> results_;
 };

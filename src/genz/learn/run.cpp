@@ -6,6 +6,7 @@
 #include "genz/core/error.hpp"
 #include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
+#include "genz/core/version.hpp"
 #include "genz/nn/tensor_file.hpp"
 
 namespace genz {
@@ -41,6 +42,19 @@ void require_same_run(std::string_view stored, std::string_view wanted) {
   throw InputError("it was made with another world, recipe or seed{}", settings);
 }
 
+/// Not even --overwrite replaces what is no part of a run.
+void refuse_foreign_files(const fs::path& folder) {
+  refuse_foreign_weights(folder / policy_file_name);
+  refuse_foreign_weights(folder / checkpoint_name);
+  constexpr std::string_view header = "decisions,seconds,success,violation,";
+  const fs::path metrics = folder / metrics_file_name;
+  if (!fs::exists(metrics) || (fs::is_regular_file(metrics) && fs::is_empty(metrics)) ||
+      read_start(metrics, header.size()) == header)
+    return;
+  throw InputError("{} is not a training run's, and would be replaced; choose another folder",
+                   metrics.string());
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, double>> Progress::figures() const {
@@ -67,6 +81,7 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
   using enum TrainOptions::IfPresent;
   const bool finished = fs::exists(folder / policy_file_name);
   const bool started = fs::exists(folder / checkpoint_name);
+  refuse_foreign_files(folder);
   if (options_.if_present == resume && started) {
     load();
   } else if (options_.if_present != overwrite && (finished || started)) {
@@ -74,11 +89,15 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
         "{} holds {} already; {}", folder.string(),
         finished ? "a finished run" : "an unfinished run",
         finished ? "choose another folder, or pass --overwrite" : "pass --resume or --overwrite");
+  } else if (options_.if_present != overwrite && fs::exists(folder / metrics_file_name)) {
+    throw InputError("{} holds an earlier run's {}; choose another folder, or pass --overwrite",
+                     folder.string(), metrics_file_name);
   }
   if (finished && iteration_ == ppo_.settings.iterations()) return;
-  for (const std::string_view name : {checkpoint_name, metrics_file_name, policy_file_name})
+  for (const std::string_view name : {checkpoint_name, metrics_file_name, policy_file_name}) {
     remove_partial_files(folder / name);
-  const AtomicFile writable(folder / checkpoint_name);  // better to learn it now than at the end
+    const AtomicFile writable(folder / name);  // better to learn it now than at the end
+  }
 }
 
 std::string Run::train(const std::function<void()>& prepare,
@@ -90,6 +109,9 @@ std::string Run::train(const std::function<void()>& prepare,
   const fs::path policy = options_.folder / policy_file_name;
 
   if (iteration_ == 0) prepare();
+  // A kill just after the last checkpoint may have left the metrics behind it.
+  if (lock_ && iteration_ == total && !fs::exists(policy))
+    store_file(options_.folder / metrics_file_name, metrics_);
   for (bool fresh = true; iteration_ < total;) {
     if (options_.poll) options_.poll();
     if (fresh) ppo_.start_worlds(Random(options_.seed).fork(1 + iteration_));
@@ -103,7 +125,11 @@ std::string Run::train(const std::function<void()>& prepare,
   }
   if (lock_ && fs::exists(policy)) return read_file(policy);
   std::string bytes = finish();
-  if (lock_) store_file(policy, bytes);
+  if (!lock_) return bytes;
+  AtomicFile& file = policy_ ? *policy_ : policy_.emplace(policy);
+  file.write(bytes);
+  file.sync();
+  file.commit();
   return bytes;
 }
 
@@ -129,9 +155,10 @@ void Run::report(double seconds) {
   if (options_.report) options_.report(last_);
 }
 
-void Run::save() const {
+void Run::save() {
   TensorFile file;
   file.set_format("checkpoint", checkpoint_version);
+  file.metadata["engine_version"] = version();
   file.metadata["identity"] = identity_;
   file.metadata["metrics"] = metrics_;
   file.metadata["progress"] = nlohmann::json{
@@ -154,9 +181,11 @@ void Run::save() const {
   checkpoint.write(file.serialize());
   metrics.sync();
   checkpoint.sync();
-  fs::remove(options_.folder / policy_file_name);  // of a run being overwritten, not of this one
+  const fs::path old_policy = options_.folder / policy_file_name;  // of a run being overwritten
+  if (fs::is_regular_file(fs::symlink_status(old_policy))) policy_.emplace(old_policy);
+  fs::remove(old_policy);
+  checkpoint.commit();  // first, so that metrics with no checkpoint are never this run's
   metrics.commit();
-  checkpoint.commit();
 }
 
 void Run::load() {
@@ -182,6 +211,9 @@ void Run::load() {
       scale.shift = file.values("input.shift", {scale.shift.size()});
       scale.factor = file.values("input.factor", {scale.factor.size()});
     }
+  } catch (const StoredJson::exception& error) {
+    throw InputError("cannot resume from {}: its progress is damaged: {}", path.string(),
+                     json_problem(error));
   } catch (const std::exception& error) {
     throw InputError("cannot resume from {}: {}", path.string(), error.what());
   }

@@ -54,13 +54,14 @@ class Run {
 
  private:
   void report(double seconds);
-  void save() const;
+  void save();
   void load();
 
   Ppo& ppo_;
   TrainOptions options_;
   std::string identity_;
   std::optional<FolderLock> lock_;
+  std::optional<AtomicFile> policy_;  ///< opened early where it inherits an old one's permissions
   long iteration_ = 0;
   Progress last_;
   std::string metrics_;

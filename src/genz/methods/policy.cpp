@@ -2,6 +2,7 @@
 
 #include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
+#include "genz/core/version.hpp"
 #include "genz/methods/registry.hpp"
 
 namespace genz {
@@ -35,7 +36,8 @@ Policy::Policy(std::string method_name, const World& world, std::string recipe_t
       world_name(std::filesystem::path(world.name).filename()),
       traits(world.traits),
       blueprint(world.blueprint),
-      recipe(std::move(recipe_text)) {}
+      recipe(std::move(recipe_text)),
+      engine_version(version()) {}
 
 Policy::Policy(const TensorFile& file)
     : method(file.field("method")), recipe(file.field("recipe")), seed(file.field("seed")) {
@@ -44,6 +46,7 @@ Policy::Policy(const TensorFile& file)
   observes.at("traits").get_to(traits);
   if (!traits.contains("kind")) throw InputError("its metadata names no kind of world");
   if (file.metadata.contains("world")) blueprint = file.field("world");
+  if (file.metadata.contains("engine_version")) engine_version = file.field("engine_version");
 }
 
 std::shared_ptr<const Policy> Policy::parse(std::string_view bytes, const std::string& name) try {
@@ -53,7 +56,8 @@ std::shared_ptr<const Policy> Policy::parse(std::string_view bytes, const std::s
     throw InputError("it is for the method '{}', which this genz lacks", file.field("method"));
   return find_method(file.field("method")).read(file);
 } catch (const json::exception& error) {
-  throw InputError("cannot use the policy {}: its metadata is damaged ({})", name, error.what());
+  throw InputError("cannot use the policy {}: its metadata is damaged: {}", name,
+                   json_problem(error));
 } catch (const InputError& error) {
   throw InputError("cannot use the policy {}: {}", name, error.what());
 }
@@ -76,12 +80,14 @@ std::string Policy::serialize() const {
   if (!blueprint.empty()) file.metadata["world"] = blueprint;
   file.metadata["recipe"] = recipe;
   file.metadata["seed"] = seed;
+  if (!engine_version.empty()) file.metadata["engine_version"] = engine_version;
   return file.serialize();
 }
 
 std::filesystem::path Policy::save(const std::filesystem::path& path, bool overwrite) const {
   std::filesystem::path file = path.extension() == ".safetensors" ? path : path / policy_file_name;
   const FolderLock lock(std::filesystem::absolute(file).parent_path(), FolderLock::IfBusy::refuse);
+  refuse_foreign_weights(file);
   if (!overwrite && std::filesystem::exists(file)) {
     throw InputError("{} exists already; choose another name, or pass --overwrite", file.string());
   }

@@ -43,6 +43,7 @@ class Policy : public std::enable_shared_from_this<Policy> {
   std::string blueprint;  ///< of its world, if that has no file
   std::string recipe;
   std::string seed;
+  std::string engine_version;  ///< of the genz that made it; empty for one before 0.3.0
 
  protected:
   Policy(std::string method_name, const World& world, std::string recipe_text);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "genz/core/error.hpp"
+#include "genz/core/files.hpp"
 #include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 
@@ -59,7 +60,7 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
   TensorFile file;
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") {
-      entry.get_to(file.metadata);
+      if (!entry.is_null()) entry.get_to(file.metadata);
     } else if (entry.at("dtype") == "F32") {
       file.tensors[name] = read_tensor(name, entry, data);
     }
@@ -70,7 +71,7 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
   }
   return file;
 } catch (const StoredJson::exception& error) {
-  throw InputError("its safetensors header is damaged ({})", error.what());
+  throw InputError("its safetensors header is damaged: {}", json_problem(error));
 }
 
 std::string TensorFile::serialize() const {
@@ -150,6 +151,21 @@ std::vector<float> TensorFile::get(const Network& network, const std::string& pr
                    std::copy_n(values(name, shape).begin(), count, &parameters[start]);
                  });
   return parameters;
+}
+
+// The header's length comes first, and is far below 2³², so its upper bytes are zero.
+bool is_tensor_file(const std::filesystem::path& path) {
+  return read_start(path, length_size + 1).ends_with(std::string_view("\0\0\0\0{", 5));
+}
+
+// It searches the header's text, so that a damaged file of ours can still be replaced.
+void refuse_foreign_weights(const std::filesystem::path& path) {
+  const std::string start = is_tensor_file(path) ? read_start(path, 1 << 24) : "";
+  if (start.find("\"data_offsets\"") == std::string::npos ||
+      start.find("\"genz ") != std::string::npos)
+    return;
+  throw InputError("{} holds weights that genz did not write; move it, or choose another place",
+                   path.string());
 }
 
 }  // namespace genz

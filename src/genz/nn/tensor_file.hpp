@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -42,5 +43,11 @@ struct TensorFile {
   void put(const Network& network, const std::string& prefix, std::span<const float> parameters);
   [[nodiscard]] std::vector<float> get(const Network& network, const std::string& prefix) const;
 };
+
+/// Whether there is a file that starts as safetensors files do.
+bool is_tensor_file(const std::filesystem::path& path);
+
+/// Throws InputError if the file holds weights that genz did not write, so that none replaces them.
+void refuse_foreign_weights(const std::filesystem::path& path);
 
 }  // namespace genz

@@ -1,6 +1,7 @@
 #include "genz/report/json.hpp"
 
 #include "genz/core/json.hpp"
+#include "genz/core/version.hpp"
 
 namespace genz {
 namespace {
@@ -30,6 +31,8 @@ Json describe(const Result& result, const Context& context) {
   object["full_map"] = context.planner == "optimal";
   object["policy"] = context.policy.empty() ? Json() : Json(context.policy);
   object["seed"] = context.seed;
+  object["engine_version"] = version();
+  object["policy_version"] = context.policy_version.empty() ? Json() : Json(context.policy_version);
   return object;
 }
 

@@ -12,8 +12,9 @@ namespace genz {
 struct Context {
   const World& world;
   std::string method;
-  std::string planner;  ///< empty where the method has no choice of one
-  std::string policy;   ///< where it came from
+  std::string planner;         ///< empty where the method has no choice of one
+  std::string policy;          ///< where it came from
+  std::string policy_version;  ///< of the genz that made it, where that is known
   std::uint64_t seed;
 };
 

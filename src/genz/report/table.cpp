@@ -75,10 +75,14 @@ std::string suite_table(std::span<const Group> groups, std::span<const Result> r
       if (!result.unsupported.empty())
         rows.back() = {result.name, "unsupported: " + result.unsupported};
     }
+    const std::size_t supported =
+        std::ranges::count(results.first(figures.size()), "", &Result::unsupported);
     results = results.subspan(group.tasks.size());
     if (alone) continue;
-    rows.push_back(row_of(group.name.empty() ? "mean" : group.name, average(figures),
-                          group.published_for(method.name)));
+    std::string name = group.name.empty() ? "mean" : group.name;
+    if (supported < figures.size())
+      name += std::format(" ({} of {} tasks)", supported, figures.size());
+    rows.push_back(row_of(name, average(figures), group.published_for(method.name)));
     if (!results.empty()) rows.emplace_back();
   }
   return align(rows);

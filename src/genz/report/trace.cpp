@@ -119,7 +119,7 @@ std::pair<Scene, State> parse_layout(const std::string& text) try {
   }
   return {scene, state};
 } catch (const nlohmann::json::exception& error) {
-  throw InputError("the layout is not in the form that traces have: {}", error.what());
+  throw InputError("the layout is not in the form that traces have: {}", json_problem(error));
 }
 
 }  // namespace genz

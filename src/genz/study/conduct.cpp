@@ -9,9 +9,13 @@ namespace fs = std::filesystem;
 
 void finish_job(const Job& job, const fs::path& folder, int threads,
                 const std::function<void()>& poll) {
-  const auto policy = job.method->train(
-      {*job.world, job.preset, job.overrides},
-      {job.seed, threads, folder / run_folder_name, TrainOptions::IfPresent::resume, {}, poll});
+  const fs::path run = folder / run_folder_name;
+  // A stored policy is kept, whichever version made it, and needs no checkpoint.
+  const auto policy =
+      fs::exists(run / policy_file_name)
+          ? Policy::load(run)
+          : job.method->train({*job.world, job.preset, job.overrides},
+                              {job.seed, threads, run, TrainOptions::IfPresent::resume, {}, poll});
   for (const Evaluation& evaluation : job.evaluations) {
     if (fs::exists(results_file(folder, evaluation))) continue;
     FollowRequest request = evaluation.request;
@@ -52,16 +56,25 @@ void attempt(const Study& study, int index, int threads, const StudyOptions& opt
   }
 }
 
+void refuse_foreign_files(const fs::path& out) {
+  std::error_code ignored;
+  for (const auto& [name, write, signature] : study_documents) {
+    const fs::path path = out / name;
+    if (!fs::exists(path, ignored)) continue;
+    const std::string text = read_start(path, 1 << 24);
+    if (fs::exists(out / "jobs") &&
+        (text.find(signature) != std::string::npos || fs::file_size(path, ignored) == 0))
+      continue;
+    throw InputError("{} is not this study's, and would be replaced; choose another folder",
+                     path.string());
+  }
+}
+
 }  // namespace
 
 std::optional<StudyOutcome> conduct(const Study& study, const StudyOptions& options) {
   if (options.out.empty()) throw InputError("a study needs a folder for its results");
-  std::error_code ignored;
-  for (const auto& [name, write] : study_documents) {
-    if (fs::exists(options.out / name, ignored) && !fs::exists(options.out / "jobs", ignored))
-      throw InputError("{} is not a study's, and would be replaced; choose another folder",
-                       (options.out / name).string());
-  }
+  refuse_foreign_files(options.out);
 
   const int count = static_cast<int>(study.jobs.size());
   const auto work = [&](int job, int threads) {
@@ -71,7 +84,9 @@ std::optional<StudyOutcome> conduct(const Study& study, const StudyOptions& opti
   for (int job = 0; job < count && !options.share; ++job) work(job, 0);
 
   const Findings findings(study, options.out);
-  for (const auto& [name, write] : study_documents) write_file(options.out / name, write(findings));
+  refuse_foreign_files(options.out);  // again, since the jobs may have taken hours
+  for (const StudyDocument& document : study_documents)
+    write_file(options.out / document.name, document.write(findings));
   return StudyOutcome{markdown_tables(findings), findings.failures};
 }
 

@@ -57,9 +57,9 @@ std::string line_of(Row cells, const auto& escape, std::string_view separator) {
 std::string results_csv(const Findings& findings) {
   std::string text =
       "setting,method,world,suite,group,task,formula,seed,episodes,unsupported,success,violation,"
-      "steps,visits\n";
+      "steps,visits,engine_version,policy_version\n";
   for (const Series& series : findings.series) {
-    for (const auto& [job, evaluation, tasks] : series.seeds) {
+    for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
       for (auto measured = tasks.begin(); const Group& group : *evaluation->groups) {
         for (const Task& task : group.tasks) {
           text += line_of({evaluation->setting, job->method->name, series.world().name,
@@ -70,7 +70,7 @@ std::string results_csv(const Findings& findings) {
           for (const auto& [name, field] : figure_fields)
             text += measured->figures.*field ? std::format(",{}", (measured->figures.*field)->mean)
                                              : ",";
-          text += '\n';
+          text += ',' + line_of({version(), policy_version}, csv_text, ",") + '\n';
           ++measured;
         }
       }
@@ -83,7 +83,7 @@ std::string curves_csv(const Findings& findings) {
   std::string text = "setting,method,world,seed,decisions,seconds,success\n";
   std::set<std::pair<std::string, const Job*>> written;
   for (const Series& series : findings.series) {
-    for (const auto& [job, evaluation, tasks] : series.seeds) {
+    for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
       if (!written.emplace(evaluation->setting, job).second) continue;
       const std::string names =
           line_of({evaluation->setting, job->method->name, job->world->name}, csv_text, ",");
@@ -103,14 +103,16 @@ std::string markdown_tables(const Findings& findings) {
       if (&row == rows.data()) text += "|" + join(Row(row.size(), "---"), "|") + "|\n";
     }
   }
-  text += "\nMeans across seeds, ± the half-width of Student's 95% interval.\n";
+  text += "\nMeans across seeds, ± the half-width of Student's 95% interval. " +
+          markdown_text(findings.provenance()) + '\n';
   if (!findings.failures.empty()) text += "\n## Failed jobs\n\n";
   for (const std::string& failure : findings.failures) text += "- " + markdown_text(failure) + '\n';
   return text;
 }
 
 std::string latex_tables(const Findings& findings) {
-  std::string text = "% These need \\usepackage{booktabs}.\n";
+  std::string text =
+      "% These need \\usepackage{booktabs}.\n% " + latex_text(findings.provenance()) + '\n';
   for (const auto& [title, rows] : tables_of(findings)) {
     text += std::format(
         "\\begin{{table}}\n\\centering\n\\caption{{{}: {}. Means and 95\\% intervals across "

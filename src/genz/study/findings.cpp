@@ -1,8 +1,9 @@
 #include "genz/study/findings.hpp"
 
-#include <nlohmann/json.hpp>
+#include <set>
 #include <sstream>
 
+#include "genz/core/json.hpp"
 #include "genz/core/text.hpp"
 
 namespace genz {
@@ -10,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Measured> read_results(const fs::path& path, const Evaluation& evaluation) try {
+Finding read_results(const fs::path& path, const Job& job, const Evaluation& evaluation) try {
   const auto file = nlohmann::json::parse(read_file(path));
   std::vector<Measured> tasks;
   for (const Group& group : *evaluation.groups) {
@@ -22,10 +23,11 @@ std::vector<Measured> read_results(const fs::path& path, const Evaluation& evalu
       }
     }
   }
-  return tasks;
+  const nlohmann::json& trained_by = file.at("tasks").at(0).at("policy_version");
+  return {&job, &evaluation, tasks, trained_by.is_null() ? "" : trained_by.get<std::string>()};
 } catch (const nlohmann::json::exception& error) {
   throw InputError("{} is damaged; delete it to have it made again ({})", path.string(),
-                   error.what());
+                   json_problem(error));
 }
 
 }  // namespace
@@ -46,7 +48,7 @@ Findings::Findings(const Study& conducted, fs::path out)
                               series.size());
       if (added) series.emplace_back();
       series[entry->second].seeds.push_back(
-          {&job, &evaluation, read_results(results_file(own, evaluation), evaluation)});
+          read_results(results_file(own, evaluation), job, evaluation));
     }
     if (finished) continue;
     failures.push_back(job.title() + ": " +
@@ -66,6 +68,18 @@ Findings::Findings(const Study& conducted, fs::path out)
                 : shared        ? one.job().method->title + ", " + setting
                                 : setting;
   }
+}
+
+std::string Findings::provenance() const {
+  std::set<std::string> trainers;
+  for (const Series& one : series) {
+    for (const Finding& seed : one.seeds)
+      trainers.insert(seed.policy_version.empty() ? "a genz before 0.3.0"
+                                                  : "genz " + seed.policy_version);
+  }
+  return std::format("Evaluated by genz {}{}{}.", version(),
+                     trainers.empty() ? "" : ", with policies trained by ",
+                     join({trainers.begin(), trainers.end()}, " and "));
 }
 
 std::vector<CurvePoint> Findings::curve(const Job& job) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "genz/core/version.hpp"
 #include "genz/study/study.hpp"
 
 namespace genz {
@@ -8,9 +9,10 @@ namespace genz {
 inline constexpr std::string_view run_folder_name = "run";
 inline constexpr std::string_view failure_file_name = "failure.txt";
 
+/// Each version of the engine has its own, so a study never mixes them, and keeps the older ones.
 inline std::filesystem::path results_file(const std::filesystem::path& job_folder,
                                           const Evaluation& evaluation) {
-  return job_folder / (evaluation.key + ".json");
+  return job_folder / (evaluation.key + "-" + version() + ".json");
 }
 
 /// One task's means, for one seed.
@@ -24,6 +26,7 @@ struct Finding {
   const Job* job;
   const Evaluation* evaluation;
   std::vector<Measured> tasks;  ///< in the order of its suite
+  std::string policy_version;   ///< empty where the policy does not say
 };
 
 /// The seeds of one setting and method, in one world and on one suite.
@@ -48,6 +51,9 @@ struct Findings {
   Findings(const Study& conducted, std::filesystem::path out);
 
   [[nodiscard]] std::vector<CurvePoint> curve(const Job& job) const;
+
+  /// A sentence on which versions of the engine trained and evaluated the policies.
+  [[nodiscard]] std::string provenance() const;
 
   const Study& study;
   std::filesystem::path folder;

@@ -162,7 +162,8 @@ std::string html_report(const Findings& findings) {
                                  escape_markup(findings.study.title));
   html +=
       "<p>Means across seeds, ± the half-width of Student's 95% interval. Published figures are in "
-      "the order of the columns.</p>\n";
+      "the order of the columns. " +
+      escape_markup(findings.provenance()) + "</p>\n";
   if (!findings.failures.empty()) {
     html += "<h2>Failed jobs</h2>\n<ul>\n";
     for (const std::string& failure : findings.failures)

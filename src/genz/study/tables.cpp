@@ -13,19 +13,18 @@ std::string number(Field field, double value, double size) {
   return std::format("{:.{}f}", value, share ? 3 : size < 100 ? 2 : size < 1000 ? 1 : 0);
 }
 
-/// A seed's figure is the mean over those of the tasks that have it.
 std::string cell(const Series& series, std::size_t first, std::size_t count, Field field) {
+  std::vector<Figures> seeds;
   std::vector<double> means;
   for (const Finding& seed : series.seeds) {
-    double total = 0;
-    int measured = 0;
-    for (const Measured& task : std::span(seed.tasks).subspan(first, count)) {
-      total += (task.figures.*field).value_or(Estimate()).mean;
-      measured += task.figures.*field ? 1 : 0;
-    }
-    if (measured > 0) means.push_back(total / measured);
+    std::vector<Figures> tasks;
+    for (const Measured& task : std::span(seed.tasks).subspan(first, count))
+      tasks.push_back(task.figures);
+    if (const auto figure = seeds.emplace_back(average(tasks)).*field)
+      means.push_back(figure->mean);
   }
-  if (means.empty()) return "–";
+  // Seeds have a figure by the same rule as tasks do.
+  if (!(average(seeds).*field)) return "–";
   const auto [mean, low, high] = across_seeds(means);
   return number(field, mean, mean) +
          (means.size() > 1 ? " ± " + number(field, high - mean, mean) : "");

@@ -78,7 +78,7 @@ CustomWorld::CustomWorld(const std::string& description, Simulation user_simulat
             {"subgoal", encoded ? "flags for " + join(described, ", ") : "channels"},
             {"bounds", StoredJson{low, high}.dump()}};
 } catch (const StoredJson::exception& error) {
-  throw InputError("the world's description is damaged ({})", error.what());
+  throw InputError("the world's description is damaged: {}", json_problem(error));
 }
 
 int CustomWorld::telemetry_size() const {

@@ -90,8 +90,8 @@ std::string ConditionedKit::recipe(const Training& training) const {
 
 std::shared_ptr<const Policy> ConditionedKit::train(const Training& training,
                                                     const TrainOptions& options) const {
-  return read(
-      TensorFile::parse(train_conditioned(*this, training.world, settings(training), options)));
+  return Policy::parse(train_conditioned(*this, training.world, settings(training), options),
+                       options.folder / policy_file_name);
 }
 
 std::shared_ptr<const Policy> ConditionedKit::read(const TensorFile& file) const {
