@@ -21,6 +21,13 @@ def test_the_control_loop_builds_against_the_installed_library(root, tmp_path):
     ):
         output_of(tools / "cmake", *arguments, env=environment)
     assert output_of(build / "control_loop").count("satisfied") == 2
+    # Declaring a plugin makes MuJoCo look for it, and leaves the robot as it is.
+    plugin = '<extension><plugin plugin="mujoco.pid"/></extension><default>'
+    model = (root / "robots/car.xml").read_text().replace("<default>", plugin)
+    (tmp_path / "car.xml").write_text(model)
+    world = tmp_path / "car.toml"
+    world.write_text((root / "worlds/zones-car.toml").read_text().replace('"car"', '"car.xml"', 1))
+    assert "satisfied" in output_of(tmp_path / "prefix/bin/genz", "run", "F blue", "--world", world)
     assert "satisfied" in output_of(tmp_path / "prefix/bin/genz", "run", "F blue")
     assert "policy.onnx" in output_of(tmp_path / "prefix/bin/genz", "export", "--out", tmp_path)
 

@@ -1,3 +1,6 @@
+import gc
+import multiprocessing
+
 import gymnasium
 import numpy as np
 import pytest
@@ -151,3 +154,20 @@ def test_a_stepped_agent_does_as_well_as_the_greedy_planner(genz, world, formula
             steps += 1
         assert decision.outcome == "satisfied"
     assert steps == pytest.approx(sum(len(episode["actions"]) for episode in episodes), rel=0.02)
+
+
+@pytest.mark.parametrize("steps", [0, 3])
+def test_a_forked_child_can_use_and_delete_a_mujoco_vector_environment(steps):
+    held = [gymnasium.make_vec("genz/World-v0", 4, world="zones-car")]
+    held[0].reset(seed=1)
+
+    def use_and_delete():
+        for _ in range(steps):
+            held[0].step(np.ones((4, 2), np.float32))
+        held.clear()
+        gc.collect()
+
+    child = multiprocessing.get_context("fork").Process(target=use_and_delete, daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
