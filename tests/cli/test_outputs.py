@@ -98,6 +98,10 @@ def test_a_trace_and_a_picture_cannot_meet_through_a_link(genz, tmp_path):
     assert "same file" in genz.refusal("run", "F blue", "--trace", "out", "--picture", "link.svg")
 
 
+def test_a_picture_to_a_closed_descriptor_never_lands_in_the_trace(genz):
+    assert "not open" in genz.refusal("run", "F blue", "--trace", "out", "--picture", "/dev/fd/3")
+
+
 @pytest.mark.parametrize("command", ["run", "explain"])
 def test_a_picture_is_never_svg_under_another_formats_name(genz, tmp_path, command):
     assert "name it x.svg" in genz.refusal(command, "F blue", "--picture", "x.png")

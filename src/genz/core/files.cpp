@@ -109,6 +109,9 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(resolve(path)) {
   struct stat old{};
   const bool exists = stat(path_.c_str(), &old) == 0;
   require(exists || errno == ENOENT);
+  // A descriptor that the user left closed may have gone to another of our outputs since.
+  if (exists && names_descriptor(path_) && fs::read_symlink(path_).extension() == ".partial")
+    throw InputError("cannot write {}: it is not open", path.string());
   const bool regular = S_ISREG(old.st_mode);
   if (const int own = regular || S_ISSOCK(old.st_mode) ? own_descriptor(path_, old) : -1;
       own >= 0) {
