@@ -32,7 +32,9 @@ class Pilot:
 
     def step(self, readings: Any, names: list[str]) -> Any:
         """Gives the action. The outcome so far is self.state["outcome"]."""
-        self.readings, label = readings, self.labels.index(set(names))
+        if not np.all(np.abs(readings) < 1e18):  # so that NaN never reaches the motors
+            raise ValueError(f"the readings must be finite, and are {readings}")
+        self.readings, label = np.asarray(readings, np.float32), self.labels.index(set(names))
         last, self.state = self.state, self.mission["states"][self.state["next"][label]]
         if self.state["stage"] != last.get("stage"):
             self.offers = itertools.cycle([self.state["subgoals"], self.state["detours"]])

@@ -17,9 +17,10 @@ struct Decision {
   int visits;
 };
 
-Decision decide(Controller& controller, const Array<float>& readings, const Names& label) {
+Decision decide(Controller& controller, const Array<float>& readings, const Names& label,
+                bool terminated) {
   const auto [action, goal, avoid, outcome, visits] =
-      controller.step(elements_of(readings), controller.label(label));
+      controller.step(elements_of(readings), controller.label(label), terminated);
   Decision decision{controller.is_discrete()
                         ? nb::cast(static_cast<int>(action[0]))
                         : nb::cast(array_of(std::vector(action.begin(), action.end()))),
@@ -58,7 +59,7 @@ void bind_deployment(nb::module_& module) {
           "formula"_a, "request"_a)
       .def("follow", &Controller::follow, "formula"_a)
       .def("reset", &Controller::reset)
-      .def("step", decide, "readings"_a, "label"_a);
+      .def("step", decide, "readings"_a, "label"_a, "terminated"_a);
 
   module.def(
       "export",

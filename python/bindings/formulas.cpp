@@ -46,9 +46,9 @@ struct Referees {
 
   /// Gives rewards and terminations. Copies that are neither starting nor stepping are left alone.
   auto rule(const Array<Label>& labels, const Array<bool>& starting, const Array<bool>& stepping,
-            const Array<bool>& escaped, const Array<bool>& truncated) {
-    for (const std::size_t size :
-         {labels.size(), starting.size(), stepping.size(), escaped.size(), truncated.size()}) {
+            const Array<bool>& escaped, const Array<bool>& ended, const Array<bool>& truncated) {
+    for (const std::size_t size : {labels.size(), starting.size(), stepping.size(), escaped.size(),
+                                   ended.size(), truncated.size()}) {
       if (size != outcomes.size()) throw InputError("each array needs {} entries", outcomes.size());
     }
     std::vector<double> rewards(outcomes.size());
@@ -57,10 +57,12 @@ struct Referees {
       if (!starting.data()[lane] && !stepping.data()[lane]) continue;
       const Label label = labels.data()[lane];
       if (label >= label_count) throw InputError("there is no label {}", label);
+      const Ending ending = escaped.data()[lane]     ? Ending::escaped
+                            : ended.data()[lane]     ? Ending::terminated
+                            : truncated.data()[lane] ? Ending::truncated
+                                                     : Ending::none;
       const Referee::Ruling ruling =
-          starting.data()[lane]
-              ? referee.begin(lane, label)
-              : referee.judge(lane, label, escaped.data()[lane], truncated.data()[lane]);
+          starting.data()[lane] ? referee.begin(lane, label) : referee.judge(lane, label, ending);
       outcomes[lane] = static_cast<std::uint8_t>(ruling.outcome);
       rewards[lane] = ruling.reward;
       terminated[lane] = ruling.terminated ? 1 : 0;
@@ -97,9 +99,9 @@ void bind_formulas(nb::module_& module) {
       .def("step", &Formula::step, "names"_a)
       .def("outcome",
            [](const Formula& self) {
-             return name_of(self.tracker ? self.tracker->outcome() : Outcome::pending);
+             return name_of(self.tracker ? judge(*self.tracker) : Outcome::pending);
            })
-      .def("visits", [](const Formula& self) -> std::optional<int> {
+      .def("visits", [](const Formula& self) -> std::optional<long> {
         if (!self.mission.has_visits()) return std::nullopt;
         return self.tracker ? self.tracker->visits() : 0;
       });
@@ -107,7 +109,7 @@ void bind_formulas(nb::module_& module) {
   nb::class_<Referees>(module, "Referees")
       .def(nb::init<const Formula&, int>(), "formula"_a, "copies"_a, nb::keep_alive<1, 2>())
       .def("rule", &Referees::rule, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
-           "truncated"_a)
+           "terminated"_a, "truncated"_a)
       .def("outcomes", [](const Referees& self) { return array_of(self.outcomes); });
 }
 

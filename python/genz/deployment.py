@@ -34,12 +34,21 @@ class Agent:
         self._controller = _engine.Controller(formula, request)
 
     def step(
-        self, readings: ArrayLike, label: Label, channels: ArrayLike | None = None
+        self,
+        readings: ArrayLike,
+        label: Label,
+        channels: ArrayLike | None = None,
+        *,
+        terminated: bool = False,
     ) -> _engine.Decision:
-        """Takes one tick, starting with position 0. Only a GymWorld's policy has `channels`."""
+        """Takes one tick, starting with position 0.
+
+        Only a GymWorld's policy has `channels`, and needs to be told when it has `terminated`.
+        """
         if channels is not None:
             readings = np.concatenate([readings, channels], axis=None)
-        return self._controller.step(np.asarray(readings, np.float32), names_of(label))
+        readings = np.asarray(readings, np.float32)
+        return self._controller.step(readings, names_of(label), bool(terminated))
 
     def follow(self, formula: str) -> None:
         """Replaces the formula. The next step is position 0 of its trace."""

@@ -98,7 +98,8 @@ class WorldEnv(_Copies, gymnasium.Env[Array, Any]):
 
     def _info(self) -> Info:
         label = tuple(self.labels[self._simulator.labels()[0]])
-        return {"label": label, "readings": self.readings()[0]}
+        escaped = bool(self._simulator.escaped()[0])
+        return {"label": label, "readings": self.readings()[0], "escaped": escaped}
 
 
 class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
@@ -149,7 +150,7 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
         if self._referees:
             labels = self._simulator.labels()
             rewards, decided = self._referees.rule(
-                labels, self._ended, ~self._ended, terminated, truncated
+                labels, self._ended, ~self._ended, terminated, terminated, truncated
             )
             terminated = decided != 0
         self._ended = terminated | truncated
@@ -172,7 +173,7 @@ class VectorWorldEnv(_Copies, VectorEnv[Array, Any, Array]):
 
     def _begin(self, mask: Array) -> None:
         if self._referees:
-            self._referees.rule(self._simulator.labels(), mask, self._none, self._none, self._none)
+            self._referees.rule(self._simulator.labels(), mask, *[self._none] * 4)
 
     def _info(self) -> Info:
         info: Info = {"label": self._simulator.labels(), "_label": self._every.copy()}

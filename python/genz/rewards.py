@@ -29,15 +29,16 @@ class FormulaReward(
         return observation, self._rule(info, True, False, False)[2]
 
     def step(self, action: Any) -> tuple[Array, SupportsFloat, bool, bool, Info]:
-        observation, _, escaped, truncated, info = self.env.step(action)
-        reward, terminated, info = self._rule(info, False, escaped, truncated)
+        observation, _, terminated, truncated, info = self.env.step(action)
+        reward, terminated, info = self._rule(info, False, terminated, truncated)
         return observation, reward, terminated, truncated, info
 
     def _rule(
-        self, info: Info, starting: bool, escaped: bool, truncated: bool
+        self, info: Info, starting: bool, ended: bool, truncated: bool
     ) -> tuple[float, bool, Info]:
         label = np.array([self._formula.label(names_of(info["label"]))], np.uint8)
-        flags = np.array([[starting], [not starting], [escaped], [truncated]])
+        escaped = info.get("escaped", False)
+        flags = np.array([[starting], [not starting], [escaped], [ended], [truncated]], bool)
         reward, terminated = self._referees.rule(label, *flags)
         outcome = str(OUTCOMES[self._referees.outcomes()[0]])
         return float(reward[0]), bool(terminated[0]), {**info, "outcome": outcome}

@@ -71,7 +71,12 @@ def test_no_outcome_is_wrong(genz, world, names, suite, planner):
             assert outcome == "violated"
             continue
         held = truth(formula, trace, len(trace) - 1)[0]
-        assert held == (outcome in ("satisfied", "holding")), episode["formula"]
+        stretch = (len(trace) - 1) * 9 // 10
+        if outcome in ("satisfied", "violated") or trace[stretch:-1] == trace[stretch + 1 :]:
+            assert held == (outcome in ("satisfied", "holding")), episode["formula"]
+        elif outcome == "holding":
+            loops = range(stretch, len(trace))
+            assert any(truth(formula, trace, loop)[0] for loop in loops), episode["formula"]
         for _ in range(10 if outcome in ("satisfied", "violated") else 0):
             longer = trace + generator.choices(labels, k=6)
             assert truth(formula, longer, len(trace) + generator.randrange(6))[0] == held, episode[

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/outcome.hpp"
 #include "logic/oracle.hpp"
 #include "support.hpp"
 
@@ -19,12 +19,13 @@ Tracker follow(const Mission& mission, std::string_view trace) {
   return tracker;
 }
 
-std::string_view outcome_of(const std::string& formula, std::string_view trace) {
+std::string_view outcome_of(const std::string& formula, std::string_view trace,
+                            Ending ending = Ending::none) {
   const Mission mission(formula, letters);
-  return name_of(follow(mission, trace).outcome());
+  return name_of(judge(follow(mission, trace), ending));
 }
 
-int visits_of(const std::string& formula, std::string_view trace) {
+long visits_of(const std::string& formula, std::string_view trace) {
   const Mission mission(formula, letters);
   return follow(mission, trace).visits();
 }
@@ -34,8 +35,43 @@ TEST(Monitor, GivesTheFourOutcomes) {
   EXPECT_EQ(outcome_of("!b U a", ".ba"), "violated");
   EXPECT_EQ(outcome_of("!b U a", ".c."), "pending");
   EXPECT_EQ(outcome_of("F a & G !b", ".a."), "holding");
-  EXPECT_EQ(outcome_of("FG a", ".a"), "holding");
+  EXPECT_EQ(outcome_of("FG a", ".aa"), "holding");
   EXPECT_EQ(outcome_of("FG a", ".a."), "pending");
+}
+
+TEST(Holding, TakesTheWholeClosingStretch) {
+  const std::string start(27, '.');  // and four more make 30 steps, of which a tenth is 3
+  EXPECT_EQ(outcome_of("FG a", start + "aaaa"), "holding");
+  EXPECT_EQ(outcome_of("FG a", start + ".aaa"), "pending");
+  EXPECT_EQ(outcome_of("FG a", start + "a.aa"), "pending");
+  EXPECT_EQ(outcome_of("FG(a | b)", start + "abab"), "holding");
+  EXPECT_EQ(outcome_of("FG a | FG b", start + "abab"), "pending");
+  EXPECT_EQ(outcome_of("FG a | FG b", start + "bbbb"), "holding");
+}
+
+TEST(Holding, NeedsRecurringGoalsOnceInTheStretchWhereverItEnds) {
+  const std::string start(27, '.');
+  for (const char* formula : {"GF a", "GF a | GF b", "!FG !a", "GF a & FG !c"}) {
+    EXPECT_EQ(outcome_of(formula, start + "a.a."), "holding") << formula;
+    EXPECT_EQ(outcome_of(formula, start + ".a.a"), "holding") << formula;
+    EXPECT_EQ(outcome_of(formula, "a" + start + "..."), "pending") << formula;
+  }
+  EXPECT_EQ(outcome_of("GF a & FG !c", start + ".aca"), "pending");
+}
+
+TEST(Holding, IsImmediateWhereOnlyAViolationCouldEndIt) {
+  const Mission mission("F a & G !b", letters);
+  EXPECT_EQ(name_of(judge(follow(mission, std::string(30, '.') + "a"))), "holding");
+  EXPECT_EQ(follow(mission, "..a.c.a..").held_since(), 2);
+}
+
+TEST(Ending, IsASuccessOnlyIfItsOwnStepCompletesTheFormula) {
+  for (const char* formula : {"F a", "F a & G !b", "FG a", "GF a"})
+    EXPECT_EQ(outcome_of(formula, "..a", Ending::terminated), "satisfied") << formula;
+  EXPECT_EQ(outcome_of("F a & G !b", ".a.", Ending::terminated), "violated");
+  EXPECT_EQ(outcome_of("G !b", "..a", Ending::terminated), "violated");
+  EXPECT_EQ(outcome_of("F c", "..a", Ending::terminated), "violated");
+  EXPECT_EQ(outcome_of("F a", "..a", Ending::escaped), "violated");
 }
 
 TEST(Monitor, CountsPositionsFromTheStart) {
@@ -109,11 +145,17 @@ void check_against_the_oracle(const Alphabet& alphabet, std::uint64_t seed) {
       std::vector<Label> trace{static_cast<Label>(random.below(alphabet.size()))};
       for (Tracker tracker(mission, trace[0]); trace.size() <= 5; tracker.step(trace.back())) {
         const std::set<bool> possible = verdicts(formula, trace, alphabet, continuation);
-        Outcome expected = formula.truth(trace, trace.size() - 1, alphabet)[0] ? Outcome::holding
-                                                                               : Outcome::pending;
+        const bool repeatable = formula.truth(trace, trace.size() - 1, alphabet)[0];
+        ASSERT_EQ(tracker.is_repeatable(), repeatable) << testing::PrintToString(trace);
+        Outcome expected = repeatable ? Outcome::holding : Outcome::pending;
         if (possible.size() == 1)
           expected = possible.contains(true) ? Outcome::satisfied : Outcome::violated;
-        ASSERT_EQ(name_of(tracker.outcome()), name_of(expected)) << testing::PrintToString(trace);
+
+        // Whatever has gone before, a long stay leaves no doubt about holding.
+        Tracker stayed = tracker;
+        for (int step = 0; step < 30; ++step) stayed.step(trace.back());
+        ASSERT_EQ(is_success(judge(stayed)), repeatable) << testing::PrintToString(trace);
+        ASSERT_EQ(is_final(judge(tracker)), is_final(expected)) << testing::PrintToString(trace);
         ++seen[expected];
         if (tracker.is_decided()) break;
         trace.push_back(random.below(alphabet.size()));

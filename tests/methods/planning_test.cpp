@@ -12,7 +12,7 @@ TEST(Lookahead, WinsWhatCanBeWonOnAGrid) {
         const auto best = trial.episodes(*task.mission, optimal, {100});
         const auto ours = trial.episodes(*task.mission, lookahead, {100});
         const auto wins = [](const std::vector<Episode>& episodes) {
-          return std::ranges::count_if(episodes, succeeded, &Episode::outcome);
+          return std::ranges::count_if(episodes, is_success, &Episode::outcome);
         };
         EXPECT_GE(wins(ours), 0.99 * static_cast<double>(wins(best))) << task.mission->formula();
       }

@@ -13,11 +13,7 @@ inline constexpr Planning greedy{Planning::Kind::greedy};
 inline constexpr Planning lookahead{Planning::Kind::lookahead};
 inline constexpr Planning optimal{Planning::Kind::optimal};
 
-inline bool succeeded(Outcome outcome) {
-  return outcome == Outcome::satisfied || outcome == Outcome::holding;
-}
-
-/// Mean figures; −1 where there is none.
+/// Mean figures. A missing one is NaN, which fails every comparison.
 struct Means {
   double success, violation, steps, visits;
 
@@ -28,7 +24,7 @@ struct Means {
         visits(mean(figures.visits)) {}
 
   static double mean(const std::optional<Estimate>& estimate) {
-    return estimate ? estimate->mean : -1;
+    return estimate ? estimate->mean : NAN;
   }
 };
 

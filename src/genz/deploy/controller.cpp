@@ -2,6 +2,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/follow/choice.hpp"
+#include "genz/logic/outcome.hpp"
 
 namespace genz {
 
@@ -21,6 +22,8 @@ struct Controller::Parts {
   std::unique_ptr<Agent> agent;
   std::unique_ptr<Batch> batch;    ///< one lane, which mimics the real agent
   std::optional<Tracker> tracker;  ///< empty before position 0
+
+  Outcome outcome = Outcome::pending;
 
   Columns controls;
   std::vector<float> action;
@@ -57,17 +60,19 @@ void Controller::follow(const std::string& formula) {
 
 void Controller::reset() {
   parts_->tracker.reset();
+  parts_->outcome = Outcome::pending;
   parts_->batch = parts_->world->batch(1, parts_->agent->sensors());
 }
 
-Controller::Decision Controller::step(std::span<const float> readings, int label) {
+Controller::Decision Controller::step(std::span<const float> readings, int label, bool terminated) {
   Parts& own = *parts_;
   if (std::ssize(readings) != this->readings()) {
     throw InputError("an agent in {} takes {} readings, not {}; docs/deployment.md lists them",
                      own.world->name, this->readings(), readings.size());
   }
   for (std::size_t index = 0; index < readings.size(); ++index) {
-    if (!std::isfinite(readings[index]))
+    // The square of anything larger would overflow.
+    if (std::isnan(readings[index]) || std::abs(readings[index]) > 1e18F)
       throw InputError("reading {} is {}", index, readings[index]);
   }
   if (label < 0 || label >= std::ssize(labels()))
@@ -79,6 +84,10 @@ Controller::Decision Controller::step(std::span<const float> readings, int label
   } else {
     own.agent->begin(*own.batch, 0, own.tracker.emplace(*own.mission, static_cast<Label>(label)));
   }
+  const Ending ending = own.batch->escaped[0] != 0 ? Ending::escaped
+                        : terminated               ? Ending::terminated
+                                                   : Ending::none;
+  if (!is_final(own.outcome)) own.outcome = judge(*own.tracker, ending);
   constexpr std::uint8_t active = 1;
   own.agent->act(*own.batch, {&*own.tracker, 1}, {&active, 1}, own.controls);
 
@@ -89,8 +98,8 @@ Controller::Decision Controller::step(std::span<const float> readings, int label
     if (avoided[other]) own.avoid.push_back(other);
   }
   const std::optional<Label> goal = own.agent->goal(0);
-  return {own.action, goal ? *goal : -1, own.avoid, name_of(own.tracker->outcome()),
-          own.tracker->visits()};
+  return {own.action, goal ? *goal : -1, own.avoid, name_of(own.outcome),
+          static_cast<int>(own.tracker->visits())};
 }
 
 int Controller::label(const std::vector<std::string>& names) const {

@@ -40,7 +40,8 @@ class __attribute__((visibility("default"))) Controller {
   void reset();
 
   /// Takes one tick's readings and label, and allocates nothing. The spans last until the next.
-  Decision step(std::span<const float> readings, int label);
+  /// `terminated` says that your own environment has ended its episode.
+  Decision step(std::span<const float> readings, int label, bool terminated = false);
 
   /// The label in which exactly these propositions are true.
   [[nodiscard]] int label(const std::vector<std::string>& names) const;

@@ -3,6 +3,7 @@
 #include "genz/core/error.hpp"
 #include "genz/deploy/export.hpp"
 #include "genz/logic/guide.hpp"
+#include "genz/logic/outcome.hpp"
 #include "genz/methods/genz/planner.hpp"
 
 namespace genz {
@@ -38,16 +39,24 @@ class Table {
 
   std::size_t number(const Tracker& tracker, Guide guide) {
     guide.follow(tracker);
-    const auto [entry, added] = numbers_.try_emplace(
-        {guide.position(), tracker.state(), tracker.is_decided() ? 0 : tracker.counted()},
-        reached_.size() + 1);
+    const auto [entry, added] =
+        numbers_.try_emplace({guide.position(), tracker.state(),
+                              tracker.is_decided() ? hazard_set(tracker) : tracker.counted()},
+                             reached_.size() + 1);
     if (added) reached_.emplace_back(tracker, guide);
     return entry->second;
   }
 
+  /// A decided formula has a state for each set of labels that is still to be avoided.
+  int hazard_set(const Tracker& tracker) {
+    return hazard_sets_.try_emplace(tracker.hazards(), hazard_sets_.size()).first->second;
+  }
+
   void add_state(std::size_t index, int labels) {
     const auto [tracker, guide] = reached_[index];
-    Json state{{"outcome", name_of(tracker.outcome())},
+    // A table has no clock, so its `holding` is of the present label alone.
+    const Outcome undecided = tracker.is_repeatable() ? Outcome::holding : Outcome::pending;
+    Json state{{"outcome", name_of(tracker.is_decided() ? judge(tracker) : undecided)},
                {"stage", stages_.try_emplace(guide.position(), stages_.size()).first->second},
                {"subgoals", describe(guide.subgoals())},
                {"detours", describe(guide.is_holding() ? Subgoals() : guide.detours())},
@@ -63,6 +72,7 @@ class Table {
   std::vector<std::pair<Tracker, Guide>> reached_;
   std::map<std::tuple<Position, int, int>, std::size_t> numbers_;
   std::map<Position, std::size_t> stages_;
+  std::unordered_map<LabelSet, int> hazard_sets_;
 };
 
 }  // namespace

@@ -168,7 +168,8 @@ class ZoneSensing {
     const Value inside = is_disc_ * (1 - (radius_ < distance_));
     const Value differences = product(1 - discs_, inside) + product(discs_, 1 - inside);
     const Value allowed = inside * (product(inputs_.avoid[labels_], discs_) < 1);
-    const Value first = allowed * (operate("CumSum", {allowed, model_.indices({0})}) < 2);
+    const Value first =
+        allowed * (operate("CumSum", {allowed, reshape(model_.indices({0}), {})}) < 2);
     return choose(any(allowed), first, product(differences < 1, first_circle_));
   }
 

@@ -115,16 +115,17 @@ class Worker {
 
   void finish(int lane) {
     const Tracker& tracker = trackers_[lane];
-    // A user's world may well end its episode at the very goal, so that label is read first.
+    const Ending ending = batch_->escaped[lane] != 0 ? Ending::escaped : batch_->endings[lane];
+    const Outcome outcome = judge(tracker, ending);
     const bool escaped =
-        batch_->escaped[lane] != 0 ||
-        (batch_->endings[lane] == Ending::terminated && tracker.outcome() != Outcome::satisfied);
-    const Outcome outcome = escaped ? Outcome::violated : tracker.outcome();
-    score.add(outcome, tracker.steps(), tracker.visits());
+        ending == Ending::escaped || (ending == Ending::terminated && !is_success(outcome));
+    const long steps = outcome == Outcome::holding ? tracker.held_since() : tracker.steps();
+    score.add(outcome, static_cast<int>(steps), static_cast<int>(tracker.visits()));
     if (records_[lane] == nullptr) return;
     records_[lane]->outcome = outcome;
     records_[lane]->escaped = escaped;
-    records_[lane]->visits = tracker.visits();
+    records_[lane]->held_since = steps;
+    records_[lane]->visits = static_cast<int>(tracker.visits());
     if (!assignment_.mission.goals().empty()) records_[lane]->order = tracker.patrol()->order();
   }
 

@@ -23,6 +23,7 @@ struct Episode {
 
   Outcome outcome = Outcome::pending;
   bool escaped = false;
+  long held_since = 0;  ///< for a `holding` episode, the step from which it has held
   int visits = 0;
   std::vector<int> order;  ///< in which the `GF` goals were counted
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "genz/logic/monitor.hpp"
+#include "genz/logic/outcome.hpp"
 
 namespace genz {
 

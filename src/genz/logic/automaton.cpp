@@ -63,23 +63,39 @@ std::vector<int> Automaton::components(int label) const {
   return component;
 }
 
-std::vector<bool> Automaton::live(int label) const {
+std::vector<bool> Automaton::accepting(const std::vector<int>& component, int label,
+                                       std::uint64_t waived) const {
+  const std::uint64_t every_mark = marks_ == 0 ? 0 : ~std::uint64_t{0} >> (64 - marks_);
+  std::vector<std::uint64_t> seen(states(), waived);
+  std::vector<bool> result(states());
+  for (int state = 0; state < states(); ++state) {
+    const int own = component[state];
+    for (const Edge& edge : label < 0 ? next(state) : next(state, label)) {
+      if (component[edge.target] == own) result[own] = (seen[own] |= edge.marks) == every_mark;
+    }
+  }
+  return result;
+}
+
+std::vector<bool> Automaton::recurrent() const {
+  const std::vector<int> component = components(-1);
+  const std::vector<bool> accepts = accepting(component, -1, 0);
+  std::vector<bool> result(states());
+  for (int state = 0; state < states(); ++state) result[state] = accepts[component[state]];
+  return result;
+}
+
+std::vector<bool> Automaton::live(int label, std::uint64_t waived) const {
   const std::vector<int> component = components(label);
   std::vector<int> order(states());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](int state) { return component[state]; });
 
-  // A component is live if its own edges have every mark, or if it leads to a live one.
-  const std::uint64_t every_mark = marks_ == 0 ? 0 : ~std::uint64_t{0} >> (64 - marks_);
-  std::vector<std::uint64_t> seen(states());
-  std::vector<bool> live_component(states());
+  // A component is live if it is accepting, or if it leads to a live one.
+  std::vector<bool> live_component = accepting(component, label, waived);
   for (const int state : order) {
-    const int own = component[state];
     for (const Edge& edge : label < 0 ? next(state) : next(state, label)) {
-      const int other = component[edge.target];
-      if (other == own) seen[own] |= edge.marks;
-      if (other == own ? seen[own] == every_mark : live_component[other])
-        live_component[own] = true;
+      if (live_component[component[edge.target]]) live_component[component[state]] = true;
     }
   }
   std::vector<bool> result(states());

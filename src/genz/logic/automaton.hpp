@@ -44,7 +44,11 @@ class Automaton {
   }
 
   /// Whether each state has an accepting run that repeats one label, or (for −1) any such run.
-  [[nodiscard]] std::vector<bool> live(int label = -1) const;
+  /// The run need not pass the marks in `waived`.
+  [[nodiscard]] std::vector<bool> live(int label = -1, std::uint64_t waived = 0) const;
+
+  /// Whether each state lies on an accepting cycle.
+  [[nodiscard]] std::vector<bool> recurrent() const;
 
   /// Without the edges into states that have no accepting run. The states keep their numbers.
   [[nodiscard]] Automaton pruned() const;
@@ -56,6 +60,10 @@ class Automaton {
   /// Each state's strongly connected component, using one label or (for −1) all. Edges never
   /// lead to a component with a higher number.
   [[nodiscard]] std::vector<int> components(int label) const;
+
+  /// Whether each of those components has a cycle that passes every mark but the `waived`.
+  [[nodiscard]] std::vector<bool> accepting(const std::vector<int>& component, int label,
+                                            std::uint64_t waived) const;
 
   int labels_ = 1;
   int marks_ = 0;

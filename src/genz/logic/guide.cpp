@@ -7,14 +7,15 @@ namespace genz {
 bool Guide::follow(const Tracker& tracker) {
   const Mission& mission = tracker.mission();
   if (mission.can_hold(tracker.state()) || tracker.is_decided()) {
-    const bool holding = tracker.is_decided() || tracker.outcome() == Outcome::holding;
+    const bool holding = tracker.is_decided() || tracker.is_repeatable();
     const bool moved = course_ == nullptr || state_ != tracker.state() || holding != holding_;
     if (!moved) return false;
     patrol_ = nullptr;
     course_ = &mission.settling();
     state_ = tracker.state();
     holding_ = holding;
-    unsettling_ = first_labels(course_->automaton().labels()) & ~mission.monitor().holding(state_);
+    unsettling_ = first_labels(course_->automaton().labels()) &
+                  (~mission.monitor().holding(state_) | mission.monitor().restarting(state_));
     if (tracker.is_decided()) unsettling_.reset();
     return true;
   }
@@ -30,7 +31,7 @@ bool Guide::follow(const Tracker& tracker) {
 }
 
 LabelSet Guide::hazards(const Tracker& tracker) const {
-  return holding_ ? unsettling_ : tracker.mission().monitor().violating(tracker.state());
+  return holding_ && !tracker.is_decided() ? unsettling_ : tracker.hazards();
 }
 
 Subgoals Guide::subgoals() const {

@@ -46,7 +46,7 @@ Mission::Mission(std::string formula, const Translation& translation)
       persistence_(translation.persistence),
       has_repetition_(translation.has_repetition),
       accepts_(multiply(translation)),
-      monitor_(accepts_, refutations(translation)),
+      monitor_(accepts_, refutations(translation), recurrence_marks_),
       settling_(mark_holding(monitor_, accepts_.labels()), Monitor::initial) {}
 
 /// The product of the parts. The goals come last, so that the other parts' marks come first.
@@ -57,6 +57,8 @@ Automaton Mission::multiply(const Translation& translation) {
       if (part.misses_goal.has_value() != goal) continue;
       product = product ? intersect(*product, part.accepts) : part.accepts;
       if (product->next(0).empty()) refuse(translation, part);
+      for (int mark = 1; mark <= part.accepts.marks() && part.is_recurrence; ++mark)
+        recurrence_marks_ |= std::uint64_t{1} << (product->marks() - mark);
       if (goal) {
         written_order_.push_back(static_cast<int>(goals_.size()));
         goals_.push_back(part.goal_text);

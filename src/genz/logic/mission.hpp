@@ -58,6 +58,7 @@ class Mission {
   std::vector<int> written_order_;
   std::vector<Subsets> goal_watchers_;
   int other_marks_ = 0;
+  std::uint64_t recurrence_marks_ = 0;
   Automaton accepts_;
   Monitor monitor_;
   Course settling_;

@@ -1,7 +1,6 @@
 #include "genz/logic/monitor.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "genz/logic/numbering.hpp"
 
@@ -15,10 +14,6 @@ void check_size(int states, std::size_t work) {
 }
 
 }  // namespace
-
-std::string_view name_of(Outcome outcome) {
-  return std::array{"satisfied", "violated", "holding", "pending"}[static_cast<int>(outcome)];
-}
 
 Subsets::Subsets(const Automaton& automaton) : labels(automaton.labels()) {
   Numbering number;
@@ -43,7 +38,8 @@ Subsets::Subsets(const Automaton& automaton) : labels(automaton.labels()) {
 
 // What may still follow depends only on the subset of `accepts`. So each subset is one state, and
 // the first trace that reaches it decides whether it is `satisfied`.
-Monitor::Monitor(const Automaton& accepts, const std::vector<const Automaton*>& refutations)
+Monitor::Monitor(const Automaton& accepts, const std::vector<const Automaton*>& refutations,
+                 std::uint64_t recurrences)
     : subsets_(accepts), subset_of_{Subsets::empty, Subsets::empty, Subsets::initial} {
   std::vector<Subsets> doubts;
   doubts.reserve(refutations.size());
@@ -78,7 +74,10 @@ Monitor::Monitor(const Automaton& accepts, const std::vector<const Automaton*>& 
       table_.push_back(state_of[subset]);
     }
   }
-  find_holding(accepts);
+  holding_ = repeatable(accepts, 0);
+  keeping_ = recurrences == 0 ? holding_ : repeatable(accepts, recurrences);
+  find_restarts(accepts);
+  find_stable_states();
 }
 
 LabelSet Monitor::violating(int state) const {
@@ -88,17 +87,58 @@ LabelSet Monitor::violating(int state) const {
   return labels;
 }
 
-void Monitor::find_holding(const Automaton& accepts) {
-  std::vector<LabelSet> repeatable(accepts.states());
+std::vector<LabelSet> Monitor::repeatable(const Automaton& accepts, std::uint64_t waived) const {
+  std::vector<LabelSet> of_run(accepts.states());
   for (int label = 0; label < accepts.labels(); ++label) {
-    const std::vector<bool> live = accepts.live(label);
-    for (int run = 0; run < accepts.states(); ++run) repeatable[run][label] = live[run];
+    const std::vector<bool> live = accepts.live(label, waived);
+    for (int run = 0; run < accepts.states(); ++run) of_run[run][label] = live[run];
   }
-  holding_.resize(states());
+  std::vector<LabelSet> result(states());
   for (int state = 0; state < states(); ++state) {
-    for (const int run : runs(state)) holding_[state] |= repeatable[run];
+    for (const int run : runs(state)) result[state] |= of_run[run];
   }
-  holding_[satisfied] = first_labels(accepts.labels());
+  result[satisfied] = first_labels(accepts.labels());
+  return result;
+}
+
+// A label restarts when some runs are on accepting cycles, and it leaves none of them on one.
+void Monitor::find_restarts(const Automaton& accepts) {
+  const std::vector<bool> recurrent = accepts.recurrent();
+  std::vector<LabelSet> surviving(accepts.states());
+  for (int run = 0; run < accepts.states(); ++run) {
+    for (int label = 0; label < accepts.labels() && recurrent[run]; ++label) {
+      surviving[run][label] = std::ranges::any_of(
+          accepts.next(run, label), [&](const Edge& edge) { return recurrent[edge.target]; });
+    }
+  }
+  restarting_.resize(states());
+  for (int state = 0; state < states(); ++state) {
+    LabelSet survived;
+    for (const int run : runs(state)) survived |= surviving[run];
+    if (survived.any()) restarting_[state] = first_labels(accepts.labels()) & ~survived;
+  }
+}
+
+// Instability spreads backward from each step that would interrupt holding.
+void Monitor::find_stable_states() {
+  stable_.assign(states(), true);
+  std::vector<std::vector<int>> sources(states());
+  std::vector<int> unstable;
+  for (int state = initial; state < states(); ++state) {
+    for (int label = 0; label < subsets_.labels; ++label) {
+      const int target = next(state, label);
+      if (target < initial) continue;
+      if (target != state) sources[target].push_back(state);
+      if (!keeping_[target][label] || restarting_[state][label]) stable_[state] = false;
+    }
+    if (!stable_[state]) unstable.push_back(state);
+  }
+  for (std::size_t index = 0; index < unstable.size(); ++index) {
+    for (const int source : sources[unstable[index]]) {
+      if (stable_[source]) unstable.push_back(source);
+      stable_[source] = false;
+    }
+  }
 }
 
 }  // namespace genz

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/outcome.hpp"
 
 namespace genz {
 
@@ -21,19 +21,24 @@ class Referee {
 
   Ruling begin(int lane, Label label) {
     trackers_[lane] = Tracker(trackers_[lane].mission(), label);
-    return {trackers_[lane].outcome(), 0, false};
+    return {genz::judge(trackers_[lane]), 0, false};
   }
 
-  Ruling judge(int lane, Label label, bool escaped, bool truncated) {
+  Ruling judge(int lane, Label label, Ending ending) {
     Tracker& tracker = trackers_[lane];
-    const int visits = tracker.visits();
+    const long visits = tracker.visits();
     tracker.step(label);
-    const Outcome outcome = escaped ? Outcome::violated : tracker.outcome();
+    const Outcome outcome = genz::judge(tracker, ending);
     if (outcome == Outcome::violated) return {outcome, -1, true};
     if (outcome == Outcome::satisfied) return {outcome, 1, true};
-    if (outcome == Outcome::holding) return {outcome, truncated ? 1.0F : 0, false};
-    const int rounds = tracker.mission().is_recurring() ? tracker.visits() - visits : 0;
+    if (outcome == Outcome::holding)
+      return {outcome, ending == Ending::truncated ? 1.0F : 0, false};
+    const long rounds = tracker.mission().is_recurring() ? tracker.visits() - visits : 0;
     return {outcome, static_cast<float>(rounds), false};
+  }
+
+  void archive(Archive& archive) {
+    for (Tracker& tracker : trackers_) archive(tracker);
   }
 
  private:

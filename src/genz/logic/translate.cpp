@@ -259,6 +259,8 @@ Translation translate(std::string_view text, const Alphabet& alphabet) {
     std::vector<Automaton> automata = automata_of(wanted, alphabet, deadline);
     Part& result = translation.parts.emplace_back(bracketed(part, alphabet), std::move(automata[0]),
                                                   std::move(automata[1]));
+    result.is_recurrence =
+        part.is_eventual() && part.is_universal() && part.is_syntactic_recurrence();
     if (goal) translation.has_repetition = true;
     if (counted) {
       result.misses_goal = std::move(automata[2]);

@@ -18,6 +18,8 @@ struct Part {
   /// For `GF goal` with a goal that can be completed: accepts the traces that never complete it.
   std::optional<Automaton> misses_goal;
   std::string goal_text;
+
+  bool is_recurrence = false;  ///< it asks only that something happen again and again
 };
 
 /// What Spot makes of a formula, as plain tables that need no lock.

@@ -94,23 +94,20 @@ void SearchGraph::spread(std::vector<int>& costs, bool through_marks) const {
 }
 
 // Peels off the nodes whose every arc leads to one that is peeled already.
-std::vector<int> SearchGraph::lifetimes(const std::vector<bool>& allowed) const {
+std::vector<int> SearchGraph::lifetimes(const ArcFilter& allows) const {
+  const auto counts = [&](int from, int to) { return !allows || allows(nodes_[from], nodes_[to]); };
   std::vector<int> lifetime(size(), never);
   std::vector<int> open_arcs(size());
   std::vector<int> peeled;
   for (int index = 0; index < size(); ++index) {
-    if (!allowed[index]) {
-      lifetime[index] = -1;
-      continue;
-    }
-    for (const Arc& arc : out(index)) open_arcs[index] += allowed[arc.node] ? 1 : 0;
+    for (const Arc& arc : out(index)) open_arcs[index] += counts(index, arc.node) ? 1 : 0;
     if (open_arcs[index] > 0) continue;
     lifetime[index] = 0;
     peeled.push_back(index);
   }
   for (std::size_t position = 0; position < peeled.size(); ++position) {
     for (const Arc& arc : in(peeled[position])) {
-      if (!allowed[arc.node] || --open_arcs[arc.node] > 0) continue;
+      if (!counts(arc.node, peeled[position]) || --open_arcs[arc.node] > 0) continue;
       lifetime[arc.node] = lifetime[peeled[position]] + 1;
       peeled.push_back(arc.node);
     }
@@ -118,8 +115,8 @@ std::vector<int> SearchGraph::lifetimes(const std::vector<bool>& allowed) const 
   return lifetime;
 }
 
-std::vector<int> SearchGraph::endless(const std::vector<bool>& allowed) const {
-  std::vector<int> costs = lifetimes(allowed);
+std::vector<int> SearchGraph::endless(const ArcFilter& allows) const {
+  std::vector<int> costs = lifetimes(allows);
   for (int& cost : costs) cost = cost == never ? 0 : never;
   return costs;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <span>
 #include <vector>
@@ -42,12 +43,14 @@ class SearchGraph {
   /// the cost at its end. Marked arcs are left out unless `through_marks`.
   void spread(std::vector<int>& costs, bool through_marks) const;
 
-  /// The most arcs that can be taken from each node without leaving the `allowed` ones: `never`
-  /// where there is no end to them, and −1 for a node that is not allowed.
-  [[nodiscard]] std::vector<int> lifetimes(const std::vector<bool>& allowed) const;
+  using ArcFilter = std::function<bool(Node from, Node to)>;
 
-  /// Costs for spread(): 0 where a path can stay among the `allowed` nodes forever, else `never`.
-  [[nodiscard]] std::vector<int> endless(const std::vector<bool>& allowed) const;
+  /// The most arcs that can be taken from each node, or `never` where there is no end to them.
+  /// With a filter, only the arcs that it allows count.
+  [[nodiscard]] std::vector<int> lifetimes(const ArcFilter& allows = {}) const;
+
+  /// Costs for spread(): 0 where a path of such arcs can go on forever, and else `never`.
+  [[nodiscard]] std::vector<int> endless(const ArcFilter& allows = {}) const;
 
  private:
   [[nodiscard]] std::span<const Arc> in(int node) const {

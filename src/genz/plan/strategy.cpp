@@ -19,7 +19,7 @@ constexpr int every_order_limit = 4;        ///< goals up to which every cyclic 
 constexpr int exact_every_order_limit = 7;  ///< the same for the yardstick
 constexpr int reorder_limit = 12;
 
-constexpr long table_limit = 1 << 25;  ///< entries of all the tables by round or by step
+constexpr long table_limit = 1 << 25;  ///< entries of all the tables by round
 
 /// While exploring, progress through the automaton is worth any walk up to this long.
 constexpr int progress_worth = 1000;
@@ -31,7 +31,7 @@ void Strategy::plan(const Chart& chart, int place, Tracker& tracker,
   atlas_.draw(chart, settings_.background, surcharges);
   open_ground_ = chart.open_ground;
   first_stop_ = atlas_.stop_at(place);
-  steps_left_ = settings_.horizon - tracker.steps();
+  steps_left_ = static_cast<int>(std::max(settings_.horizon - tracker.steps(), 0L));
   if (!settle(tracker) && !patrol(tracker)) survive(tracker);
 }
 
@@ -59,29 +59,25 @@ bool Strategy::settle(const Tracker& tracker) {
   for (int node = 0; node < graph_.size(); ++node) {
     if (graph_.node(node).state == Monitor::satisfied) finished[node] = 0;
   }
-  if (head_for(Aim::finish, finished, steps_left_)) return true;
+  if (head_for(Aim::finish, finished)) return true;
 
-  std::vector<bool> holding(graph_.size());
-  for (int node = 0; node < graph_.size(); ++node) {
-    const auto [stop, state] = graph_.node(node);
-    holding[node] = mission.monitor().holding(state)[atlas_.label(stop)];
-  }
-  const std::vector<int> held = graph_.endless(holding);
-
-  // An aim that looks too far for the horizon still beats giving up.
-  return head_for(Aim::hold, held, steps_left_) || explore() || hold_last(holding) ||
-         head_for(Aim::finish, finished, never - 1) || head_for(Aim::hold, held, never - 1);
+  const Monitor& monitor = mission.monitor();
+  const auto keeps_holding = [&](SearchGraph::Node from, SearchGraph::Node to) {
+    return monitor.holding(from.state)[atlas_.label(from.stop)] &&
+           !monitor.restarting(from.state)[atlas_.label(to.stop)];
+  };
+  return head_for(Aim::hold, graph_.endless(keeps_holding)) || explore();
 }
 
-/// Aims for the nodes that have a cost, and says whether that takes at most `most_steps`.
-bool Strategy::head_for(Aim aim, std::vector<int> costs, int most_steps) {
+/// Aims for the nodes that have a cost, and says whether any can be reached.
+bool Strategy::head_for(Aim aim, std::vector<int> costs) {
   graph_.spread(costs, true);
   aim_ = aim;
   costs_.clear();
   costs_.push_back(std::move(costs));
   round_ = 0;
   pick_start();
-  return cost(current_) <= most_steps;
+  return cost(current_) < never;
 }
 
 void Strategy::pick_start() {
@@ -97,33 +93,7 @@ bool Strategy::explore() {
     if (atlas_.borders_unseen(stop))
       costs[node] = progress_worth * std::min(distance(state), state_limit);
   }
-  return head_for(Aim::explore, costs, never - 1);
-}
-
-/// A grid has no standing still, so `FG a` may allow no more than coming back to `a` again and
-/// again. This does so, in step with the horizon.
-bool Strategy::hold_last(const std::vector<bool>& holding) {
-  if (open_ground_) return false;
-  wins_.assign(1, holding);
-  while (std::ssize(wins_) <= steps_left_) {
-    std::vector<bool> wins(graph_.size());
-    for (int node = 0; node < graph_.size(); ++node) {
-      wins[node] = std::ranges::any_of(graph_.out(node),
-                                       [&](const auto& arc) { return wins_.back()[arc.node]; });
-    }
-    // Once the sets alternate, as they soon do where steps can be retraced, the rest are known.
-    if (wins_.size() > 1 && wins == wins_[wins_.size() - 2]) break;
-    if (std::ssize(wins_) * graph_.size() > 8 * table_limit) return false;
-    wins_.push_back(std::move(wins));
-  }
-  std::vector<int> costs(graph_.size());
-  std::ranges::transform(holding, costs.begin(), [](bool holds) { return holds ? 0 : never; });
-  return wins_in(steps_left_, 0) && head_for(Aim::hold_last, costs, never - 1);
-}
-
-bool Strategy::wins_in(int steps, int node) const {
-  const int last = static_cast<int>(wins_.size()) - 1;
-  return wins_[steps <= last ? std::max(steps, 0) : last - (steps - last) % 2][node];
+  return head_for(Aim::explore, costs);
 }
 
 bool Strategy::patrol(Tracker& tracker) {
@@ -144,7 +114,7 @@ void Strategy::search_patrol(const Tracker& tracker) {
 /// able to go on. An exact strategy stops at the most rounds that fit the horizon.
 void Strategy::count_rounds(int most_rounds) {
   aim_ = Aim::patrol;
-  costs_.assign(1, graph_.endless(std::vector<bool>(graph_.size(), true)));
+  costs_.assign(1, graph_.endless());
 
   most_rounds = static_cast<int>(std::clamp<long>(table_limit / graph_.size(), 2, most_rounds));
   for (round_ = 1; round_ <= most_rounds; ++round_) {
@@ -200,21 +170,26 @@ void Strategy::survive(const Tracker& tracker) {
   const Automaton& automaton = automata_.surviving(open_ground_);
   search(automaton, nullptr, std::array{settled(automaton, tracker)});
   aim_ = Aim::survive;
-  costs_.assign(1, graph_.lifetimes(std::vector<bool>(graph_.size(), true)));
+  costs_.assign(1, graph_.lifetimes());
   for (int& entry : costs_[0]) entry = entry == never ? 0 : graph_.size() - entry;
   round_ = current_ = 0;
 }
 
 int Strategy::cost(const SearchGraph::Arc& arc) const {
-  if (aim_ == Aim::hold_last && !wins_in(steps_left_ - 1, arc.node)) return never;
   return arc.steps + costs_[aim_ == Aim::patrol && arc.marked ? round_ - 1 : round_][arc.node];
 }
 
 const SearchGraph::Arc* Strategy::best(int node) const {
+  // Of equally good arcs, one that is holding prefers to stay in its state, and then in its place.
+  const bool holding = aim_ == Aim::hold && cost(node) == 0;
+  const auto upheaval = [&](const SearchGraph::Arc& arc) {
+    if (!holding || arc.node == node) return 0;
+    return graph_.node(arc.node).state == graph_.node(node).state ? 1 : 2;
+  };
   const SearchGraph::Arc* cheapest = nullptr;
-  int least = std::numeric_limits<int>::max();
+  long least = std::numeric_limits<long>::max();
   for (const SearchGraph::Arc& arc : graph_.out(node)) {
-    const int own = cost(arc);
+    const long own = 4L * cost(arc) + upheaval(arc);
     cheapest = own < least ? &arc : cheapest;
     least = std::min(least, own);
   }

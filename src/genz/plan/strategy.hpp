@@ -14,12 +14,11 @@ class Strategy {
  public:
   /// In order of preference.
   enum class Aim : std::uint8_t {
-    finish,     ///< be `satisfied` soonest
-    hold,       ///< soonest be where `holding` can go on forever
-    explore,    ///< see more, since the chart shows no way yet
-    hold_last,  ///< be `holding` on the last step, where a grid allows no more than that
-    patrol,     ///< pass the most rounds
-    survive,    ///< put off a violation, since nothing better is left
+    finish,   ///< be `satisfied` soonest
+    hold,     ///< soonest be where `holding` can go on forever
+    explore,  ///< see more, since the chart shows no way yet
+    patrol,   ///< pass the most rounds
+    survive,  ///< put off a violation, since nothing better is left
   };
 
   struct Settings {
@@ -48,7 +47,6 @@ class Strategy {
   [[nodiscard]] const Automaton& automaton() const { return *automaton_; }
   [[nodiscard]] std::optional<Label> background() const { return settings_.background; }
   [[nodiscard]] int current() const { return current_; }
-  [[nodiscard]] int steps_left() const { return steps_left_; }  ///< on a grid
 
   /// The labels still needed from a state of the automaton to a mark.
   [[nodiscard]] int distance(int state) const {
@@ -77,16 +75,14 @@ class Strategy {
   void search(const Automaton& automaton, const Course* course, std::span<const int> states);
   bool settle(const Tracker& tracker);
   bool explore();
-  bool hold_last(const std::vector<bool>& holding);
   bool patrol(Tracker& tracker);
   void survive(const Tracker& tracker);
 
-  bool head_for(Aim aim, std::vector<int> costs, int most_steps);
+  bool head_for(Aim aim, std::vector<int> costs);
   void search_patrol(const Tracker& tracker);
   void count_rounds(int most_rounds);
   Tracker choose_order(const Tracker& tracker);
   void pick_start();
-  [[nodiscard]] bool wins_in(int steps, int node) const;
   [[nodiscard]] int settled(const Automaton& automaton, const Tracker& tracker) const;
 
   Automata& automata_;
@@ -105,9 +101,8 @@ class Strategy {
   Aim aim_ = Aim::survive;
   std::vector<std::vector<int>> costs_;  ///< a patrol has those of 0, 1, 2… more rounds
   int round_ = 0;                        ///< which of them is followed
-  std::vector<std::vector<bool>> wins_;  ///< for `hold_last`, by the number of steps left
   int current_ = 0;
-  int steps_left_ = 0;
+  int steps_left_ = 0;  ///< only an exact patrol heeds them
 };
 
 }  // namespace genz

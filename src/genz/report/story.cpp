@@ -63,8 +63,10 @@ std::string verdict_of(const Episode& episode, const Mission& mission) {
   };
   const bool patrolled = mission.is_recurring() && episode.outcome == Outcome::pending;
   std::string verdict =
-      std::format("{} after {}", patrolled ? "still going" : name_of(episode.outcome),
-                  counted(episode.steps(), "step"));
+      episode.outcome == Outcome::holding
+          ? std::format("holding since step {} of {}", episode.held_since, episode.steps())
+          : std::format("{} after {}", patrolled ? "still going" : name_of(episode.outcome),
+                        counted(episode.steps(), "step"));
   if (episode.escaped) verdict += ", by leaving the arena";
   if (mission.has_visits()) verdict += ", with " + counted(episode.visits, "visit");
   return verdict;

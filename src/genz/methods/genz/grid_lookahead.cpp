@@ -6,9 +6,6 @@
 namespace genz {
 namespace {
 
-/// With fewer steps than this to spare, one wrong turn could miss the horizon.
-constexpr int spare_steps = 4;
-
 /// Shows the policy the next cell at which the automaton moves, or one on the way to it.
 class GridLookahead final : public Planner {
  public:
@@ -49,13 +46,9 @@ class GridLookahead final : public Planner {
     return strategy_.graph().node(strategy_.current());
   }
 
-  /// After a wrong turn, or when timing matters, the policy is led a cell at a time.
+  /// After a wrong turn, or when every step matters, the policy is led a cell at a time.
   [[nodiscard]] int lead() const {
-    const bool timed =
-        strategy_.aim() == Strategy::Aim::hold_last || strategy_.aim() == Strategy::Aim::survive;
-    const bool rushed = strategy_.aim() <= Strategy::Aim::hold &&
-                        strategy_.cost(strategy_.current()) + spare_steps > strategy_.steps_left();
-    return strayed_ || timed || rushed ? 1 : chart_.lead;
+    return strayed_ || strategy_.aim() == Strategy::Aim::survive ? 1 : chart_.lead;
   }
 
   void lead_on(const Situation& now) {

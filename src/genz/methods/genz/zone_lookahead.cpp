@@ -261,7 +261,7 @@ class ZoneLookahead final : public Planner {
   Chart chart_;
   std::vector<int> surcharges_;
   int place_ = nowhere;
-  int deadline_ = 0;      ///< the step at which to think again
+  long deadline_ = 0;     ///< the step at which to think again
   bool waiting_ = false;  ///< for the monitor to settle on the label underfoot
   bool stuck_ = false;    ///< the last leg timed out, so only what is fatal is avoided
   std::vector<Option> options_;
