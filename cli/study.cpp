@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "commands.hpp"
+#include "genz/core/cgroup.hpp"
 #include "genz/core/text.hpp"
 #include "genz/core/threads.hpp"
 #include "mpi/ranks.hpp"
@@ -11,21 +12,39 @@
 namespace genz::cli {
 namespace {
 
-/// How many processes MPICH's or Open MPI's mpirun, or Slurm's srun, says that it has started.
-int launched_ranks() {
-  for (const char* variable : {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+/// What started this process, and how many it started.
+struct Launch {
+  std::string_view launcher;
+  int ranks = 1;
+};
+
+Launch find_launch() {
+  // Slurm's comes last, since an mpiexec may itself run in a step of a Slurm job.
+  for (const auto& [variable, launcher] : {std::pair{"PMI_SIZE", "the launcher"},
+                                           {"OMPI_COMM_WORLD_SIZE", "Open MPI"},
+                                           {"SLURM_STEP_NUM_TASKS", "srun"}}) {
     if (const char* value = std::getenv(variable))
-      return static_cast<int>(std::strtol(value, nullptr, 10));
+      return {launcher, static_cast<int>(std::strtol(value, nullptr, 10))};
   }
-  return 1;
+  return {};
 }
 
-bool share_through_mpi(const Study& study, int count, const std::function<void(int, int)>& work) {
+/// The threads for each of `ranks` ranks on this machine, which share its cores and any CPU quota.
+int threads_for_rank(int ranks) {
+  const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(std::min(cores, cpu_quota().value_or(cores)) / ranks, 1, core_count());
+}
+
+bool share_through_mpi(const Study& study, const Launch& launch, int count,
+                       const std::function<void(int, int)>& work) {
   // MPI's own plug-ins need its symbols to be global.
   void* module = dlopen("libgenz_mpi.so", RTLD_NOW | RTLD_GLOBAL);
-  if (module == nullptr)
-    throw std::runtime_error(
-        std::format("this genz cannot use MPI; build it from a checkout ({})", dlerror()));
+  if (module == nullptr) {
+    throw InputError(
+        "{} started {} ranks, but this genz has no MPI. Run it without a launcher, or build it "
+        "from a checkout ({})",
+        launch.launcher, launch.ranks, dlerror());
+  }
   std::string plan;
   for (const Job& job : study.jobs) {
     for (const Evaluation& evaluation : job.evaluations) plan += job.key + evaluation.key;
@@ -34,28 +53,31 @@ bool share_through_mpi(const Study& study, int count, const std::function<void(i
   // An exception cannot cross the module, and the other ranks must not be left waiting.
   std::exception_ptr failure;
   auto guarded = [&](int job, int neighbours) {
-    const int fair_share = static_cast<int>(std::thread::hardware_concurrency()) / neighbours;
     try {
-      work(job, std::clamp(fair_share, 1, core_count()));
+      work(job, threads_for_rank(neighbours));
     } catch (...) {
       failure = std::current_exception();
     }
   };
   const auto share = reinterpret_cast<decltype(&genz_share_jobs)>(dlsym(module, "genz_share_jobs"));
-  const int role = share(
-      count, std::stoul(fingerprint(plan), nullptr, 16), launched_ranks(),
+  const Role role = share(
+      count, std::stoul(fingerprint(plan), nullptr, 16), launch.ranks,
       [](void* context, int job, int neighbours) {
         (*static_cast<decltype(guarded)*>(context))(job, neighbours);
       },
       &guarded);
   if (failure) std::rethrow_exception(failure);
-  if (role < 0) {
+  if (role == Role::wrong_launcher) {
+    const auto launchers =
+        reinterpret_cast<decltype(&genz_launchers)>(dlsym(module, "genz_launchers"));
     throw InputError(
-        "the {} ranks read different studies, or were started by another MPI than genz was built "
-        "with",
-        launched_ranks());
+        "{} started {} ranks, but genz's MPI cannot connect them. Start them with {}. To build "
+        "genz with another MPI, see 'Many machines' in docs/studies.md",
+        launch.launcher, launch.ranks, launchers());
   }
-  return role == 1;
+  if (role == Role::different_plans)
+    throw InputError("the {} ranks read different studies", launch.ranks);
+  return role == Role::reporter;
 }
 
 }  // namespace
@@ -63,7 +85,8 @@ bool share_through_mpi(const Study& study, int count, const std::function<void(i
 void study(const std::string& name, StudyOptions options) {
   const Study study = Study::load(name);
   options.on_note = [](const std::string& note) { std::cerr << "genz: " + note + '\n'; };
-  if (launched_ranks() > 1) options.share = std::bind_front(share_through_mpi, std::cref(study));
+  if (const Launch launch = find_launch(); launch.ranks > 1)
+    options.share = std::bind_front(share_through_mpi, std::cref(study), launch);
   const std::optional<StudyOutcome> outcome = conduct(study, options);
   if (!outcome) return;
   std::cout << outcome->tables << std::flush;

@@ -5,9 +5,13 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <cstdlib>
 #include <thread>
 
 namespace {
+
+/// Whether this is the MPICH of the project's environment, and not a cluster's own MPI.
+constexpr bool own_mpich = GENZ_OWN_MPICH;
 
 /// MPI's own waits spin, which would take a core from the training on the same machine.
 void wait_for(MPI_Request& request) {
@@ -45,8 +49,16 @@ int ranks_on_this_machine() {
 
 }  // namespace
 
-int genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void*, int, int),
-                    void* context) {
+const char* genz_launchers() {
+  return own_mpich ? GENZ_MPIEXEC ", or under Slurm with 'srun --mpi=pmi2'" : GENZ_MPIEXEC;
+}
+
+Role genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void*, int, int),
+                     void* context) {
+  // Our MPICH needs a PMI server. Under a launcher that has only PMIx, MPI_Init would abort.
+  if (own_mpich && std::getenv("PMI_FD") == nullptr && std::getenv("PMI_PORT") == nullptr)
+    return Role::wrong_launcher;
+
   int provided = 0;
   int rank = 0;
   int size = 0;
@@ -74,5 +86,6 @@ int genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void*
   MPI_Ibarrier(MPI_COMM_WORLD, &everyone);
   wait_for(everyone);
   MPI_Finalize();
-  return !agreed ? -1 : rank == 0 ? 1 : 0;
+  if (!agreed) return ranks == size ? Role::different_plans : Role::wrong_launcher;
+  return rank == 0 ? Role::reporter : Role::worker;
 }

@@ -9,6 +9,8 @@
 #include <memory>
 #include <utility>
 
+#include "genz/core/cgroup.hpp"
+
 namespace genz {
 namespace {
 
@@ -26,8 +28,9 @@ int fork_depth() {
 }  // namespace
 
 int core_count() {
+  static const int quota = cpu_quota().value_or(CPU_SETSIZE);
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min(CPU_COUNT(&cores), quota) : 1;
 }
 
 ThreadPool::ThreadPool(int threads, int useful)

@@ -10,7 +10,7 @@
 
 namespace genz {
 
-/// The number of cores that this process may use.
+/// The number of cores that this process may use: those of its affinity, within its CPU quota.
 int core_count();
 
 /// Runs short parallel loops. Training starts thousands a second, so idle workers spin briefly
