@@ -1,7 +1,7 @@
 # Declares genz_onednn, a copy of oneDNN's library under a name of our own.
 #
-# We use the build without OpenMP, and conda's PyTorch uses the one with it. Both are libdnnl.so.3,
-# so in one process, whichever was loaded first would be given to both.
+# We need the build without OpenMP. The usual one has it, and both are libdnnl.so.3, so a program
+# that also uses oneDNN would get whichever was loaded first, for us and for itself.
 find_package(dnnl REQUIRED)
 find_program(PATCHELF patchelf REQUIRED)
 set(onednn_copy ${PROJECT_BINARY_DIR}/libgenz_dnnl.so)

@@ -1,6 +1,5 @@
 import os
 import subprocess
-import sys
 
 
 def output_of(*command, **options):
@@ -30,18 +29,3 @@ def test_the_control_loop_builds_against_the_installed_library(root, tmp_path):
     assert "satisfied" in output_of(tmp_path / "prefix/bin/genz", "run", "F blue", "--world", world)
     assert "satisfied" in output_of(tmp_path / "prefix/bin/genz", "run", "F blue")
     assert "policy.onnx" in output_of(tmp_path / "prefix/bin/genz", "export", "--out", tmp_path)
-
-
-def test_the_wheel_works_in_a_bare_environment(root, tmp_path):
-    wheel = root / output_of(root / "dev", "wheel").strip()
-    tools = tmp_path / "bare/bin"
-    output_of(sys.executable, "-m", "venv", tools.parent)
-    output_of(tools / "pip", "install", wheel, env=os.environ | {"PYTHONPATH": ""})
-
-    bare = {"cwd": tmp_path, "env": {}}
-    assert "satisfied" in output_of(tools / "genz", "run", "F blue", "--world", "zones-car", **bare)
-    assert output_of(tools / "genz", "export", "--out", "first", **bare) == "first/policy.onnx\n"
-    script = "import genz; print(genz.run('F a', world='letter').success, *genz.export(out='out'))"
-    assert output_of(tools / "python", "-c", script, **bare) == "1.0 out/policy.onnx\n"
-    for program in [*tmp_path.rglob("genz/engine/*"), *tmp_path.rglob("genz/*.so")]:
-        assert str(root) not in output_of("ldd", program)

@@ -17,7 +17,9 @@ const dnnl::engine& engine() {
 
 /// Our workers are the parallelism. oneDNN starts no threads, but unless each of ours says so, it
 /// divides a product as if for every core, and the order of its sums would depend on the machine.
-void plan_for_one_thread() { dnnl_threadpool_interop_set_max_concurrency(1); }
+void plan_for_one_thread() {
+  dnnl_threadpool_interop_set_max_concurrency(1);
+}
 
 memory::desc describe(long rows, long columns, Precision precision, bool transposed = false) {
   return {{rows, columns},
