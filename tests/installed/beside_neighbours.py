@@ -9,6 +9,9 @@ import io
 import re
 import subprocess
 import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def load_system_runtime():
@@ -17,9 +20,18 @@ def load_system_runtime():
     ctypes.CDLL(re.search(r"libstdc\+\+\.so\.6 .*x86-64.* => (.*)", libraries)[1])
 
 
+def write_car_with_plugin():
+    """The zones-car world, changed only so that MuJoCo has to load its plugins."""
+    plugin = '<extension><plugin plugin="mujoco.pid"/></extension><default>'
+    Path("car.xml").write_text((ROOT / "robots/car.xml").read_text().replace("<default>", plugin))
+    world = (ROOT / "worlds/zones-car.toml").read_text()
+    Path("car.toml").write_text(world.replace('"car"', '"car.xml"', 1))
+    return "car.toml"
+
+
 def use_genz(genz):
     assert genz.run("!yellow U (blue & F green)").success == 1
-    assert genz.run("F blue", world="zones-car").success == 1
+    assert genz.run("F blue", world=write_car_with_plugin()).success == 1
     genz.export("F blue", out="exported")
     assert "'bleu'" in message_of(lambda: genz.run("F bleu"))
 
