@@ -7,6 +7,7 @@
 
 #include "genz/deploy/export.hpp"
 #include "genz/follow/outputs.hpp"
+#include "genz/logic/formats.hpp"
 #include "genz/methods/genz/import.hpp"
 #include "genz/report/explanation.hpp"
 #include "interrupt.hpp"
@@ -48,14 +49,19 @@ void train(TrainArguments arguments) {
   std::cout << (arguments.options.folder / policy_file_name).string() << '\n';
 }
 
-void explain(const std::string& formula, const std::string& world_name,
-             const std::string& picture) {
+void explain(const std::string& formula, const std::string& world_name, const std::string& picture,
+             const std::string& format) {
   const auto world = load_world(world_name);
   require_svg_name(picture);
   require_no_input(picture, *world);
   const Mission mission(formula, world->alphabet);
   if (!picture.empty()) write_file(picture, automaton_picture(mission, world->alphabet));
-  std::cout << explanation_text(mission, world->alphabet);
+  if (format == "text") {
+    std::cout << explanation_text(mission, world->alphabet);
+  } else {
+    const BuchiAutomaton automaton(mission, world->alphabet);
+    std::cout << (format == "hoa" ? to_hoa : to_dot)(automaton, world->alphabet, mission.reading());
+  }
 }
 
 void sample(const std::string& world_name, const Sampling& sampling) {

@@ -31,7 +31,8 @@ struct TrainArguments {
 void run(FollowArguments arguments);
 void evaluate(FollowArguments arguments);
 void train(TrainArguments arguments);
-void explain(const std::string& formula, const std::string& world_name, const std::string& picture);
+void explain(const std::string& formula, const std::string& world_name, const std::string& picture,
+             const std::string& format);
 void study(const std::string& name, StudyOptions options);
 void sample(const std::string& world_name, const Sampling& sampling);
 void export_policy(ExportArguments arguments);

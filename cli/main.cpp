@@ -172,7 +172,7 @@ void add_train(CLI::App& app) {
 
 void add_explain(CLI::App& app) {
   struct Arguments {
-    std::string formula, world = "zones", picture;
+    std::string formula, world = "zones", picture, format = "text";
   };
   const auto arguments = std::make_shared<Arguments>();
   CLI::App& command =
@@ -182,8 +182,12 @@ void add_explain(CLI::App& app) {
       ->required();
   add_world(command, arguments->world);
   command.add_option("--picture", arguments->picture, "Draw the automaton")->type_name("F.svg");
+  command.add_option("--format", arguments->format, "Print the explanation, or a Büchi automaton")
+      ->check(CLI::IsMember({"text", "hoa", "dot"}));
   command.footer("Example:\n  genz explain '(!yellow U (green | blue)) & G(green => F magenta)'");
-  command.callback([=] { explain(arguments->formula, arguments->world, arguments->picture); });
+  command.callback([=] {
+    explain(arguments->formula, arguments->world, arguments->picture, arguments->format);
+  });
 }
 
 void add_study(CLI::App& app) {

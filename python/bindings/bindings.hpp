@@ -67,6 +67,14 @@ nb::ndarray<nb::numpy, Element> array_of(std::vector<Element> values,
   return {kept->data(), shape.size(), shape.data(), owner};
 }
 
+inline nb::bytes to_bytes(std::string_view bytes) {
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+inline std::string_view view_of(const nb::bytes& bytes) {
+  return {bytes.c_str(), bytes.size()};
+}
+
 void bind_worlds(nb::module_& module);
 void bind_studies(nb::module_& module);
 void bind_deployment(nb::module_& module);

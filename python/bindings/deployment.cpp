@@ -13,7 +13,7 @@ struct Decision {
   nb::object action;
   std::optional<Names> goal;
   std::vector<Names> avoid;
-  std::string_view outcome;
+  std::string outcome;
   int visits;
 };
 
@@ -26,7 +26,7 @@ Decision decide(Controller& controller, const Array<float>& readings, const Name
                         : nb::cast(array_of(std::vector(action.begin(), action.end()))),
                     std::nullopt,
                     {},
-                    outcome,
+                    std::string(outcome),
                     visits};
   if (goal >= 0) decision.goal = controller.labels()[goal];
   for (const int other : avoid) decision.avoid.push_back(controller.labels()[other]);
@@ -37,6 +37,14 @@ Decision decide(Controller& controller, const Array<float>& readings, const Name
 
 void bind_deployment(nb::module_& module) {
   nb::class_<Decision>(module, "Decision", "What an agent makes of one tick.")
+      .def(nb::init<nb::object, std::optional<Names>, std::vector<Names>, std::string, int>(),
+           "action"_a, "goal"_a.none(), "avoid"_a, "outcome"_a, "visits"_a)
+      .def("__reduce__",
+           [](const Decision& self) {
+             return nb::make_tuple(
+                 nb::type<Decision>(),
+                 nb::make_tuple(self.action, self.goal, self.avoid, self.outcome, self.visits));
+           })
       .def_ro("action", &Decision::action, nb::sig("def action(self) -> typing.Any"),
               "A whole number, or an array of controls.")
       .def_ro("goal", &Decision::goal, "The label that it is making for, if any.")

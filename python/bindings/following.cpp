@@ -6,6 +6,8 @@ namespace genz::python {
 void bind_following(nb::module_& module) {
   nb::class_<FollowRequest>(module, "Request")
       .def(nb::init())
+      .def("propositions",
+           [](const FollowRequest& self) { return Chooser(self).world->alphabet.propositions(); })
       .def_rw("world", &FollowRequest::world)
       .def_rw("given_world", &FollowRequest::given_world)
       .def_rw("policy", &FollowRequest::policy)

@@ -2,7 +2,10 @@
 
 #include "bindings.hpp"
 #include "genz/core/error.hpp"
+#include "genz/core/version.hpp"
+#include "genz/logic/formats.hpp"
 #include "genz/logic/referee.hpp"
+#include "genz/logic/sampler.hpp"
 #include "genz/report/explanation.hpp"
 #include "genz/world/world.hpp"
 
@@ -11,38 +14,60 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-Alphabet alphabet_of(const std::string& world, const std::optional<std::vector<Names>>& labels) {
-  if (!labels) return load_world(world)->alphabet;
-  if (labels->empty()) throw InputError("labels must list at least one label");
-  Alphabet alphabet;
-  for (const Names& label : *labels) alphabet.add(label);
+Alphabet make_alphabet(const Names& propositions, const std::vector<Names>& labels) {
+  if (labels.empty()) throw InputError("labels must list at least one label");
+  Alphabet alphabet(propositions);
+  for (const Names& label : labels) alphabet.add(label);
   return alphabet;
 }
 
-/// A compiled formula, and the trace that it has been shown so far.
+/// A compiled formula. It never changes, so copies of a monitor share it.
 struct Formula {
-  Formula(const std::string& text, const std::string& world,
-          const std::optional<std::vector<Names>>& labels)
-      : alphabet(alphabet_of(world, labels)), mission(text, alphabet) {}
+  Formula(const std::string& text, Alphabet labels)
+      : alphabet(std::move(labels)), mission(text, alphabet) {}
 
-  void step(const Names& names) {
-    const Label label = alphabet.find(names);
-    if (tracker) {
-      tracker->step(label);
-    } else {
-      tracker.emplace(mission, label);
-    }
+  /// Built on first use.
+  const BuchiAutomaton& automaton() const {
+    if (!built) built.emplace(mission, alphabet);
+    return *built;
   }
 
   Alphabet alphabet;
   Mission mission;
+  mutable std::optional<BuchiAutomaton> built;
+};
+
+using SharedFormula = std::shared_ptr<const Formula>;
+
+/// The trace that a formula has been shown so far.
+struct Trace {
+  explicit Trace(SharedFormula shown) : formula(std::move(shown)) {}
+
+  void step(const Names& names) {
+    const Label label = formula->alphabet.find(names);
+    if (tracker) {
+      tracker->step(label);
+    } else {
+      tracker.emplace(formula->mission, label);
+    }
+    run.step(*tracker, [&]() -> const BuchiAutomaton& { return formula->automaton(); });
+  }
+
+  void archive(Archive& archive) {
+    bool started = tracker.has_value();
+    archive(started, run);
+    if (started) archive(tracker ? *tracker : tracker.emplace(formula->mission, 0));
+  }
+
+  SharedFormula formula;
   std::optional<Tracker> tracker;
+  BuchiRun run;
 };
 
 /// A referee that rules on whole arrays of copies.
 struct Referees {
-  Referees(const Formula& formula, int copies)
-      : referee(formula.mission, copies), outcomes(copies), label_count(formula.alphabet.size()) {}
+  Referees(SharedFormula judged, int copies)
+      : formula(std::move(judged)), referee(formula->mission, copies), outcomes(copies) {}
 
   /// Gives rewards and terminations. Copies that are neither starting nor stepping are left alone.
   auto rule(const Array<Label>& labels, const Array<bool>& starting, const Array<bool>& stepping,
@@ -56,7 +81,7 @@ struct Referees {
     for (int lane = 0; lane < std::ssize(outcomes); ++lane) {
       if (!starting.data()[lane] && !stepping.data()[lane]) continue;
       const Label label = labels.data()[lane];
-      if (label >= label_count) throw InputError("there is no label {}", label);
+      if (label >= formula->alphabet.size()) throw InputError("there is no label {}", label);
       const Ending ending = escaped.data()[lane]     ? Ending::escaped
                             : ended.data()[lane]     ? Ending::terminated
                             : truncated.data()[lane] ? Ending::truncated
@@ -70,10 +95,107 @@ struct Referees {
     return std::tuple(array_of(std::move(rewards)), array_of(std::move(terminated)));
   }
 
+  void archive(Archive& archive) { archive(referee, outcomes); }
+
+  SharedFormula formula;
   Referee referee;
   std::vector<std::uint8_t> outcomes;
-  int label_count;
 };
+
+/// Pickles an object as its constructor's arguments, which `arguments` gives, and its archive.
+template <class Object>
+void bind_pickling(nb::class_<Object>& type, const auto& arguments) {
+  type.def("__reduce__", [=](Object& self) {
+    const nb::object restore = nb::module_::import_("genz.common").attr("restore");
+    return nb::make_tuple(restore, nb::make_tuple(version(), nb::type<Object>(), arguments(self),
+                                                  to_bytes(Archive::save(self))));
+  });
+  type.def(
+      "restore",
+      [](Object& self, const nb::bytes& saved) { Archive::restore(self, view_of(saved)); },
+      "saved"_a);
+}
+
+void bind_alphabet(nb::module_& module) {
+  nb::class_<Alphabet>(module, "Alphabet")
+      .def(nb::new_(&make_alphabet), "propositions"_a, "labels"_a)
+      .def_static(
+          "of", [](const World& world) { return world.alphabet; }, "world"_a)
+      .def_prop_ro("propositions", &Alphabet::propositions)
+      .def_prop_ro("labels", &Alphabet::labels)
+      .def("find", &Alphabet::find, "names"_a)
+      .def("__reduce__", [](const Alphabet& self) {
+        return nb::make_tuple(nb::type<Alphabet>(),
+                              nb::make_tuple(self.propositions(), self.labels()));
+      });
+  module.def("sample_formulas", sample_formulas, "alphabet"_a, "depth"_a, "avoid"_a, "count"_a,
+             "seed"_a);
+}
+
+/// Labels cross as their indices.
+void bind_formula(nb::module_& module) {
+  nb::class_<Formula>(module, "Formula")
+      .def(nb::init<std::string, Alphabet>(), "text"_a, "alphabet"_a)
+      .def_ro("alphabet", &Formula::alphabet)
+      .def("reading", [](const Formula& self) { return self.mission.reading(); })
+      .def("text",
+           [](const Formula& self) { return explanation_text(self.mission, self.alphabet); })
+      .def("picture",
+           [](const Formula& self) { return automaton_picture(self.mission, self.alphabet); })
+      .def("is_recurring", [](const Formula& self) { return self.mission.is_recurring(); })
+      .def("states", [](const Formula& self) { return self.automaton().states(); })
+      .def("is_deterministic",
+           [](const Formula& self) { return self.automaton().is_deterministic(); })
+      .def(
+          "edges",
+          [](const Formula& self, int state) {
+            std::vector<std::tuple<int, bool, std::vector<Label>>> edges;
+            for (const auto& [target, accepting, labels] : self.automaton().transitions(state))
+              edges.emplace_back(target, accepting, listed(labels));
+            return edges;
+          },
+          "state"_a)
+      .def(
+          "subgoals",
+          [](const Formula& self, int state) {
+            const auto [reach, avoid] = self.automaton().subgoals(state);
+            return std::pair(listed(reach), listed(avoid));
+          },
+          "state"_a)
+      .def("hoa",
+           [](const Formula& self) {
+             return to_hoa(self.automaton(), self.alphabet, self.mission.reading());
+           })
+      .def("dot",
+           [](const Formula& self) {
+             return to_dot(self.automaton(), self.alphabet, self.mission.reading());
+           })
+      .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); })
+      .def("__reduce__", [](const Formula& self) {
+        return nb::make_tuple(nb::type<Formula>(),
+                              nb::make_tuple(self.mission.formula(), Alphabet(self.alphabet)));
+      });
+}
+
+void bind_trace(nb::module_& module) {
+  nb::class_<Trace> trace(module, "Trace");
+  trace.def(nb::init<SharedFormula>(), "formula"_a)
+      .def("step", &Trace::step, "names"_a)
+      .def("outcome",
+           [](const Trace& self) {
+             return name_of(self.tracker ? judge(*self.tracker) : Outcome::pending);
+           })
+      .def("visits",
+           [](const Trace& self) -> std::optional<long> {
+             if (!self.formula->mission.has_visits()) return std::nullopt;
+             return self.tracker ? self.tracker->visits() : 0;
+           })
+      .def("state", [](const Trace& self) { return self.run.state(self.formula->automaton()); })
+      .def("violating", [](const Trace& self) {
+        return listed(self.formula->mission.monitor().violating(self.run.monitor_state()));
+      });
+  bind_pickling(trace, [](const Trace& self) { return nb::make_tuple(self.formula); });
+}
 
 }  // namespace
 
@@ -82,35 +204,18 @@ void bind_formulas(nb::module_& module) {
   for (const Outcome outcome : every_outcome) outcome_names.emplace_back(name_of(outcome));
   module.def("outcome_names", [=] { return outcome_names; });
 
-  nb::class_<Formula>(module, "Formula")
-      .def(nb::init<std::string, std::string, std::optional<std::vector<Names>>>(), "text"_a,
-           "world"_a, "labels"_a.none())
-      .def("reading", [](const Formula& self) { return self.mission.reading(); })
-      .def("text",
-           [](const Formula& self) { return explanation_text(self.mission, self.alphabet); })
-      .def("picture",
-           [](const Formula& self) { return automaton_picture(self.mission, self.alphabet); })
-      .def("is_recurring", [](const Formula& self) { return self.mission.is_recurring(); })
-      .def(
-          "label",
-          [](const Formula& self, const Names& names) { return self.alphabet.find(names); },
-          "names"_a)
-      .def("reset", [](Formula& self) { self.tracker.reset(); })
-      .def("step", &Formula::step, "names"_a)
-      .def("outcome",
-           [](const Formula& self) {
-             return name_of(self.tracker ? judge(*self.tracker) : Outcome::pending);
-           })
-      .def("visits", [](const Formula& self) -> std::optional<long> {
-        if (!self.mission.has_visits()) return std::nullopt;
-        return self.tracker ? self.tracker->visits() : 0;
-      });
+  bind_alphabet(module);
+  bind_formula(module);
+  bind_trace(module);
 
-  nb::class_<Referees>(module, "Referees")
-      .def(nb::init<const Formula&, int>(), "formula"_a, "copies"_a, nb::keep_alive<1, 2>())
+  nb::class_<Referees> referees(module, "Referees");
+  referees.def(nb::init<SharedFormula, int>(), "formula"_a, "copies"_a)
       .def("rule", &Referees::rule, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
            "terminated"_a, "truncated"_a)
       .def("outcomes", [](const Referees& self) { return array_of(self.outcomes); });
+  bind_pickling(referees, [](const Referees& self) {
+    return nb::make_tuple(self.formula, self.outcomes.size());
+  });
 }
 
 }  // namespace genz::python

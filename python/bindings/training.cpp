@@ -30,21 +30,23 @@ std::shared_ptr<const Policy> train_policy(const World& world, const std::string
 }  // namespace
 
 void bind_training(nb::module_& module) {
-  nb::class_<Policy>(module, "Policy", "A trained network, with all that it takes to run it.")
-      .def_static("load", &Policy::load, "path"_a,
-                  "Reads a policy file, or the one in a run's folder.")
+  nb::class_<Policy>(module, "Policy")
+      .def_static("load", &Policy::load, "path"_a)
       .def_static(
           "import_weights",
           [](const std::filesystem::path& path) -> std::shared_ptr<const Policy> {
             return std::make_shared<GenzPolicy>(import_weights(path));
           },
-          "path"_a, "Converts the GenZ-LTL authors' weights, saved as safetensors.")
-      .def(
-          "save", &Policy::save, "path"_a, nb::kw_only(), "overwrite"_a = false,
-          "Writes a .safetensors file, or else policy.safetensors in a folder, and gives its path.")
-      .def_ro("method", &Policy::method, "The method that trained it.")
-      .def_ro("world", &Policy::world_name, "The world that it was trained in.")
-      .def_ro("recipe", &Policy::recipe, "Every setting of its training, as a preset file.");
+          "path"_a)
+      .def_static(
+          "parse",
+          [](const nb::bytes& file) { return Policy::parse(view_of(file), "in a pickle"); },
+          "file"_a)
+      .def("serialize", [](const Policy& self) { return to_bytes(self.serialize()); })
+      .def("save", &Policy::save, "path"_a, "overwrite"_a)
+      .def_ro("method", &Policy::method)
+      .def_ro("world", &Policy::world_name)
+      .def_ro("recipe", &Policy::recipe);
 
   module.def("train", train_policy, "world"_a, "method"_a, "preset"_a, "settings"_a, "seed"_a,
              "threads"_a, "folder"_a, "resume"_a, "overwrite"_a, "callback"_a.none(),

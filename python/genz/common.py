@@ -1,7 +1,6 @@
 """What the package's modules share."""
 
 import os
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,12 +12,16 @@ Path = str | os.PathLike[str]
 Array = NDArray[Any]
 Info = dict[str, Any]
 
-Label = str | Iterable[str]
-"""The names that are true at one step. One name may stand alone."""
-
 OUTCOMES = np.array(_engine.outcome_names())
 """By the engine's numbers for them."""
 
 
-def names_of(label: Label) -> list[str]:
-    return [label] if isinstance(label, str) else list(label)
+def restore(version: str, kind: Any, arguments: tuple[Any, ...], saved: bytes) -> Any:
+    """Unpickles an object of the engine's that is part of the way through a trace."""
+    if version != _engine.version:
+        raise _engine.InputError(
+            f"genz {version} pickled this, and genz {_engine.version} cannot carry it on"
+        )
+    restored = kind(*arguments)
+    restored.restore(saved)
+    return restored

@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _engine
-from .common import Label, Path, names_of
+from .arguments import as_flag, as_floats, as_path, as_text
+from .common import Path
 from .following import request_for
 from .gym_world import GymWorld
+from .labels import Label, names_of
+from .policies import Policy
 
 
 class Agent:
@@ -26,12 +29,13 @@ class Agent:
         self,
         formula: str,
         *,
-        policy: _engine.Policy | Path | None = None,
+        policy: Policy | Path | None = None,
         world: GymWorld | Path | None = None,
         allow_misfit: bool = False,
     ) -> None:
         request = request_for({"policy": policy, "world": world, "allow_misfit": allow_misfit})
-        self._controller = _engine.Controller(formula, request)
+        self._controller = _engine.Controller(as_text("formula", formula), request)
+        self._propositions = request.propositions()
 
     def step(
         self,
@@ -45,14 +49,16 @@ class Agent:
 
         Only a GymWorld's policy has `channels`, and needs to be told when it has `terminated`.
         """
+        readings = as_floats("readings", readings)
         if channels is not None:
-            readings = np.concatenate([readings, channels], axis=None)
-        readings = np.asarray(readings, np.float32)
-        return self._controller.step(readings, names_of(label), bool(terminated))
+            readings = np.concatenate([readings, as_floats("channels", channels)], axis=None)
+        return self._controller.step(
+            readings, names_of(label, self._propositions), bool(terminated)
+        )
 
     def follow(self, formula: str) -> None:
         """Replaces the formula. The next step is position 0 of its trace."""
-        self._controller.follow(formula)
+        self._controller.follow(as_text("formula", formula))
 
     def reset(self) -> None:
         """Starts the same formula again."""
@@ -63,11 +69,12 @@ def export(
     formula: str | None = None,
     *,
     out: Path,
-    policy: _engine.Policy | Path | None = None,
+    policy: Policy | Path | None = None,
     world: GymWorld | Path | None = None,
     allow_misfit: bool = False,
     overwrite: bool = False,
 ) -> list[pathlib.Path]:
     """Writes policy.onnx and, given a formula, mission.json. Gives their paths."""
     request = request_for({"policy": policy, "world": world, "allow_misfit": allow_misfit})
-    return _engine.export(formula, request, out, overwrite)
+    formula = None if formula is None else as_text("formula", formula)
+    return _engine.export(formula, request, as_path("out", out), as_flag("overwrite", overwrite))

@@ -1,12 +1,15 @@
 """Following a formula or a suite, and the results."""
 
 import json
-import os
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from . import _engine
-from .common import Path
-from .gym_world import GymWorld
+from .arguments import as_flag, as_integer, as_name, as_seed, as_text
+from .common import Info, Path
+from .gym_world import GymWorld, world_name
+from .policies import Policy
 
 if TYPE_CHECKING:
     import pandas
@@ -17,7 +20,7 @@ class Options(TypedDict, total=False):
 
     world: GymWorld | Path | None
     """A built-in name, a world file or your own environment; "zones" by default."""
-    policy: _engine.Policy | Path | None
+    policy: Policy | Path | None
     """By default the bundled one that fits, or else one that is trained for the world."""
     method: str | None
     """One of "genz", "ltl2action", "gcrl", "deepltl" or "rad"."""
@@ -35,24 +38,34 @@ class Options(TypedDict, total=False):
     """A file for the first episodes, as an animated SVG."""
 
 
+_CHECKS: dict[str, Callable[[str, Any], object]] = {
+    "world": lambda _, world: world_name(world),
+    "policy": as_name,
+    "method": as_text,
+    "allow_misfit": as_flag,
+    "planner": as_text,
+    "written_order": as_flag,
+    "switching": as_flag,
+    "episodes": partial(as_integer, low=1),
+    "horizon": as_integer,
+    "seed": as_seed,
+    "threads": as_integer,
+    "trace": as_name,
+    "picture": as_name,
+}
+
+
 def request_for(options: Options) -> _engine.Request:
     request = _engine.Request()
     for name, value in options.items():
-        if name not in Options.__annotations__:
-            raise TypeError(
-                f"unknown option {name!r}; choose from {', '.join(Options.__annotations__)}"
-            )
-        if isinstance(value, _engine.Policy):
-            request.trained = value
-        elif isinstance(value, GymWorld):
+        if name not in _CHECKS:
+            raise TypeError(f"unknown option {name!r}; choose from {', '.join(_CHECKS)}")
+        if name == "policy" and isinstance(value, Policy):
+            request.trained = value._policy
+        elif name == "world" and isinstance(value, GymWorld):
             request.given_world = value._world
         elif value is not None:
-            try:
-                setattr(
-                    request, name, os.fspath(value) if isinstance(value, os.PathLike) else value
-                )
-            except TypeError:
-                raise _engine.InputError(f"{name} cannot be {value!r}") from None
+            setattr(request, name, _CHECKS[name](name, value))
     return request
 
 
@@ -63,11 +76,23 @@ class _Reported:
         self._report = report
         self._records = records
 
-    def __repr__(self) -> str:
+    @cached_property
+    def _text(self) -> str:
         return self._report.text().rstrip()
 
-    def _repr_svg_(self) -> str | None:
+    @cached_property
+    def _picture(self) -> str | None:
         return self._report.picture() if self._report.can_draw() else None
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_svg_(self) -> str | None:
+        return self._picture
+
+    def __getstate__(self) -> Info:
+        """A copy cannot replay episodes, so it takes the text and the picture ready-made."""
+        return vars(self) | {"_report": None, "_text": self._text, "_picture": self._picture}
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each formula, with the fields of the command line's JSON."""
@@ -101,12 +126,14 @@ class SuiteResult(_Reported):
 
 def run(formula: str, **options: Unpack[Options]) -> Result:
     """Follows a formula, for one episode unless `episodes` says otherwise."""
-    options["world"] = options.get("world") or "zones"
-    return Result(_engine.follow_formula(formula, request_for(options)))
+    if options.get("world") is None:
+        options["world"] = "zones"
+    return Result(_engine.follow_formula(as_text("formula", formula), request_for(options)))
 
 
 def evaluate(suite: Path, **options: Unpack[Options]) -> SuiteResult:
     """Runs a built-in suite or a suite file, for 1,000 episodes a formula by default."""
-    options["world"] = options.get("world") or "zones"
+    if options.get("world") is None:
+        options["world"] = "zones"
     options.setdefault("episodes", 1000)
-    return SuiteResult(_engine.follow_suite(os.fspath(suite), request_for(options)))
+    return SuiteResult(_engine.follow_suite(as_name("suite", suite), request_for(options)))

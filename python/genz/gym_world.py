@@ -1,6 +1,7 @@
 """The user's own Gymnasium environment, as a world to train and run in."""
 
 import json
+import os
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -11,8 +12,11 @@ from gymnasium.vector import VectorEnv
 
 from . import _engine
 from ._engine import InputError
-from .common import Info, Label, names_of
-from .simulations import Env, Sense, Sensor, SingleSimulations, Vector, VectorSimulation
+from .arguments import as_flag, as_integer, as_name, as_text, refuse
+from .common import Info, Path
+from .introspection import Env, Vector, longest_time_limit
+from .labels import Label, each_label, names_of
+from .simulations import Sense, Sensor, SingleSimulations, VectorSimulation
 
 
 def _forward(owner: Any, method: str) -> Callable[..., None]:
@@ -27,8 +31,24 @@ def _describe(space: gymnasium.Space[Any]) -> Info:
         and space.is_bounded()
         and space.low.dtype.kind == "f"
     ):
-        return {"low": space.low.ravel().tolist(), "high": space.high.ravel().tolist()}
+        low, high = (bound.astype(float).ravel().tolist() for bound in (space.low, space.high))
+        if max(map(abs, low + high), default=0) > float(np.finfo(np.float32).max):
+            raise InputError(f"the bounds of the actions must fit 32-bit floats, unlike {space}")
+        return {"low": low, "high": high}
     raise InputError(f"actions must be Discrete, or a Box of floats with bounds, not {space}")
+
+
+def _make_copies(env: Callable[[], Env] | Env, copies: int) -> list[Env]:
+    if isinstance(env, gymnasium.Env):
+        return [env]
+    if not callable(env):
+        refuse("env", "a Gymnasium environment, or a function that makes one", env)
+    envs = [env() for _ in range(copies)]
+    if not isinstance(envs[0], gymnasium.Env):
+        refuse("what the function `env` makes", "a single Gymnasium environment", envs[0])
+    if len({id(one.unwrapped) for one in envs}) < len(envs):
+        raise InputError("the function must make a new environment each time it is called")
+    return envs
 
 
 class GymWorld:
@@ -40,16 +60,17 @@ class GymWorld:
 
     `sense(env, observation, info)` returns three things:
 
-    - the label: the names that are true, or a Boolean array with a flag for each proposition
+    - the label: the names that are true, a dictionary of flags, or a flag for each proposition
     - the agent's own readings, as an array of any shape
     - the channels: an array for each proposition, all of one shape, which says where it is true.
       0 means nothing there, and more means nearer.
 
-    For a vector environment each has a first axis of copies, and the label is flags.
+    For a vector environment each has a first axis of copies; in a dictionary, each value has.
 
     With no channels, or with `encode_subgoal`, the policy sees everything and is told the subgoal
     by flags, which is slower to learn. `labels` lists what can be true together; by default,
-    nothing or any one proposition. `horizon` is by default the environment's limit, or 1,000.
+    nothing or any one proposition. `horizon` is by default the environment's time limit, or
+    1,000.
     """
 
     def __init__(
@@ -63,41 +84,66 @@ class GymWorld:
         horizon: int | None = None,
         encode_subgoal: bool = False,
     ) -> None:
-        self.propositions = names_of(propositions)
-        possible = [[], *self.propositions] if labels is None else labels
-        self.labels = [names_of(label) for label in possible]
+        if not isinstance(propositions, Iterable):
+            refuse("propositions", "a list of names", propositions)
+        names = [propositions] if isinstance(propositions, str | bytes) else propositions
+        self.propositions = [as_text("each of the propositions", name) for name in names]
+        possible = [[], *self.propositions] if labels is None else each_label("labels", labels)
+        self.labels = [names_of(label, self.propositions) for label in possible]
+        if not callable(sense):
+            refuse("sense", "a function", sense)
 
-        simulation: SingleSimulations | VectorSimulation
+        self._simulation: SingleSimulations | VectorSimulation
+        envs: list[Any]
         if isinstance(env, VectorEnv):
-            copies, space, spec = env.num_envs, env.single_action_space, env.spec
-            sensor = Sensor(sense, self.propositions, (copies,))
-            simulation = VectorSimulation(env, sensor)
+            envs = [env]
+            self._copies, space = int(env.num_envs), env.single_action_space
+            sensor = Sensor(sense, self.propositions, (self._copies,))
+            self._simulation = VectorSimulation(env, sensor)
         else:
-            if copies < 1:
-                raise InputError(f"copies must be at least 1, not {copies}")
-            envs = [env] if isinstance(env, gymnasium.Env) else [env() for _ in range(copies)]
-            if len({id(one.unwrapped) for one in envs}) < len(envs):
-                raise InputError("the function must make a new environment each time it is called")
-            copies, space, spec = len(envs), envs[0].action_space, envs[0].spec
+            envs = _make_copies(env, as_integer("copies", copies, 1))
+            self._copies, space = len(envs), envs[0].action_space
             sensor = Sensor(sense, self.propositions, ())
-            simulation = SingleSimulations(envs, sensor)
+            self._simulation = SingleSimulations(envs, sensor)
+        horizon = horizon or min(longest_time_limit(envs) or 1000, _engine.horizon_limit)
 
         flags, readings, channels = sensor.shapes
         channel = int(np.prod(channels[len(flags) :]))
-        blueprint = _describe(space) | {
-            "name": spec.id if spec else "the Gymnasium environment",
+        self._blueprint = _describe(space) | {
+            "name": envs[0].spec.id if envs[0].spec else "the Gymnasium environment",
             "propositions": self.propositions,
             "labels": self.labels,
             "readings": int(np.prod(readings[len(flags) - 1 :])),
             "channel": channel,
-            "encoded": encode_subgoal or channel == 0,
-            "horizon": horizon or (spec and spec.max_episode_steps) or 1000,
+            "encoded": as_flag("encode_subgoal", encode_subgoal) or channel == 0,
+            "horizon": as_integer("horizon", horizon, 1),
         }
+        self._connect()
+
+    def __getstate__(self) -> Info:
+        return {name: value for name, value in vars(self).items() if name != "_world"}
+
+    def __setstate__(self, state: Info) -> None:
+        vars(self).update(state)
+        self._connect()
+
+    def _connect(self) -> None:
         # The garbage collector cannot see into the engine, so the engine must own none of this.
-        self._simulation, lent = simulation, weakref.proxy(simulation)
+        lent = weakref.proxy(self._simulation)
         self._world = _engine.custom_world(
-            json.dumps(blueprint),
-            copies,
+            json.dumps(self._blueprint),
+            self._copies,
             _forward(lent, "reset"),
             _forward(lent, "step"),
         )
+
+
+def world_name(world: object) -> str:
+    """Checks a `world` argument that is not a GymWorld."""
+    if not isinstance(world, str | bytes | os.PathLike):
+        refuse("world", "a name, a file or a genz.GymWorld", world)
+    return as_name("world", world)
+
+
+def engine_world(world: GymWorld | Path) -> _engine.World:
+    return world._world if isinstance(world, GymWorld) else _engine.load_world(world_name(world))

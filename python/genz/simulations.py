@@ -5,15 +5,16 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import concatenate, create_empty_array, iterate
 
 from . import _engine
 from ._engine import InputError
-from .common import Array, Info, names_of
+from .arguments import as_floats
+from .common import Array, Info
+from .introspection import Env, Vector, autoreset_mode_of
+from .labels import flag_rows_of, flags_of
 
-Env = gymnasium.Env[Any, Any]
-Vector = VectorEnv[Any, Any, Any]
 Sense = Callable[[Any, Any, Info], Sequence[Any]]
 """Takes the environment, its observation and its info. See GymWorld."""
 
@@ -34,12 +35,13 @@ class Sensor:
         if not isinstance(sensed, tuple | list) or len(sensed) not in (2, 3):
             raise InputError("sense must return (label, readings, channels) or (label, readings)")
         channels = sensed[2] if len(sensed) == 3 else np.zeros((*self._flags, 0))
-        parts = [self._truths(sensed[0])]
-        for name, part in [("readings", sensed[1]), ("channels", channels)]:
-            try:
-                parts.append(np.asarray(part, dtype=np.float32))
-            except (TypeError, ValueError) as error:
-                raise InputError(f"the {name} are not an array of numbers: {error}") from None
+        parts = [
+            flag_rows_of(sensed[0], self._propositions, self._flags[0])
+            if len(self._flags) > 1
+            else flags_of(sensed[0], self._propositions),
+            as_floats("the readings", sensed[1]),
+            as_floats("the channels", channels),
+        ]
 
         if not self.shapes:
             rank = len(self._flags)
@@ -50,15 +52,8 @@ class Sensor:
                 raise InputError(f"the {name} must have the shape {shape}, not {part.shape}")
         return parts
 
-    def _truths(self, label: Any) -> Array:
-        if len(self._flags) > 1 or getattr(label, "dtype", None) == np.bool_:
-            return np.asarray(label, dtype=bool)
-        names = [] if label is None else names_of(label)
-        if strangers := [name for name in names if name not in self._propositions]:
-            raise InputError(
-                f"the label has {strangers[0]!r}, which is not in {self._propositions}"
-            )
-        return np.array([name in names for name in self._propositions])
+    def for_one_copy(self) -> "Sensor":
+        return Sensor(self._sense, self._propositions, (1,))
 
 
 class SingleSimulations:
@@ -93,6 +88,10 @@ class SingleSimulations:
         frame.set(*self._parts)
         frame.set_endings(*self._endings)
 
+    def label_of(self, env: Env, observation: Any, info: Info) -> Array:
+        """The flags for a step of some other environment."""
+        return self._sensor(env, observation, info)[0]
+
     def _store(self, copy: int, observation: Any, info: Info) -> None:
         sensed = self._sensor(self._envs[copy], observation, info)
         for rows, part in zip(self._parts, sensed, strict=True):
@@ -105,7 +104,7 @@ class VectorSimulation:
     def __init__(self, env: Vector, sensor: Sensor) -> None:
         self._env = env
         self._sensor = sensor
-        self._mode = AutoresetMode(env.metadata.get("autoreset_mode", AutoresetMode.NEXT_STEP))
+        self._mode = autoreset_mode_of(env)
         sensor(env, *env.reset(seed=0))
 
     def reset(self, seed: int, frame: _engine.Frame) -> None:
@@ -114,13 +113,20 @@ class VectorSimulation:
     def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
         actions = _actions(self._env.single_action_space, numbers)
         observation, _, terminated, truncated, info = self._env.step(actions)
-        frame.set_endings(terminated, truncated)
+        frame.set_endings(np.asarray(terminated, bool), np.asarray(truncated, bool))
         ended = np.logical_or(terminated, truncated)
         if self._mode is AutoresetMode.SAME_STEP and ended.any():
             observation, info = self._final(observation, info, ended)
         frame.set(*self._sensor(self._env, observation, info))
         if self._mode is AutoresetMode.DISABLED and ended.any():
             self._env.reset(options={"reset_mask": ended})
+
+    def label_of(self, env: Env, observation: Any, info: Info) -> Array:
+        """The flags for a step of a single environment, which `sense` sees as a vector of one."""
+        space = env.observation_space
+        observation = concatenate(space, [observation], create_empty_array(space, 1))
+        flags: Array = self._sensor.for_one_copy()(env, observation, _as_vector_info(info))[0][0]
+        return flags
 
     def _final(self, observation: Any, info: Info, ended: Array) -> tuple[Any, Info]:
         each = list(iterate(self._env.observation_space, observation))
@@ -131,6 +137,20 @@ class VectorSimulation:
         return observation, _overlay(info, info.get("final_info", {}), ended)
 
 
+def _as_vector_info(info: Info) -> Info:
+    """One copy's info as Gymnasium's vector environments give it, with a mask beside each key."""
+    batched: Info = {}
+    for key, value in info.items():
+        if isinstance(value, dict):
+            batched[key] = _as_vector_info(value)
+        elif isinstance(value, int | float | np.number | np.bool_ | np.ndarray):
+            batched[key] = np.array([value])
+        else:
+            batched[key] = np.fromiter([value], object)
+        batched[f"_{key}"] = np.ones(1, bool)
+    return batched
+
+
 def _overlay(below: Any, above: Any, rows: Array) -> Any:
     """`below`, with these rows of each array taken from `above`."""
     if isinstance(above, dict):
@@ -138,7 +158,10 @@ def _overlay(below: Any, above: Any, rows: Array) -> Any:
     return np.where(rows.reshape(-1, *[1] * (above.ndim - 1)), above, below)
 
 
-def _actions(space: gymnasium.Space[Any], numbers: Array) -> Array:
+def _actions(space: Any, numbers: Array) -> Array:
+    """The engine's 32-bit floats as members of a Discrete or Box space, a row for each copy."""
     if isinstance(space, gymnasium.spaces.Discrete):
-        return np.asarray(numbers.astype(np.int64) + int(space.start))
-    return numbers.reshape(-1, *(space.shape or ())).astype(space.dtype)
+        return (numbers.astype(np.int64) + int(space.start)).astype(space.dtype)
+    # A bound that was rounded to 32 bits may lie outside the space.
+    actions: Array = numbers.reshape(-1, *space.shape).astype(space.dtype)
+    return actions.clip(space.low, space.high, out=actions)

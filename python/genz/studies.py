@@ -1,10 +1,10 @@
-"""Studies over methods, worlds, seeds and settings, and random formulas to try them on."""
+"""Studies over methods, worlds, seeds and settings."""
 
-import os
 import pathlib
 from typing import TYPE_CHECKING
 
 from . import _engine
+from .arguments import as_integer, as_name, as_path
 from .common import Path
 
 if TYPE_CHECKING:
@@ -35,11 +35,6 @@ class StudyResult:
 
 def study(file: Path, *, out: Path, threads: int | None = None) -> StudyResult:
     """Runs a built-in study or a file, doing only what the folder `out` lacks."""
-    return StudyResult(out, *_engine.study(os.fspath(file), out, threads or 0))
-
-
-def sample_formulas(
-    depth: int, *, world: Path = "zones", count: int = 10, avoid: int = 2, seed: int = 0
-) -> list[str]:
-    """Random formulas with `depth` goals in a row, and up to `avoid` hazards before each."""
-    return _engine.sample_formulas(os.fspath(world), depth, avoid, count, seed)
+    out = as_path("out", out)
+    threads = 0 if threads is None else as_integer("threads", threads)
+    return StudyResult(out, *_engine.study(as_name("file", file), out, threads))

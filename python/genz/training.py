@@ -1,12 +1,24 @@
 """Training a policy, and watching it learn."""
 
-import json
-import os
 from collections.abc import Callable, Mapping
 
+from numpy.typing import ArrayLike
+
 from . import _engine
+from .arguments import (
+    as_flag,
+    as_integer,
+    as_json,
+    as_mapping,
+    as_name,
+    as_path,
+    as_seed,
+    as_text,
+    refuse,
+)
 from .common import Path
-from .gym_world import GymWorld
+from .gym_world import GymWorld, engine_world
+from .policies import Policy
 
 Metrics = Mapping[str, float]
 """A row of metrics.csv."""
@@ -17,35 +29,38 @@ def train(
     *,
     method: str = "genz",
     preset: Path = "default",
-    settings: Mapping[str, float | str | list[int]] | None = None,
+    settings: Mapping[str, ArrayLike | Path] | None = None,
     seed: int = 1,
     threads: int | None = None,
     out: Path | None = None,
     resume: bool = False,
     overwrite: bool = False,
     callback: Callable[[Metrics], None] | None = None,
-) -> _engine.Policy:
+) -> Policy:
     """Trains a policy: GenZ-LTL's, or that of "ltl2action", "gcrl", "deepltl" or "rad".
 
     `settings` change the preset, as --set does. With `out`, the run is kept in that folder.
     `callback` gets the metrics up to 200 times; an exception from it stops the run.
     """
-    if not isinstance(world, GymWorld | str | os.PathLike):
-        raise _engine.InputError(f"world must be a name, a file or a genz.GymWorld, not {world!r}")
-    overrides = [f"{key}={json.dumps(value)}" for key, value in (settings or {}).items()]
-    folder = "" if out is None else os.fspath(out)
-    return _engine.train(
-        world._world if isinstance(world, GymWorld) else _engine.load_world(os.fspath(world)),
-        method,
-        os.fspath(preset),
+    if callback is not None and not callable(callback):
+        refuse("callback", "a function", callback)
+    overrides = [
+        as_text("a key of settings", key) + "=" + as_json(f"the setting {key!r}", value)
+        for key, value in as_mapping("settings", settings).items()
+    ]
+    policy = _engine.train(
+        engine_world(world),
+        as_text("method", method),
+        as_name("preset", preset),
         overrides,
-        seed,
-        threads or 0,
-        folder,
-        resume,
-        overwrite,
+        as_seed("seed", seed),
+        0 if threads is None else as_integer("threads", threads),
+        "" if out is None else as_name("out", out),
+        as_flag("resume", resume),
+        as_flag("overwrite", overwrite),
         callback,
     )
+    return Policy(policy)
 
 
 class TensorBoard:
@@ -57,7 +72,7 @@ class TensorBoard:
     def __init__(self, folder: Path) -> None:
         from tensorboardX import SummaryWriter
 
-        self._writer = SummaryWriter(os.fspath(folder))
+        self._writer = SummaryWriter(as_path("folder", folder))
 
     def __call__(self, metrics: Metrics) -> None:
         for name, value in metrics.items():

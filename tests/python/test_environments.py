@@ -65,6 +65,7 @@ def test_the_vector_environment_matches_gymnasiums(name, horizon, mode):
         np.testing.assert_equal(
             list(info.get("final_obs", [])), list(their_info.get("final_obs", []))
         )
+        np.testing.assert_array_equal(info["readings"], their_info["readings"])
         ended = mine[2] | mine[3]
         endings += ended.sum()
         if mode is AutoresetMode.DISABLED and ended.any():
@@ -171,3 +172,80 @@ def test_a_forked_child_can_use_and_delete_a_mujoco_vector_environment(steps):
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def first_truncation(env, limit=200):
+    env.reset(seed=0)
+    action = np.zeros(env.action_space.shape, int)
+    return next((step for step in range(1, limit) if np.all(env.step(action)[3])), None)
+
+
+@pytest.mark.parametrize("mode", [None, "vector_entry_point", "sync"])
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, 75),
+        ({"max_episode_steps": 120}, 120),
+        ({"max_episode_steps": 9}, 9),
+        ({"max_episode_steps": -1}, None),
+        ({"horizon": np.int64(120)}, 120),
+        ({"horizon": 9, "max_episode_steps": 120}, 9),
+    ],
+)
+def test_max_episode_steps_replaces_the_worlds_horizon(mode, options, expected):
+    if mode:
+        env = gymnasium.make_vec("genz/World-v0", 2, mode, world="letter", **options)
+        assert first_truncation(gymnasium.make_vec(env.spec)) == expected
+    else:
+        env = gymnasium.make("genz/World-v0", world="letter", **options)
+    assert first_truncation(env) == expected
+
+
+def test_the_spec_has_the_time_limit_and_makes_it_again():
+    for options, expected in [({}, 75), ({"max_episode_steps": 120}, 120)]:
+        spec = gymnasium.make("genz/Letter-v0", **options).spec
+        assert spec.max_episode_steps == first_truncation(gymnasium.make(spec)) == expected
+
+
+@pytest.fixture(params=[gymnasium.make, lambda name: gymnasium.make_vec(name, np.int64(3))])
+def zones(request):
+    return request.param("genz/Zones-v0")
+
+
+def layouts(env, seed=None):
+    return [env.reset(seed=seed)[0].tolist(), env.reset()[0].tolist()]
+
+
+def test_the_environments_own_seed_replays_it(zones):
+    first = layouts(zones)
+    seed = zones.np_random_seed
+    assert seed >= 2**64
+    assert layouts(zones, seed) == first != layouts(zones, seed + 2**64)
+    assert layouts(zones, np.uint8(7)) == layouts(zones, 7)
+    assert zones.np_random_seed == 7
+
+
+def test_an_assigned_generator_decides_the_layouts(zones):
+    seen = []
+    for seed in (1, 1, 2):
+        zones.np_random = np.random.default_rng(seed)
+        seen.append(layouts(zones))
+    assert seen[0] == seen[1] != seen[2]
+
+
+def test_small_seeds_keep_their_layouts():
+    env = gymnasium.make("genz/Letter-v0").unwrapped
+    env.reset(seed=5)
+    rows = [env.layout()["grid"][0]]
+    env.reset()
+    assert [*rows, env.layout()["grid"][0]] == ["..dji.a", "..l..f."]  # as in 0.2.1
+
+
+def test_a_vector_environment_takes_arrays_and_lists():
+    env = gymnasium.make_vec("genz/Letter-v0", 2)
+    expected = env.reset(seed=4)[0]
+    np.testing.assert_array_equal(env.reset(seed=np.arange(4, 6))[0], expected)
+    observation = env.reset(options={"reset_mask": [0, 1]})[0]
+    assert (observation == expected).all(axis=(1, 2, 3)).tolist() == [True, False]
+    assert env.layout(np.int64(1)) != env.layout()
+    assert "readings" not in gymnasium.make_vec("genz/Letter-v0", 2, readings=False).reset()[1]

@@ -1,7 +1,12 @@
+import inspect
+import itertools
+
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.vector import AutoresetMode, SyncVectorEnv
+from gymnasium.spaces import Box, Discrete
+from gymnasium.vector import AsyncVectorEnv, AutoresetMode, SyncVectorEnv
+from gymnasium.wrappers import RecordEpisodeStatistics, TimeLimit
 
 import genz
 
@@ -144,3 +149,125 @@ def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
         with pytest.raises(genz.InputError, match=cause):
             call()
     assert "success" in repr(genz.run("F a", world=world, policy=policy))
+
+
+class Line(gymnasium.Env):
+    """Cells 0 to 6, of which either end finishes the episode. Action 0 is left."""
+
+    metadata = {"render_modes": []}
+    observation_space, action_space = Box(0, 6, (1,)), Discrete(2)
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.cell = int(self.np_random.integers(2, 5))
+        return np.float32([self.cell]), {}
+
+    def step(self, action):
+        self.cell += 1 if action else -1
+        return np.float32([self.cell]), 0.0, self.cell in (0, 6), False, {}
+
+
+def sense_line(env, observation, info):
+    offsets = np.float32([0, 6]) - observation[..., :1]
+    sides = np.stack([offsets < 0, offsets > 0], -1)
+    return offsets == 0, observation, sides * np.exp(-abs(offsets) / 6)[..., None]
+
+
+def line_world(env, sense=sense_line):
+    return genz.GymWorld(env, ["left", "right"], sense, copies=16)
+
+
+@pytest.fixture(scope="module")
+def line_policy():
+    return train(line_world(Line), 8000)
+
+
+@pytest.mark.parametrize("wrap", [lambda env: env, gymnasium.vector.VectorWrapper])
+@pytest.mark.parametrize(("mode", "later"), list(itertools.permutations(AutoresetMode, 2)))
+def test_a_later_vector_environment_does_not_change_the_mode(line_policy, wrap, mode, later):
+    env = SyncVectorEnv([Line] * 4, autoreset_mode=mode)
+    SyncVectorEnv([Line] * 4, autoreset_mode=later)
+    world = line_world(wrap(env))
+    assert genz.run("F right", world=world, policy=line_policy, episodes=32).success == 1
+    train(world, 500)
+
+
+def test_an_observation_wrapper_is_refused_under_same_step_autoreset():
+    env = SyncVectorEnv([Line] * 4, autoreset_mode=AutoresetMode.SAME_STEP)
+    SyncVectorEnv([Line] * 4)
+    # From 1.4, Gymnasium refuses it first.
+    with pytest.raises(ValueError, match="autoreset"):
+        line_world(gymnasium.wrappers.vector.TransformObservation(env, lambda seen: 6 - seen))
+
+
+@pytest.mark.parametrize(
+    "reform",
+    [
+        lambda flags: {"right": flags[:, 1], "_right": np.ones(4, bool), "left": flags[:, 0]},
+        lambda flags: [{"left": left, "right": right} for left, right in flags],
+        lambda flags: [np.array(["left", "right"])[row] for row in flags],
+        lambda flags: flags.astype(np.float32),
+    ],
+)
+def test_a_vector_environments_label_may_have_any_form(line_policy, reform):
+    def reformed(*arguments):
+        flags, *rest = sense_line(*arguments)
+        return reform(flags), *rest
+
+    world = line_world(SyncVectorEnv([Line] * 4), reformed)
+    assert genz.run("F right", world=world, policy=line_policy, episodes=8).success == 1
+
+
+class Endless(Line):
+    def step(self, action):
+        return np.float32([3]), 0.0, False, False, {}
+
+
+@pytest.mark.parametrize(
+    ("make", "horizon"),
+    [
+        (Endless, 1000),
+        (lambda: TimeLimit(Endless(), 1500), 1500),
+        (lambda: RecordEpisodeStatistics(TimeLimit(TimeLimit(Endless(), 30), 1500)), 30),
+        (lambda: SyncVectorEnv([lambda: TimeLimit(Endless(), 1500)] * 2), 1500),
+        (lambda: AsyncVectorEnv([lambda: TimeLimit(Endless(), 1500)]), 1500),
+        (lambda: AsyncVectorEnv([Endless]), 1000),
+        (lambda: gymnasium.make_vec("CartPole-v1", 2), 500),
+        (lambda: gymnasium.make_vec("CartPole-v1", 2, max_episode_steps=1500), 1500),
+        (lambda: gymnasium.make_vec("CartPole-v1", 2, "sync", max_episode_steps=1500), 1500),
+        (lambda: gymnasium.make_vec("CartPole-v1", 2, "sync", max_episode_steps=-1), 1000),
+        (lambda: gymnasium.vector.VectorWrapper(gymnasium.make_vec("CartPole-v1", 2)), 500),
+    ],
+)
+def test_the_horizon_is_the_environments_time_limit(make, horizon):
+    env = make()
+    world = line_world(env)
+    result = genz.run("G !right", world=world, policy=train(world, 1))
+    env.close()
+    assert result.record["horizon"] == horizon
+
+
+SPACES = [
+    Box(-0.1, 0.1, (2,), np.float64),
+    Box(np.float16(-0.1), np.float16(0.3), (2, 2), np.float16),
+    Discrete(3, start=-5),
+]
+if "dtype" in inspect.signature(Discrete).parameters:
+    SPACES += [Discrete(3, dtype=np.int32), Discrete(200, start=50, dtype=np.uint8)]
+
+
+@pytest.mark.parametrize("vectorised", [False, True])
+@pytest.mark.parametrize("space", SPACES, ids=str)
+def test_actions_stay_inside_their_space(space, vectorised):
+    actions = []
+
+    class Strict(Endless):
+        action_space = space
+
+        def step(self, action):
+            actions.append(action)
+            return super().step(action)
+
+    train(line_world(SyncVectorEnv([Strict] * 4) if vectorised else Strict), 1)
+    assert len(np.unique(actions)) > 1
+    assert all(space.contains(action) for action in actions)

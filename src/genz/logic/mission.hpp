@@ -22,6 +22,9 @@ class Mission {
   [[nodiscard]] const std::string& reading() const { return reading_; }  ///< with its brackets
   [[nodiscard]] const Monitor& monitor() const { return monitor_; }
 
+  /// Accepts the traces that satisfy the formula.
+  [[nodiscard]] const Automaton& accepts() const { return accepts_; }
+
   /// The goals of its top-level `GF` parts, in the order written.
   [[nodiscard]] const std::vector<std::string>& goals() const { return goals_; }
 
