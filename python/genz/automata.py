@@ -79,7 +79,7 @@ class Automaton:
         kind = "deterministic" if self.deterministic else "nondeterministic"
         return (
             f"<{kind} Büchi automaton for {self._formula.reading()}: "
-            f"{self._formula.states()} states, {len(self.labels)} labels>"
+            f"states={self._formula.states()}, labels={len(self.labels)}>"
         )
 
     def _state(self, index: int) -> State:

@@ -20,6 +20,11 @@ _FORMS = "names, a dictionary of flags, or a flag for each proposition"
 
 def names_of(label: Any, propositions: Sequence[str] | None = None) -> list[str]:
     """The names that are true in a label. Flags in a row need `propositions`, for their order."""
+    # The usual form, which a control loop gives at every tick, needs none of the checks below.
+    if type(label) in (list, tuple) and all(
+        type(name) is str and name in (propositions or ()) for name in label
+    ):
+        return list(label)
     if (flags := _flags_by_name(label)) is not None:
         _require_known(flags, propositions)
         return [name for name in flags if as_flag(f"the label's {name!r}", flags[name])]
@@ -62,6 +67,8 @@ def flag_rows_of(labels: Any, propositions: Sequence[str], copies: int) -> Array
     if (columns := _flags_by_name(labels)) is None:
         if getattr(labels, "ndim", 0) == 2 and np.asarray(labels).dtype.kind in "biuf":
             return as_flags("the label", labels)
+        if isinstance(labels, str | bytes):
+            refuse("a vector environment's label", "one for each copy", labels)
         each = each_label("a vector environment's label", labels)
         return np.array([flags_of(label, propositions) for label in each])
 

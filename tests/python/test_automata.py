@@ -134,7 +134,7 @@ def test_the_objects_of_a_small_formula():
     )
     assert [state.subgoals for state in monitor.automaton.states] == [subgoals, ()]
     assert (
-        repr(monitor.automaton) == "<deterministic Büchi automaton for !a U b: 2 states, 3 labels>"
+        repr(monitor.automaton) == "<deterministic Büchi automaton for !a U b: states=2, labels=3>"
     )
     assert monitor.state == package.MonitorState("pending", None, 0, subgoals, (("a",),))
     monitor.step("b")

@@ -94,6 +94,8 @@ def test_a_saved_policy_drives_an_agent_with_no_world(tmp_path):
         (lambda f, r, c: (f, r, c[:, :2]), genz.InputError, r"\(32, 3, 4\), not \(32, 2, 4\)"),
         (lambda f, r, c: (f, r, -c), genz.InputError, "is negative"),
         (lambda f, r, c: (f | True, r, c), genz.InputError, "{a, b, c}, which is not among"),
+        (lambda f, r, c: ("a", r, c), genz.InputError, "one for each copy"),
+        (lambda f, r, c: (f * 0.5 + 0.25, r, c), genz.InputError, "each True or False"),
         (lambda f, r, c: None, genz.InputError, "sense must return"),
         (lambda f, r, c: 1 / 0, ZeroDivisionError, "division"),
     ],

@@ -57,12 +57,13 @@ bool is_equivalent(const Automaton& deterministic, const Mission& mission,
 }
 
 /// The monitor's states, with edges that guess a run of the formula's own automaton, and then that
-/// automaton's states, degeneralised. An accepting run passes its first mark again and again, so
-/// guessing on those edges is enough.
+/// automaton's states, degeneralised. An accepting run ends among states on accepting cycles, and
+/// passes the first mark there again and again, so guessing on those edges is enough.
 Automaton with_guesses(const Automaton& monitor_table, const Explanation& explanation,
                        const Mission& mission) {
   const Automaton& accepts = mission.accepts();
   const Patrol degeneralised({}, {}, accepts, accepts.marks());
+  const std::vector<bool> recurrent = accepts.recurrent();
   const int own = monitor_table.states();
   Numbering guessed;
   Automaton result(accepts.labels(), 1);
@@ -73,7 +74,7 @@ Automaton with_guesses(const Automaton& monitor_table, const Explanation& explan
         if (explanation.states[edge.target].satisfied) continue;
         for (const int run : mission.monitor().runs(explanation.originals[state])) {
           for (const Edge& guess : accepts.next(run, label)) {
-            if (accepts.marks() == 0 || (guess.marks & 1) != 0)
+            if (recurrent[guess.target] && (accepts.marks() == 0 || (guess.marks & 1) != 0))
               result.add({own + guessed({degeneralised.entry(guess.target, 0)}), 0});
           }
         }
