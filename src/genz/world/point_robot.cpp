@@ -116,8 +116,6 @@ void step_robots(Real* table, std::size_t stride, std::size_t count) {
     store(robots.x_speed, column::x_speed);
     store(robots.y_speed, column::y_speed);
     store(robots.turn_speed, column::turn_speed);
-    store(robots.cosine, column::cosine);
-    store(robots.sine, column::sine);
     store(sensed.forward, column::forward_acceleration);
     store(sensed.side, column::side_acceleration);
   });

@@ -19,9 +19,10 @@ enum Column : int {  // NOLINT(performance-enum-size): it indexes columns
   thrust,
   turn,
   moving,
-  // Written by step(). The accelerations are in the body frame.
+  // Of the heading.
   cosine,
   sine,
+  // Written by step(), in the body frame.
   forward_acceleration,
   side_acceleration,
   column_count

@@ -91,8 +91,6 @@ void ZoneBatch::start_from(int lane, const State& state) {
   for (int column = 0; column < robot::column_count; ++column) {
     robots_[column][lane] = column < std::ssize(state) ? state[column] : 0;
   }
-  robots_[robot::cosine][lane] = std::cos(state[robot::heading]);
-  robots_[robot::sine][lane] = std::sin(state[robot::heading]);
   if (simulation_) simulation_->place(lane, state);
   for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster)
     position_cluster(lane, cluster);
@@ -112,10 +110,18 @@ void ZoneBatch::position_cluster(int lane, int index) {
   const bool turned = !cluster.fixed && cluster.discs.size() > 1;
   const float cosine = turned ? std::cos(pose.heading) : 1;
   const float sine = turned ? std::sin(pose.heading) : 0;
-  for (int beacon = zones_.cluster_beacons[index]; beacon < zones_.cluster_beacons[index + 1];
-       ++beacon) {
+  const int first = zones_.cluster_beacons[index];
+  const int faces = first + static_cast<int>(cluster.discs.size());
+  for (int beacon = first; beacon < faces; ++beacon) {
     const auto [x, y, radius] = Circle(zones_.beacons[beacon]);
     own.beacons[beacon] = {pose.x + cosine * x - sine * y, pose.y + sine * x + cosine * y, radius};
+  }
+  const std::complex<float> origin(own.beacons[first].x, own.beacons[first].y);
+  const std::complex<float> last(own.beacons[faces - 1].x, own.beacons[faces - 1].y);
+  for (int beacon = faces; beacon < zones_.cluster_beacons[index + 1]; ++beacon) {
+    const Beacon& fixed = zones_.beacons[beacon];
+    const auto point = origin + fixed.along * (last - origin) + fixed.shift;
+    own.beacons[beacon] = {point.real(), point.imag(), fixed.radius};
   }
   mark_centres(lane, index);
 }
@@ -153,6 +159,8 @@ void ZoneBatch::step(ColumnView actions, std::span<const std::uint8_t> active) {
 }
 
 void ZoneBatch::touch(int first_lane, int count) {
+  const ColumnView robots = robots_.from_row(first_lane);
+  find_directions(robots[robot::heading], count, robots[robot::cosine], robots[robot::sine]);
   find_contacts(marks_, centres_.from_row(first_lane), robots_.from_row(first_lane), count,
                 contacts_.from_row(first_lane));
   const float* x = robots_[robot::x];

@@ -56,6 +56,16 @@ void find_contacts(std::span<const DiscMark> discs, ColumnView centres, ColumnVi
   });
 }
 
+void find_directions(const float* headings, std::size_t count, float* cosines, float* sines) {
+  for_each_piece(count, [=](auto piece) HWY_ATTR {
+    Vector sine;
+    Vector cosine;
+    hn::SinCos(Floats(), piece.load(headings), sine, cosine);
+    piece.store(cosine, cosines);
+    piece.store(sine, sines);
+  });
+}
+
 }  // namespace genz::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -67,6 +77,11 @@ void Lidar::flush() {
   HWY_DYNAMIC_DISPATCH(draw_echoes)
   (x_.data(), y_.data(), offset_.data(), falloff_.data(), std::span(bins_).first(count_));
   count_ = 0;
+}
+
+HWY_EXPORT(find_directions);
+void find_directions(const float* headings, std::size_t count, float* cosines, float* sines) {
+  HWY_DYNAMIC_DISPATCH(find_directions)(headings, count, cosines, sines);
 }
 
 HWY_EXPORT(find_contacts);

@@ -42,6 +42,9 @@ class Lidar {
   int count_ = 0;
 };
 
+/// Writes the cosine and the sine of each heading.
+void find_directions(const float* headings, std::size_t count, float* cosines, float* sines);
+
 /// A disc as the contact test needs it.
 struct DiscMark {
   float radius;

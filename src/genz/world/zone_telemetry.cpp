@@ -46,8 +46,6 @@ void ZoneBatch::mimic(int lane, const float* row, Label label) {
   Lane& own = lanes_[lane];
   noise_ = 0;  // real readings bring their own
   for (const robot::Column column : body_columns) robots_[column][lane] = *row++;
-  robots_[robot::cosine][lane] = std::cos(robots_[robot::heading][lane]);
-  robots_[robot::sine][lane] = std::sin(robots_[robot::heading][lane]);
   if (std::isnan(own.station.x)) own.station = {robots_[robot::x][lane], robots_[robot::y][lane]};
 
   const auto centre = [&](int zone) { return std::complex(row[2 * zone], row[2 * zone + 1]); };
