@@ -11,7 +11,7 @@ target_link_libraries(genz_bench PRIVATE genz_deploy genz_study benchmark::bench
                                          genz_onednn ${SPOT_LIBRARY} ${BDDX_LIBRARY})
 set_target_properties(genz_bench PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR})
 
-# limit.cpp counts the engine's arithmetic on its way to these. The last is multiply(SmallProduct).
-foreach(symbol dnnl_primitive_execute dnnl_sgemm mj_step _ZN4genz8multiplyERKNS_12SmallProductE)
+# limit.cpp counts the engine's arithmetic on its way to these. The last is multiply(SmallMatMul).
+foreach(symbol dnnl_primitive_execute dnnl_sgemm mj_step _ZN4genz8multiplyERKNS_11SmallMatMulE)
   target_link_options(genz_bench PRIVATE LINKER:--wrap=${symbol})
 endforeach()

@@ -63,14 +63,14 @@ class TimedAgent final : public Agent {
   TimedAgent(std::unique_ptr<Agent> agent, std::vector<double>& seconds)
       : agent_(std::move(agent)), seconds_(seconds) {}
 
-  [[nodiscard]] Sensors sensors() const override { return agent_->sensors(); }
-  [[nodiscard]] std::optional<Label> goal(int lane) const override { return agent_->goal(lane); }
-  void begin(Batch& batch, int lane, Tracker& tracker) override {
-    seconds_.push_back(seconds_of([&] { agent_->begin(batch, lane, tracker); }));
+  [[nodiscard]] ObservationForm sensors() const override { return agent_->sensors(); }
+  [[nodiscard]] std::optional<Label> goal(int env) const override { return agent_->goal(env); }
+  void begin(VectorEnv& batch, int env, MonitorState& monitor) override {
+    seconds_.push_back(seconds_of([&] { agent_->begin(batch, env, monitor); }));
   }
-  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+  void act(VectorEnv& batch, std::span<MonitorState> monitors, std::span<const std::uint8_t> active,
            ColumnView actions) override {
-    seconds_.push_back(seconds_of([&] { agent_->act(batch, trackers, active, actions); }));
+    seconds_.push_back(seconds_of([&] { agent_->act(batch, monitors, active, actions); }));
   }
 
  private:

@@ -11,8 +11,8 @@
 #include "genz/core/files.hpp"
 #include "genz/core/random.hpp"
 #include "genz/core/threads.hpp"
-#include "genz/nn/product.hpp"
-#include "genz/nn/small_product.hpp"
+#include "genz/nn/matmul.hpp"
+#include "genz/nn/small_matmul.hpp"
 #include "measure.hpp"
 
 namespace genz::bench {
@@ -36,11 +36,11 @@ struct Work {
 thread_local Work done;
 
 template <class Answer>
-Answer ask(const dnnl_exec_arg_t& argument, dnnl_query_t question) {
+Answer ask(const dnnl_exec_arg_t& argument, dnnl_query_t query) {
   const_dnnl_memory_desc_t description = nullptr;
   dnnl_memory_get_memory_desc(argument.memory, &description);
   Answer answer{};
-  dnnl_memory_desc_query(description, question, static_cast<void*>(&answer));
+  dnnl_memory_desc_query(description, query, static_cast<void*>(&answer));
   return answer;
 }
 
@@ -71,11 +71,11 @@ dnnl_status_t __wrap_dnnl_sgemm(char left_form, char right_form, long rows, long
                            right, right_stride, kept, result, result_stride);
 }
 
-void __real__ZN4genz8multiplyERKNS_12SmallProductE(const SmallProduct& product);
-void __wrap__ZN4genz8multiplyERKNS_12SmallProductE(const SmallProduct& product) {
+void __real__ZN4genz8multiplyERKNS_11SmallMatMulE(const SmallMatMul& product);
+void __wrap__ZN4genz8multiplyERKNS_11SmallMatMulE(const SmallMatMul& product) {
   done.own[Work::fp32_flops] +=
       static_cast<double>(2 * product.rows * product.columns * product.depth);
-  __real__ZN4genz8multiplyERKNS_12SmallProductE(product);
+  __real__ZN4genz8multiplyERKNS_11SmallMatMulE(product);
 }
 
 decltype(mj_step) __real_mj_step;
@@ -97,7 +97,7 @@ double matrix_peak(Precision precision) {
   for (int attempt = 0; attempt < 10; ++attempt) {
     const double seconds = seconds_of([&] {
       pool.run(pool.size(), [&](int /*thread*/) {
-        const Product product({rows, side, side, precision, precision});
+        const MatMul product({rows, side, side, precision, precision});
         const Matrix left(rows, side, precision);
         const Matrix right(side, side, precision);
         Matrix result(rows, side, precision);

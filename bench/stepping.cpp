@@ -12,81 +12,81 @@
 namespace genz::bench {
 namespace {
 
-void zone_steps(benchmark::State& state, Sensors sensors) {
-  constexpr int lanes = 256;
+void zone_steps(benchmark::State& state, ObservationForm sensors) {
+  constexpr int envs = 256;
   constexpr int steps = 200;
   const auto world = load_world("zones");
-  const auto batch = world->batch(lanes, sensors);
-  const Columns actions(2, lanes);
-  const Columns robots(point_robot::column_count, lanes);
+  const auto batch = world->batch(envs, sensors);
+  const Columns actions(2, envs);
+  const Columns robots(point_robot::column_count, envs);
   Random random(1);
-  for (int lane = 0; lane < lanes; ++lane) {
-    batch->reset(lane, random.fork(lane));
-    batch->attend(lane, {only(1), only(2) | only(3) | only(4)});
-    robots[point_robot::thrust][lane] = actions[0][lane] = random.uniform(-1, 1);
-    robots[point_robot::turn][lane] = actions[1][lane] = random.uniform(-1, 1);
-    robots[point_robot::moving][lane] = 1;
+  for (int env = 0; env < envs; ++env) {
+    batch->reset(env, random.fork(env));
+    batch->set_subgoal(env, {only(1), only(2) | only(3) | only(4)});
+    robots[point_robot::thrust][env] = actions[0][env] = random.uniform(-1, 1);
+    robots[point_robot::turn][env] = actions[1][env] = random.uniform(-1, 1);
+    robots[point_robot::moving][env] = 1;
   }
-  const std::vector<std::uint8_t> active(lanes, 1);
-  std::vector<float> readings(static_cast<std::size_t>(lanes) * world->readings(sensors).size());
+  const std::vector<std::uint8_t> active(envs, 1);
+  std::vector<float> readings(static_cast<std::size_t>(envs) * world->readings(sensors).size());
   for ([[maybe_unused]] const auto iteration : state) {
     for (int step = 0; step < steps; ++step) {
       batch->step(actions, active);
-      batch->observe(batch->every_lane, readings.data());
+      batch->observe(batch->every_env, readings.data());
     }
-    for (const int lane : batch->every_lane) batch->restart(lane);
+    for (const int env : batch->every_env) batch->restart(env);
   }
-  state.counters["steps"] = {lanes * steps, benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["steps"] = {envs * steps, benchmark::Counter::kIsIterationInvariantRate};
   const double physics = seconds_of([&] {
     for (int step = 0; step < 50 * steps; ++step)
-      point_robot::step(robots.data, robots.stride, lanes);
+      point_robot::step(robots.data, robots.stride, envs);
   });
   state.SetLabel(
-      std::format("one core; goal 5M/s; physics alone {:.0f}M/s", 50e-6 * lanes * steps / physics));
+      std::format("one core; goal 5M/s; physics alone {:.0f}M/s", 50e-6 * envs * steps / physics));
 }
 
 /// Steps a world with its readings, and then the same robots with the same controls in bare MuJoCo.
 void robot_steps(benchmark::State& state, const std::string& name) {
-  constexpr int lanes = 32;
+  constexpr int envs = 32;
   constexpr int steps = 200;
   const auto world = load_world(name);
-  const auto batch = world->batch(lanes, Sensors::compact);
-  const Columns actions(2, lanes);
+  const auto batch = world->batch(envs, ObservationForm::compact);
+  const Columns actions(2, envs);
   Random random(1);
-  for (const int lane : batch->every_lane) {
-    batch->reset(lane, random.fork(lane));
-    batch->attend(lane, {only(1), only(2) | only(3) | only(4)});
-    actions[0][lane] = random.uniform(-1, 1);
-    actions[1][lane] = random.uniform(-1, 1);
+  for (const int env : batch->every_env) {
+    batch->reset(env, random.fork(env));
+    batch->set_subgoal(env, {only(1), only(2) | only(3) | only(4)});
+    actions[0][env] = random.uniform(-1, 1);
+    actions[1][env] = random.uniform(-1, 1);
   }
   const RobotModel& robot = *dynamic_cast<const Zones&>(*world).robot;
   const mjModel* model = robot.model.get();
   const std::shared_ptr<mjData> data(mj_makeData(model), mj_deleteData);
-  const std::vector<std::uint8_t> active(lanes, 1);
-  std::vector<float> readings(lanes * world->readings(Sensors::compact).size());
+  const std::vector<std::uint8_t> active(envs, 1);
+  std::vector<float> readings(envs * world->readings(ObservationForm::compact).size());
 
   double ours = 0;
   double bare = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    for (const int lane : batch->every_lane) batch->restart(lane);
+    for (const int env : batch->every_env) batch->restart(env);
     const double seconds = seconds_of([&] {
       for (int step = 0; step < steps; ++step) {
         batch->step(actions, active);
-        batch->observe(batch->every_lane, readings.data());
+        batch->observe(batch->every_env, readings.data());
       }
     });
     state.SetIterationTime(seconds);
     ours += seconds;
-    for (const int lane : batch->every_lane) {
+    for (const int env : batch->every_env) {
       mj_resetData(model, data.get());
       for (int control = 0; control < 2; ++control)
-        data->ctrl[control] = actions[control][lane] * model->actuator_ctrlrange[2 * control + 1];
+        data->ctrl[control] = actions[control][env] * model->actuator_ctrlrange[2 * control + 1];
       bare += seconds_of([&] {
         for (int step = 0; step < steps * robot.substeps; ++step) mj_step(model, data.get());
       });
     }
   }
-  state.counters["steps"] = {lanes * steps, benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["steps"] = {envs * steps, benchmark::Counter::kIsIterationInvariantRate};
   state.SetLabel(
       std::format("one core; mj_step alone takes {:.0f}% of that, goal 80%", 100 * bare / ours));
 }
@@ -122,8 +122,9 @@ void frames(benchmark::State& state, const std::string& world) {
 }  // namespace
 
 void register_stepping() {
-  benchmark::RegisterBenchmark("zones steps, paper sensors", zone_steps, Sensors::paper);
-  benchmark::RegisterBenchmark("zones steps, compact sensors", zone_steps, Sensors::compact);
+  benchmark::RegisterBenchmark("zones steps, paper sensors", zone_steps, ObservationForm::paper);
+  benchmark::RegisterBenchmark("zones steps, compact sensors", zone_steps,
+                               ObservationForm::compact);
   for (const std::string world : {"zones-mujoco", "zones-car"}) {
     benchmark::RegisterBenchmark(world + " steps", robot_steps, world)
         ->UseManualTime()

@@ -1,6 +1,6 @@
 #include "genz/core/text.hpp"
 #include "genz/methods/genz/import.hpp"
-#include "genz/study/conduct.hpp"
+#include "genz/study/run_study.hpp"
 #include "limit.hpp"
 #include "measure.hpp"
 
@@ -54,7 +54,7 @@ Feature small_study() {
   write_file(file,
              "worlds = ['letter', 'zones']\npreset = 'quick'\nepisodes = 200\n"
              "sampled = {depths = [2, 5], seed = 77}");
-  return {.call = [=] { conduct(Study::load(file), {folder}); },
+  return {.call = [=] { run_study(Study::load(file), {folder}); },
           .command = {"study", file, "--out", folder},
           .python = std::format("genz.study('{}', out='{}')", file, folder),
           .output = folder};

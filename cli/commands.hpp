@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "genz/study/conduct.hpp"
+#include "genz/study/run_study.hpp"
 
 // The commands, once their arguments have been parsed.
 namespace genz::cli {

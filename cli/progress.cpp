@@ -21,9 +21,9 @@ std::function<void(const Progress&)> progress_display() {
       option::BarWidth{20}, option::Fill{"█"}, option::Lead{"█"}, option::Remainder{" "},
       option::ShowPercentage{true}, option::Stream{std::cerr});
 
-  return [terminal, bar, shown = 0, recent = Tally()](Progress progress) mutable {
+  return [terminal, bar, shown = 0, recent = TrainingStatistics()](Progress progress) mutable {
     // One report has too few subgoals for steady rates, so several are pooled.
-    progress.tally = recent += progress.tally;
+    progress.statistics = recent += progress.statistics;
     const int due = static_cast<int>(progress.fraction * (terminal ? bar_updates : plain_updates));
     if (due == shown) return;
     shown = due;

@@ -87,7 +87,7 @@ void study(const std::string& name, StudyOptions options) {
   options.on_note = [](const std::string& note) { std::cerr << "genz: " + note + '\n'; };
   if (const Launch launch = find_launch(); launch.ranks > 1)
     options.share = std::bind_front(share_through_mpi, std::cref(study), launch);
-  const std::optional<StudyOutcome> outcome = conduct(study, options);
+  const std::optional<StudyOutcome> outcome = run_study(study, options);
   if (!outcome) return;
   std::cout << outcome->tables << std::flush;
   options.on_note("the report is " + (options.out / "report.html").string());

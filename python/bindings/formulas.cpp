@@ -4,7 +4,7 @@
 #include "genz/core/error.hpp"
 #include "genz/core/version.hpp"
 #include "genz/logic/formats.hpp"
-#include "genz/logic/referee.hpp"
+#include "genz/logic/formula_reward.hpp"
 #include "genz/logic/sampler.hpp"
 #include "genz/report/explanation.hpp"
 #include "genz/world/world.hpp"
@@ -45,29 +45,29 @@ struct Trace {
 
   void step(const Names& names) {
     const Label label = formula->alphabet.find(names);
-    if (tracker) {
-      tracker->step(label);
+    if (monitor) {
+      monitor->step(label);
     } else {
-      tracker.emplace(formula->mission, label);
+      monitor.emplace(formula->mission, label);
     }
-    run.step(*tracker, [&]() -> const BuchiAutomaton& { return formula->automaton(); });
+    run.step(*monitor, [&]() -> const BuchiAutomaton& { return formula->automaton(); });
   }
 
   void archive(Archive& archive) {
-    bool started = tracker.has_value();
+    bool started = monitor.has_value();
     archive(started, run);
-    if (started) archive(tracker ? *tracker : tracker.emplace(formula->mission, 0));
+    if (started) archive(monitor ? *monitor : monitor.emplace(formula->mission, 0));
   }
 
   SharedFormula formula;
-  std::optional<Tracker> tracker;
+  std::optional<MonitorState> monitor;
   BuchiRun run;
 };
 
 /// A referee that rules on whole arrays of copies.
-struct Referees {
-  Referees(SharedFormula judged, int copies)
-      : formula(std::move(judged)), referee(formula->mission, copies), outcomes(copies) {}
+struct FormulaRewards {
+  FormulaRewards(SharedFormula judged, int copies)
+      : formula(std::move(judged)), formula_reward(formula->mission, copies), outcomes(copies) {}
 
   /// Gives rewards and terminations. Copies that are neither starting nor stepping are left alone.
   auto rule(const Array<Label>& labels, const Array<bool>& starting, const Array<bool>& stepping,
@@ -78,27 +78,28 @@ struct Referees {
     }
     std::vector<double> rewards(outcomes.size());
     std::vector<std::uint8_t> terminated(outcomes.size());
-    for (int lane = 0; lane < std::ssize(outcomes); ++lane) {
-      if (!starting.data()[lane] && !stepping.data()[lane]) continue;
-      const Label label = labels.data()[lane];
+    for (int env = 0; env < std::ssize(outcomes); ++env) {
+      if (!starting.data()[env] && !stepping.data()[env]) continue;
+      const Label label = labels.data()[env];
       if (label >= formula->alphabet.size()) throw InputError("there is no label {}", label);
-      const Ending ending = escaped.data()[lane]     ? Ending::escaped
-                            : ended.data()[lane]     ? Ending::terminated
-                            : truncated.data()[lane] ? Ending::truncated
-                                                     : Ending::none;
-      const Referee::Ruling ruling =
-          starting.data()[lane] ? referee.begin(lane, label) : referee.judge(lane, label, ending);
-      outcomes[lane] = static_cast<std::uint8_t>(ruling.outcome);
-      rewards[lane] = ruling.reward;
-      terminated[lane] = ruling.terminated ? 1 : 0;
+      const Ending ending = escaped.data()[env]     ? Ending::escaped
+                            : ended.data()[env]     ? Ending::terminated
+                            : truncated.data()[env] ? Ending::truncated
+                                                    : Ending::none;
+      const FormulaReward::Step step = starting.data()[env]
+                                           ? formula_reward.begin(env, label)
+                                           : formula_reward.judge(env, label, ending);
+      outcomes[env] = static_cast<std::uint8_t>(step.outcome);
+      rewards[env] = step.reward;
+      terminated[env] = step.terminated ? 1 : 0;
     }
     return std::tuple(array_of(std::move(rewards)), array_of(std::move(terminated)));
   }
 
-  void archive(Archive& archive) { archive(referee, outcomes); }
+  void archive(Archive& archive) { archive(formula_reward, outcomes); }
 
   SharedFormula formula;
-  Referee referee;
+  FormulaReward formula_reward;
   std::vector<std::uint8_t> outcomes;
 };
 
@@ -183,12 +184,12 @@ void bind_trace(nb::module_& module) {
       .def("step", &Trace::step, "names"_a)
       .def("outcome",
            [](const Trace& self) {
-             return name_of(self.tracker ? judge(*self.tracker) : Outcome::pending);
+             return name_of(self.monitor ? judge(*self.monitor) : Outcome::pending);
            })
       .def("visits",
            [](const Trace& self) -> std::optional<long> {
              if (!self.formula->mission.has_visits()) return std::nullopt;
-             return self.tracker ? self.tracker->visits() : 0;
+             return self.monitor ? self.monitor->visits() : 0;
            })
       .def("state", [](const Trace& self) { return self.run.state(self.formula->automaton()); })
       .def("violating", [](const Trace& self) {
@@ -208,12 +209,12 @@ void bind_formulas(nb::module_& module) {
   bind_formula(module);
   bind_trace(module);
 
-  nb::class_<Referees> referees(module, "Referees");
+  nb::class_<FormulaRewards> referees(module, "Referees");
   referees.def(nb::init<SharedFormula, int>(), "formula"_a, "copies"_a)
-      .def("rule", &Referees::rule, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
+      .def("rule", &FormulaRewards::rule, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
            "terminated"_a, "truncated"_a)
-      .def("outcomes", [](const Referees& self) { return array_of(self.outcomes); });
-  bind_pickling(referees, [](const Referees& self) {
+      .def("outcomes", [](const FormulaRewards& self) { return array_of(self.outcomes); });
+  bind_pickling(referees, [](const FormulaRewards& self) {
     return nb::make_tuple(self.formula, self.outcomes.size());
   });
 }

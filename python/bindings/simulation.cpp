@@ -13,9 +13,9 @@ std::span<const std::uint8_t> bytes_of(const Mask& mask) {
 }
 
 nb::ndarray<nb::numpy, float> telemetry(Simulator& self) {
-  const std::size_t size = self.world->telemetry_size();
+  const std::size_t size = self.world->measurement_size();
   std::vector<float> rows(self.steps.size() * size);
-  for (int lane = 0; lane < self.lanes(); ++lane) self.batch->telemetry(lane, &rows[lane * size]);
+  for (int env = 0; env < self.envs(); ++env) self.batch->telemetry(env, &rows[env * size]);
   return array_of(std::move(rows), {self.steps.size(), size});
 }
 
@@ -30,10 +30,10 @@ nb::ndarray<nb::numpy, float> observe(Simulator& self) {
   return array_of(std::move(rows), shape);
 }
 
-/// Calls `show` with a lane's scene and state, and the world's alphabet.
-auto shown(const Simulator& self, int lane, const auto& show) {
-  if (lane < 0 || lane >= self.lanes()) throw nb::index_error("there is no such copy");
-  return show(self.batch->scene(lane), self.batch->state(lane), self.world->alphabet);
+/// Calls `show` with an environment's scene and state, and the world's alphabet.
+auto shown(const Simulator& self, int env, const auto& show) {
+  if (env < 0 || env >= self.envs()) throw nb::index_error("there is no such copy");
+  return show(self.batch->scene(env), self.batch->state(env), self.world->alphabet);
 }
 
 }  // namespace
@@ -42,8 +42,8 @@ void bind_simulation(nb::module_& module) {
   nb::class_<Simulator>(module, "Simulator")
       .def(
           "__init__",
-          [](Simulator* self, const std::string& world, int lanes) {
-            new (self) Simulator(load_world(world), lanes);
+          [](Simulator* self, const std::string& world, int envs) {
+            new (self) Simulator(load_world(world), envs);
           },
           "world"_a, "lanes"_a)
       .def("choices", [](const Simulator& self) { return self.world->actions.choices; })
@@ -57,9 +57,9 @@ void bind_simulation(nb::module_& module) {
           "reset", [](Simulator& self, const Mask& mask) { self.reset(bytes_of(mask)); }, "mask"_a)
       .def(
           "reset_to",
-          [](Simulator& self, int lane, const std::string& layout) {
+          [](Simulator& self, int env, const std::string& layout) {
             const auto [scene, state] = parse_layout(layout);
-            self.reset_to(lane, scene, state);
+            self.reset_to(env, scene, state);
           },
           "lane"_a, "layout"_a)
       .def(
@@ -74,12 +74,12 @@ void bind_simulation(nb::module_& module) {
       .def("escaped", [](const Simulator& self) { return array_of(self.batch->escaped); })
       .def("steps", [](const Simulator& self) { return array_of(self.steps); })
       .def(
-          "layout", [](const Simulator& self, int lane) { return shown(self, lane, layout_json); },
+          "layout", [](const Simulator& self, int env) { return shown(self, env, layout_json); },
           "lane"_a)
       .def(
           "frame",
-          [](const Simulator& self, int lane) {
-            Image image = shown(self, lane, draw_frame);
+          [](const Simulator& self, int env) {
+            Image image = shown(self, env, draw_frame);
             return array_of(std::move(image.pixels), {image.height, image.width, 3});
           },
           "lane"_a);

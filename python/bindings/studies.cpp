@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "genz/study/conduct.hpp"
+#include "genz/study/run_study.hpp"
 
 namespace genz::python {
 
@@ -8,7 +8,7 @@ void bind_studies(nb::module_& module) {
       "study",
       [](const std::string& name, const std::filesystem::path& out, int threads) {
         const StudyOutcome outcome =
-            conduct(Study::load(name), attended(StudyOptions{out, threads})).value();
+            run_study(Study::load(name), attended(StudyOptions{out, threads})).value();
         return std::pair(outcome.tables, outcome.failures);
       },
       "name"_a, "out"_a, "threads"_a, WithoutLock());

@@ -52,18 +52,19 @@ inline void read_checkpoint(std::string_view bytes) {
 
 inline void read_formula(std::string_view text) {
   const Mission mission(std::string(text), zones().alphabet);
-  Tracker(mission, 0).step(1);
+  MonitorState(mission, 0).step(1);
 }
 
 inline void read_world(std::string_view text) {
   Simulator simulator(parse_world({"world.toml", std::string(text)}), 1);
   const World& world = *simulator.world;
-  std::vector<float> readings(world.full_readings().size() + world.readings(Sensors::paper).size() +
-                              world.telemetry_size());
+  std::vector<float> readings(world.full_readings().size() +
+                              world.readings(ObservationForm::paper).size() +
+                              world.measurement_size());
   simulator.step(std::vector<float>(world.actions.size, 1), std::array<std::uint8_t, 1>{1});
   simulator.batch->observe_everything(readings.data());
   simulator.batch->telemetry(0, readings.data());
-  simulator.batch->attend(0, {only(1), only(0)});
+  simulator.batch->set_subgoal(0, {only(1), only(0)});
   simulator.batch->observe(std::array{0}, readings.data());
 }
 

@@ -10,13 +10,13 @@ namespace {
 const Alphabet letters = exclusive_alphabet({"a", "b", "c", "d", "e", "f"});
 
 /// Follows a trace that is written with a character a position, and '.' for blank.
-Tracker follow(const Mission& mission, std::string_view trace) {
+MonitorState follow(const Mission& mission, std::string_view trace) {
   const auto label = [](char symbol) {
     return static_cast<Label>(symbol == '.' ? 0 : symbol - 'a' + 1);
   };
-  Tracker tracker(mission, label(trace[0]));
-  for (const char symbol : trace.substr(1)) tracker.step(label(symbol));
-  return tracker;
+  MonitorState monitor(mission, label(trace[0]));
+  for (const char symbol : trace.substr(1)) monitor.step(label(symbol));
+  return monitor;
 }
 
 std::string_view outcome_of(const std::string& formula, std::string_view trace,
@@ -143,21 +143,21 @@ void check_against_the_oracle(const Alphabet& alphabet, std::uint64_t seed) {
     const Mission mission(formula.text(), alphabet);
     for (int run = 0; run < 3; ++run) {
       std::vector<Label> trace{static_cast<Label>(random.below(alphabet.size()))};
-      for (Tracker tracker(mission, trace[0]); trace.size() <= 5; tracker.step(trace.back())) {
+      for (MonitorState monitor(mission, trace[0]); trace.size() <= 5; monitor.step(trace.back())) {
         const std::set<bool> possible = verdicts(formula, trace, alphabet, continuation);
         const bool repeatable = formula.truth(trace, trace.size() - 1, alphabet)[0];
-        ASSERT_EQ(tracker.is_repeatable(), repeatable) << testing::PrintToString(trace);
+        ASSERT_EQ(monitor.is_repeatable(), repeatable) << testing::PrintToString(trace);
         Outcome expected = repeatable ? Outcome::holding : Outcome::pending;
         if (possible.size() == 1)
           expected = possible.contains(true) ? Outcome::satisfied : Outcome::violated;
 
         // Whatever has gone before, a long stay leaves no doubt about holding.
-        Tracker stayed = tracker;
+        MonitorState stayed = monitor;
         for (int step = 0; step < 30; ++step) stayed.step(trace.back());
         ASSERT_EQ(is_success(judge(stayed)), repeatable) << testing::PrintToString(trace);
-        ASSERT_EQ(is_final(judge(tracker)), is_final(expected)) << testing::PrintToString(trace);
+        ASSERT_EQ(is_final(judge(monitor)), is_final(expected)) << testing::PrintToString(trace);
         ++seen[expected];
-        if (tracker.is_decided()) break;
+        if (monitor.is_decided()) break;
         trace.push_back(random.below(alphabet.size()));
       }
     }
@@ -194,15 +194,15 @@ TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
       continue;
     }
     if (mission->can_hold(Monitor::initial)) continue;
-    const Course& course = mission->patrol()->course();
+    const AcceptanceDistances& distances = mission->degeneralised()->distances();
     std::vector<Label> trace;
     std::map<int, std::size_t> first_seen;
     int state = 0;
     while (first_seen.try_emplace(state, trace.size()).second) {
-      const std::vector<Label> subgoals = listed(course.subgoals(state).reach);
+      const std::vector<Label> subgoals = listed(distances.subgoals(state).reach);
       ASSERT_FALSE(subgoals.empty());
       trace.push_back(subgoals[random.below(subgoals.size())]);
-      state = course.follow(state, trace.back())->target;
+      state = distances.follow(state, trace.back())->target;
     }
     EXPECT_TRUE(formula.truth(trace, first_seen[state], alphabet)[0]);
     ++loops;

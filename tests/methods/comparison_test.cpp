@@ -1,8 +1,8 @@
 #include <numeric>
 
+#include "genz/methods/conditioned/cached_task_encoder.hpp"
 #include "genz/methods/conditioned/policy.hpp"
-#include "genz/methods/conditioned/task_stem.hpp"
-#include "genz/nn/pass.hpp"
+#include "genz/nn/workspace.hpp"
 #include "methods/scoring.hpp"
 
 namespace genz {
@@ -11,8 +11,8 @@ namespace {
 /// Every registered method but GenZ-LTL inherits these tests.
 class ComparisonMethod : public testing::TestWithParam<std::string> {
  protected:
-  [[nodiscard]] static const ConditionedKit& kit() {
-    return dynamic_cast<const ConditionedKit&>(find_method(GetParam()));
+  [[nodiscard]] static const ConditionedMethod& definition() {
+    return dynamic_cast<const ConditionedMethod&>(find_method(GetParam()));
   }
 };
 
@@ -31,36 +31,36 @@ TEST_P(ComparisonMethod, ItsGradientIsTheSlopeOfItsOutputs) {
   const auto world = load_world("letter");
   for (const std::string mixtures : {"mixtures=0", "mixtures=2"}) {
     ConditionedPolicy policy(
-        kit(), *world,
-        kit().settings("grid", false, "default", {mixtures, "trunk=[]", "width=10"}));
+        definition(), *world,
+        definition().settings("grid", false, "default", {mixtures, "trunk=[]", "width=10"}));
     Network& network = policy.network;
     Random random(1);
     network.initialize(random);
-    const auto space = kit().tasks(policy);
+    const auto space = definition().tasks(policy);
     std::vector<int> handles(samples);
     for (int& handle : handles)
-      handle = 2 * space->draw(static_cast<int>(kit().thresholds(policy).size()), random);
+      handle = 2 * space->draw(static_cast<int>(definition().thresholds(policy).size()), random);
     handles.back() = handles[0];
     const std::vector<float> readings =
         normal_values(samples * policy.mixing.readings_size(), random);
     const auto* bytes = reinterpret_cast<const std::byte*>(readings.data());
     std::vector<float> weights = normal_values(samples * network.outputs(), random, 100);
 
-    TaskStem stem(network, policy.mixing, *space);
-    Pass pass(network, samples, Pass::Purpose::training);
+    CachedTaskEncoder task_encoder(network, policy.mixing, *space);
+    Workspace workspace(network, samples, Workspace::Purpose::training);
     Matrix inputs(samples, policy.mixing.result_size(), Precision::fp32);
     const auto loss = [&] {
       std::vector<float> outputs(weights.size());
-      stem.refresh(handles);
-      stem.forward(bytes, handles, inputs.row());
-      pass.forward(inputs.row(), {outputs.data(), samples});
+      task_encoder.refresh(handles);
+      task_encoder.forward(bytes, handles, inputs.row());
+      workspace.forward(inputs.row(), {outputs.data(), samples});
       return std::inner_product(outputs.begin(), outputs.end(), weights.begin(), 0.0);
     };
     std::vector<float> gradient(network.parameters().size());
     loss();
-    pass.backward({weights.data(), samples}, gradient);
-    stem.backward(bytes, pass.input_gradient());
-    stem.finish(gradient);
+    workspace.backward({weights.data(), samples}, gradient);
+    task_encoder.backward(bytes, workspace.input_gradient());
+    task_encoder.finish(gradient);
 
     for (const Block& block : network.architecture().blocks) {
       const auto own = std::span(gradient).subspan(block.start, block.size());
@@ -84,19 +84,19 @@ TEST_P(ComparisonMethod, ItsGradientIsTheSlopeOfItsOutputs) {
 
 TEST_P(ComparisonMethod, LearnsFromNothing) {
   Trial trial("letter");
-  trial.policy = kit().train({*trial.world,
-                              "quick",
-                              {"decisions=1.5e6", "pretraining=1e5", "frozen=false",
-                               "task_reuse=32", "curriculum_share=2"}},
-                             {});
+  trial.policy = definition().train({*trial.world,
+                                     "quick",
+                                     {"decisions=1.5e6", "pretraining=1e5", "frozen=false",
+                                      "task_reuse=32", "curriculum_share=2"}},
+                                    {});
   EXPECT_GE(trial.run("F c", {}).success, 0.9);
 }
 
 TEST_P(ComparisonMethod, GivesTheSameBitsAndResultsOnAnyNumberOfThreads) {
   Trial trial("zones");
   const Training training{*trial.world, "quick", {"decisions=1e5", "pretraining=1e4"}};
-  EXPECT_TRUE(kit().train(training, {.threads = 1})->serialize() ==
-              kit().train(training, {.threads = 3})->serialize());
+  EXPECT_TRUE(definition().train(training, {.threads = 1})->serialize() ==
+              definition().train(training, {.threads = 3})->serialize());
 
   trial = Trial("zones", GetParam());
   const auto steps = [&](int threads) {
@@ -108,7 +108,7 @@ TEST_P(ComparisonMethod, GivesTheSameBitsAndResultsOnAnyNumberOfThreads) {
 TEST_P(ComparisonMethod, ItsBundledPoliciesReachThePapersSuccess) {
   for (const std::string world : {"letter", "zones"}) {
     const Trial trial(world, GetParam());
-    EXPECT_EQ(trial.policy->recipe, kit().recipe({*trial.world}));
+    EXPECT_EQ(trial.policy->recipe, definition().recipe({*trial.world}));
     for (const Group& group : load_suite("paper", *trial.world)) {
       const auto published = group.published_for(GetParam()).success;
       if (!published) continue;

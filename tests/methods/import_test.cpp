@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "genz/core/text.hpp"
-#include "genz/nn/pass.hpp"
+#include "genz/nn/workspace.hpp"
 #include "methods/scoring.hpp"
 
 namespace genz {
@@ -25,13 +25,13 @@ TEST(Import, ReproducesTheRecordedOutputs) {
   SKIP_WITHOUT_REFERENCE();
   for (const std::string world : {"letter", "zones"}) {
     const GenzPolicy policy = imported(world);
-    Pass pass(policy.network, 1, Pass::Purpose::deciding);
+    Workspace workspace(policy.network, 1, Workspace::Purpose::deciding);
     const Columns outputs(policy.network.outputs(), 1);
     const std::string text = read_file(reference_folder / (world + "_policy_io.jsonl"));
     for (const std::string_view line : split_lines(trim(text))) {
       const json record = json::parse(line);
       const std::vector<float> input = record["input"];
-      pass.forward(reinterpret_cast<const std::byte*>(input.data()), outputs);
+      workspace.forward(reinterpret_cast<const std::byte*>(input.data()), outputs);
       for (const auto& [critic, key] : {std::pair{GenzPolicy::value, "value"},
                                         {GenzPolicy::risk, "risk"},
                                         {GenzPolicy::multiplier, "multiplier"}}) {

@@ -12,12 +12,12 @@ struct Exhaustive {
   long fewest_steps = INT_MAX;
   long most_visits = 0;
 
-  void search(int row, int column, const Tracker& tracker) {
-    if (tracker.is_decided() || tracker.steps() == horizon) {
-      if (judge(tracker) == Outcome::satisfied)
-        fewest_steps = std::min(fewest_steps, tracker.steps());
-      if (judge(tracker) != Outcome::violated)
-        most_visits = std::max(most_visits, tracker.visits());
+  void search(int row, int column, const MonitorState& monitor) {
+    if (monitor.is_decided() || monitor.steps() == horizon) {
+      if (judge(monitor) == Outcome::satisfied)
+        fewest_steps = std::min(fewest_steps, monitor.steps());
+      if (judge(monitor) != Outcome::violated)
+        most_visits = std::max(most_visits, monitor.visits());
       return;
     }
     const int side = static_cast<int>(scene.rows.size());
@@ -25,7 +25,7 @@ struct Exhaustive {
       const int next_row = (row + down + side) % side;
       const int next_column = (column + right + side) % side;
       const char symbol = scene.rows[next_row][next_column];
-      Tracker next = tracker;
+      MonitorState next = monitor;
       next.step(symbol == '.' ? blank : scene.legend.at(symbol));
       search(next_row, next_column, next);
     }
@@ -35,7 +35,7 @@ struct Exhaustive {
 Exhaustive exhaust(const Episode& episode, const Mission& mission, const World& world,
                    int horizon) {
   Exhaustive best{std::get<GridScene>(episode.scene), *world.alphabet.background(), horizon};
-  best.search(0, 0, Tracker(mission, episode.labels[0], mission.patrol(episode.order)));
+  best.search(0, 0, MonitorState(mission, episode.labels[0], mission.degeneralised(episode.order)));
   return best;
 }
 

@@ -1,6 +1,6 @@
 #include "genz/methods/genz/training.hpp"
 
-#include "genz/methods/genz/pilot.hpp"
+#include "genz/methods/genz/runner.hpp"
 #include "methods/scoring.hpp"
 
 namespace genz {
@@ -45,7 +45,7 @@ TEST(Training, TheKlLimitEndsTheEpochs) {
                                        {"decisions=1", "epochs=5", "kl_limit=" + limit});
     double uses = 0;
     train(*load_world("letter"), recipe,
-          {.report = [&](const Progress& progress) { uses = progress.tally.samples; }});
+          {.report = [&](const Progress& progress) { uses = progress.statistics.samples; }});
     return uses / static_cast<double>(recipe.ppo.batch());
   };
   EXPECT_EQ(uses_of_a_sample("1000"), 5);
@@ -71,8 +71,9 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
   const Trial trial = trained("zones");
   const Alphabet& alphabet = trial.world->alphabet;
   const auto batch = trial.world->batch(1, trial.genz().sensors);
-  Pilot pilot(trial.genz());
-  const Focus focus{alphabet.having("blue"), alphabet.having("green") | alphabet.having("yellow")};
+  GenzRunner runner(trial.genz());
+  const Subgoal subgoal{alphabet.having("blue"),
+                        alphabet.having("green") | alphabet.having("yellow")};
 
   std::array<double, 2> totals{};
   std::array<int, 2> counts{};
@@ -88,7 +89,7 @@ TEST(Constraint, TheMultiplierIsLargerNearHazards) {
             clearance,
             std::hypot(zone.x - batch->state(0)[0], zone.y - batch->state(0)[1]) - zone.radius);
       }
-      const float multiplier = pilot.appraise(*batch, 0, {&focus, 1})[0].multiplier;
+      const float multiplier = runner.appraise(*batch, 0, {&subgoal, 1})[0].multiplier;
       if (clearance < 0.2F || clearance > 1) {
         totals[clearance > 1 ? 1 : 0] += multiplier;
         ++counts[clearance > 1 ? 1 : 0];
@@ -111,21 +112,21 @@ TEST(Gradient, TheMultipliersAscent) {
     Random random(1);
     const Columns outputs(policy.network.outputs(), count);
     const Columns gradient(policy.network.outputs(), count);
-    const Columns samples(GenzMethod::column_end, count);
+    const Columns samples(GenzObjective::column_end, count);
     std::vector<float> ratios(count);
     for (std::size_t row = 0; row < count; ++row) {
       outputs[column][row] = 2 * random.normal();
-      samples[GenzMethod::old_risk][row] = random.uniform();
-      samples[GenzMethod::risk_target][row] = random.uniform();
+      samples[GenzObjective::old_risk][row] = random.uniform();
+      samples[GenzObjective::risk_target][row] = random.uniform();
       ratios[row] = random.uniform(0.8F, 1.2F);
     }
-    GenzMethod(*world, recipe, policy)
+    GenzObjective(*world, recipe, policy)
         .differentiate(outputs, samples, ratios.data(), count, 3, gradient);
     for (std::size_t row = 0; row < count; ++row) {
       double output = outputs[column][row];
-      const double risk = samples[GenzMethod::old_risk][row];
+      const double risk = samples[GenzObjective::old_risk][row];
       const double excess =
-          risk + ratios[row] * (samples[GenzMethod::risk_target][row] - risk) - 0.5;
+          risk + ratios[row] * (samples[GenzObjective::risk_target][row] - risk) - 0.5;
       const auto loss = [&] {
         const double multiplier = plain_softplus(output);
         const double projected = excess > 0 ? std::min(multiplier, 2.0) : std::max(multiplier, 0.5);

@@ -2,8 +2,8 @@
 
 #include "genz/nn/adam.hpp"
 #include "genz/nn/kernels.hpp"
-#include "genz/nn/pass.hpp"
 #include "genz/nn/tensor_file.hpp"
+#include "genz/nn/workspace.hpp"
 #include "support.hpp"
 
 namespace genz {
@@ -81,10 +81,10 @@ void check_gradient(const Architecture& architecture, Precision precision, doubl
     convert(input, precision, converted.row());
     const Columns outputs(network.outputs(), samples);
     std::vector<float> gradient(parameters.size());
-    Pass pass(network, samples, Pass::Purpose::training);
+    Workspace workspace(network, samples, Workspace::Purpose::training);
     for (int repeat = 0; repeat < 2; ++repeat) {  // nothing may carry over from the first
-      pass.forward(converted.row(), outputs);
-      pass.backward({slopes.data(), samples}, gradient);
+      workspace.forward(converted.row(), outputs);
+      workspace.backward({slopes.data(), samples}, gradient);
     }
     for (int sample = 0; sample < samples; ++sample) {
       for (int output = 0; const double value : twin(sample))
@@ -129,12 +129,12 @@ TEST(Deciding, AgreesWithOneDnnAndIgnoresTheOtherRows) {
     const Columns expected(network.outputs(), samples);
     const Columns together(network.outputs(), samples);
     const Columns alone(network.outputs(), samples);
-    Pass(network, samples, Pass::Purpose::collecting)
+    Workspace(network, samples, Workspace::Purpose::collecting)
         .forward(reinterpret_cast<const std::byte*>(input.data()), expected);
-    Pass pass(network, samples, Pass::Purpose::deciding);
-    pass.decide(input.data(), samples, together);
+    Workspace workspace(network, samples, Workspace::Purpose::deciding);
+    workspace.decide(input.data(), samples, together);
     for (int row = 0; row < samples; ++row) {
-      pass.decide(&input[row * inputs], 1, alone.from_row(row));
+      workspace.decide(&input[row * inputs], 1, alone.from_row(row));
       for (int output = 0; output < network.outputs(); ++output) {
         ASSERT_NEAR(together[output][row], expected[output][row], 1e-5);
         ASSERT_EQ(together[output][row], alone[output][row]);

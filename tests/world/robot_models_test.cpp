@@ -42,7 +42,7 @@ Edits::value_type reading(const std::string& sensors) {
 /// One robot, to be stepped by hand.
 struct Trial {
   Trial(std::shared_ptr<const World> given, const State& state)
-      : world(std::move(given)), batch(world->batch(1, Sensors::compact)) {
+      : world(std::move(given)), batch(world->batch(1, ObservationForm::compact)) {
     batch->reset(0, Random(1));
     batch->reset_to(0, batch->scene(0), state);
   }
@@ -61,7 +61,7 @@ struct Trial {
   }
 
   std::shared_ptr<const World> world;
-  std::unique_ptr<Batch> batch;
+  std::unique_ptr<VectorEnv> batch;
 };
 
 const std::string keyframes = R"(<keyframe>

@@ -24,7 +24,8 @@ const std::string planar =
 TEST(Robots, MujocosPointRobotTakesTheSameStepsAsOurs) {
   const auto ours = load_world("zones");
   const auto theirs = load_world("zones-mujoco");
-  const std::array batches{ours->batch(1, Sensors::paper), theirs->batch(1, Sensors::paper)};
+  const std::array batches{ours->batch(1, ObservationForm::paper),
+                           theirs->batch(1, ObservationForm::paper)};
   const Columns action(2, 1);
   const std::uint8_t active = 1;
   Random random(3);
@@ -50,14 +51,14 @@ TEST(Robots, MujocosPointRobotTakesTheSameStepsAsOurs) {
 TEST(Robots, TheCarDrivesAndTurnsAlikeOnAnyNumberOfThreads) {
   const auto world = load_world("zones-car");
   const auto drive = [&](int threads) {
-    const auto batch = world->batch(2, Sensors::compact);
+    const auto batch = world->batch(2, ObservationForm::compact);
     batch->use_threads(threads);
     const Columns wheels(2, 2);
-    for (int lane = 0; lane < 2; ++lane) {
-      batch->reset(lane, Random(1));
-      batch->reset_to(lane, batch->scene(lane), {0, 0, 1});
-      wheels[0][lane] = lane == 0 ? 0.5F : -0.2F;
-      wheels[1][lane] = lane == 0 ? 0.5F : 0.2F;
+    for (int env = 0; env < 2; ++env) {
+      batch->reset(env, Random(1));
+      batch->reset_to(env, batch->scene(env), {0, 0, 1});
+      wheels[0][env] = env == 0 ? 0.5F : -0.2F;
+      wheels[1][env] = env == 0 ? 0.5F : 0.2F;
     }
     for (int step = 0; step < 75; ++step) batch->step(wheels, std::array<std::uint8_t, 2>{1, 1});
     return std::array{batch->state(0), batch->state(1)};
@@ -71,7 +72,7 @@ TEST(Robots, TheCarDrivesAndTurnsAlikeOnAnyNumberOfThreads) {
 
 TEST(Robots, ADivergedSimulationIsReportedEveryTime) {
   const auto world = world_with_model(planar, "<motor joint='x' gear='1e14'/>");
-  const auto batch = world->batch(1, Sensors::compact);
+  const auto batch = world->batch(1, ObservationForm::compact);
   const Columns action(1, 1);
   action[0][0] = 1;
   for (int attempt = 0; attempt < 2; ++attempt) {

@@ -30,19 +30,19 @@ std::set<std::string> names_at(const Scene& scene, const State& state, const Alp
   return names;
 }
 
-// Lanes 0 and 2 play the same episode, and lane 1 is never stepped.
+// Environments 0 and 2 play the same episode, and environment 1 is never stepped.
 TEST(EveryWorld, KeepsTheContractUnderRandomPlay) {
   for (const std::string& name : every_world()) {
     SCOPED_TRACE(name);
     const auto world = load_world(name);
-    const auto batch = world->batch(3, Sensors::compact);
-    const std::size_t size = world->readings(Sensors::compact).size();
+    const auto batch = world->batch(3, ObservationForm::compact);
+    const std::size_t size = world->readings(ObservationForm::compact).size();
     const Columns actions(world->actions.size, 3);
     Random random(1);
     for (int episode = 0; episode < 5; ++episode) {
-      for (int lane = 0; lane < 3; ++lane) {
-        batch->reset(lane, Random(episode));
-        batch->attend(lane, {only(1), only(2)});
+      for (int env = 0; env < 3; ++env) {
+        batch->reset(env, Random(episode));
+        batch->set_subgoal(env, {only(1), only(2)});
       }
       const State start = batch->state(1);
       for (int step = 0; step < 200; ++step) {
@@ -71,7 +71,7 @@ TEST(EveryWorld, KeepsTheContractUnderRandomPlay) {
 
 /// The cells visited by moves that are written as u, d, l and r.
 std::string walk(const World& world, std::string_view moves) {
-  const auto batch = world.batch(1, Sensors::compact);
+  const auto batch = world.batch(1, ObservationForm::compact);
   batch->reset(0, Random(0));
   std::string cells;
   for (const char move : moves) {
@@ -95,9 +95,9 @@ TEST(Grid, ShowsThePapersViewCentredOnTheAgent) {
   const auto world = world_from(
       "kind = 'grid'\nwrap = true\nmap = ['@a.', '...', 'b.c']\nlegend = {a = 'a', b = 'b', c = "
       "'c'}");
-  const auto batch = world->batch(1, Sensors::paper);
+  const auto batch = world->batch(1, ObservationForm::paper);
   batch->reset(0, Random(0));
-  batch->attend(0, {world->alphabet.having("a"), world->alphabet.having("b")});
+  batch->set_subgoal(0, {world->alphabet.having("a"), world->alphabet.having("b")});
   std::vector<float> view(9);
   batch->observe(std::array{0}, view.data());
   EXPECT_THAT(view, testing::ElementsAre(0, 0.5, 0, 0, 0.2F, 1, 0, 0, 0));
@@ -105,7 +105,7 @@ TEST(Grid, ShowsThePapersViewCentredOnTheAgent) {
 
 TEST(Grid, AChartHoldsOnlyWhatWasInView) {
   const auto world = world_from("kind = 'grid'\nview = 3\nmap = '@...a'\nlegend = {a = 'a'}");
-  const auto batch = world->batch(1, Sensors::compact);
+  const auto batch = world->batch(1, ObservationForm::compact);
   batch->reset(0, Random(0));
   Chart chart;
   EXPECT_TRUE(batch->survey(0, chart));

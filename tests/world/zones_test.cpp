@@ -55,7 +55,7 @@ TEST(Zones, TheFastPathMatchesTheAuthorsWorld) {
   const auto world = load_world("zones");
   const std::vector<json> steps = recorded_steps();
   on_every_target([&] {
-    ZoneBatch batch(dynamic_cast<const Zones&>(*world), 1, Sensors::paper);
+    ZoneBatch batch(dynamic_cast<const Zones&>(*world), 1, ObservationForm::paper);
     for (const json& step : steps) {
       ZoneScene scene{};
       for (const std::string& colour : world->alphabet.propositions()) {
@@ -74,7 +74,7 @@ TEST(Zones, TheFastPathMatchesTheAuthorsWorld) {
       EXPECT_EQ(batch.escaped[0] != 0, step["out_of_bounds"]);
       for (const std::string& colour : world->alphabet.propositions()) {
         std::array<float, 48> readings{};
-        batch.attend(0, {world->alphabet.having(colour), world->alphabet.all()});
+        batch.set_subgoal(0, {world->alphabet.having(colour), world->alphabet.all()});
         batch.observe(std::array{0}, readings.data());
         for (int index = 0; index < 16; ++index) {
           EXPECT_NEAR(readings[index], step["body"][index],
@@ -94,7 +94,7 @@ TEST(Zones, TheFastPathMatchesTheAuthorsWorld) {
 
 TEST(Zones, LayoutsKeepTheirDistances) {
   const auto world = load_world("zones");
-  const auto batch = world->batch(1, Sensors::compact);
+  const auto batch = world->batch(1, ObservationForm::compact);
   for (int seed = 0; seed < 300; ++seed) {
     batch->reset(0, Random(seed));
     const State start = batch->state(0);
@@ -112,7 +112,7 @@ TEST(Zones, LayoutsKeepTheirDistances) {
 
 /// Drives straight ahead, and gives each new label.
 std::vector<std::string> labels_along(const World& world, int steps) {
-  const auto batch = world.batch(1, Sensors::compact);
+  const auto batch = world.batch(1, ObservationForm::compact);
   batch->reset(0, Random(0));
   std::vector<std::string> labels{world.alphabet.describe(batch->labels[0])};
   for (std::array<float, 2> ahead{1, 0}; steps > 0; --steps) {
@@ -150,9 +150,9 @@ TEST(Zones, ADelayPutsOffEveryAction) {
 TEST(Zones, NoiseBlursTheReadings) {
   const auto readings_differ = [](const std::string& noise) {
     const auto world = world_from("kind = 'zones'\nregions = [{name = 'a'}]\nnoise = " + noise);
-    const auto batch = world->batch(1, Sensors::compact);
+    const auto batch = world->batch(1, ObservationForm::compact);
     batch->reset(0, Random(0));
-    batch->attend(0, {world->alphabet.having("a")});
+    batch->set_subgoal(0, {world->alphabet.having("a")});
     std::array<std::array<float, 64>, 2> rows{};
     for (auto& row : rows) batch->observe(std::array{0}, row.data());
     return rows[0] != rows[1];

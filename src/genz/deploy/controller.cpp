@@ -20,8 +20,8 @@ struct Controller::Parts {
 
   std::unique_ptr<Mission> mission;
   std::unique_ptr<Agent> agent;
-  std::unique_ptr<Batch> batch;    ///< one lane, which mimics the real agent
-  std::optional<Tracker> tracker;  ///< empty before position 0
+  std::unique_ptr<VectorEnv> batch;     ///< one environment, which mimics the real agent
+  std::optional<MonitorState> monitor;  ///< empty before position 0
 
   Outcome outcome = Outcome::pending;
 
@@ -50,7 +50,7 @@ void Controller::follow(const std::string& formula) {
   bool patrols = !mission->goals().empty();
   for (int state = Monitor::initial; state < mission->monitor().states(); ++state)
     patrols = patrols || !mission->can_hold(state);
-  if (patrols) std::ignore = mission->patrol();
+  if (patrols) std::ignore = mission->degeneralised();
 
   own.agent =
       own.policy->agents({Planning::Kind::greedy})({*own.world, *mission, own.world->horizon, 1});
@@ -59,7 +59,7 @@ void Controller::follow(const std::string& formula) {
 }
 
 void Controller::reset() {
-  parts_->tracker.reset();
+  parts_->monitor.reset();
   parts_->outcome = Outcome::pending;
   parts_->batch = parts_->world->batch(1, parts_->agent->sensors());
 }
@@ -79,17 +79,17 @@ Controller::Decision Controller::step(std::span<const float> readings, int label
     throw InputError("a label must be from 0 to {}, not {}", labels().size() - 1, label);
 
   own.batch->mimic(0, readings.data(), static_cast<Label>(label));
-  if (own.tracker) {
-    own.tracker->step(static_cast<Label>(label));
+  if (own.monitor) {
+    own.monitor->step(static_cast<Label>(label));
   } else {
-    own.agent->begin(*own.batch, 0, own.tracker.emplace(*own.mission, static_cast<Label>(label)));
+    own.agent->begin(*own.batch, 0, own.monitor.emplace(*own.mission, static_cast<Label>(label)));
   }
   const Ending ending = own.batch->escaped[0] != 0 ? Ending::escaped
                         : terminated               ? Ending::terminated
                                                    : Ending::none;
-  if (!is_final(own.outcome)) own.outcome = judge(*own.tracker, ending);
+  if (!is_final(own.outcome)) own.outcome = judge(*own.monitor, ending);
   constexpr std::uint8_t active = 1;
-  own.agent->act(*own.batch, {&*own.tracker, 1}, {&active, 1}, own.controls);
+  own.agent->act(*own.batch, {&*own.monitor, 1}, {&active, 1}, own.controls);
 
   for (int control = 0; float& value : own.action) value = own.controls[control++][0];
   const LabelSet avoided = own.agent->avoided(0);
@@ -99,7 +99,7 @@ Controller::Decision Controller::step(std::span<const float> readings, int label
   }
   const std::optional<Label> goal = own.agent->goal(0);
   return {own.action, goal ? *goal : -1, own.avoid, name_of(own.outcome),
-          static_cast<int>(own.tracker->visits())};
+          static_cast<int>(own.monitor->visits())};
 }
 
 int Controller::label(const std::vector<std::string>& names) const {
@@ -111,7 +111,7 @@ const std::vector<std::vector<std::string>>& Controller::labels() const {
 }
 
 int Controller::readings() const {
-  return parts_->world->telemetry_size();
+  return parts_->world->measurement_size();
 }
 
 bool Controller::is_discrete() const {

@@ -11,7 +11,7 @@ Sensing sense(const Inputs& inputs, const CustomWorld& world) {
   };
   if (world.encoded) {
     const Value channels =
-        slice(inputs.readings, world.own_readings, world.telemetry_size() - world.own_readings);
+        slice(inputs.readings, world.own_readings, world.measurement_size() - world.own_readings);
     return {
         join({inputs.reach, inputs.avoid, channels, slice(inputs.readings, 0, world.own_readings)}),
         inputs.memory, interpret};

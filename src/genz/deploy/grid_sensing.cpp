@@ -65,7 +65,7 @@ Value with_far_goals(const Inputs& inputs, const Grid& grid, const Value& pixels
 
 }  // namespace
 
-Sensing sense(const Inputs& inputs, const Grid& grid, Sensors sensors) {
+Sensing sense(const Inputs& inputs, const Grid& grid, ObservationForm sensors) {
   Model& model = inputs.model;
   const Shape shape = grid.readings(sensors);
   const int padded_width = grid.columns + grid.window - 1;
@@ -82,7 +82,7 @@ Sensing sense(const Inputs& inputs, const Grid& grid, Sensors sensors) {
   Value pixels =
       reshape(cell_readings(inputs, grid, shape.channels)[to_indices(codes + barrier_codes)], {-1});
   if (!grid.window_covers_all()) pixels = with_far_goals(inputs, grid, pixels, shape.channels);
-  if (sensors == Sensors::paper)
+  if (sensors == ObservationForm::paper)
     pixels = operate("ScatterElements", {pixels, model.indices({shape.size() / 2}), 0.2F});
   return {pixels, inputs.memory, std::identity()};
 }

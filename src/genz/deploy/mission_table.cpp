@@ -2,8 +2,8 @@
 
 #include "genz/core/error.hpp"
 #include "genz/deploy/export.hpp"
-#include "genz/logic/guide.hpp"
 #include "genz/logic/outcome.hpp"
+#include "genz/logic/subgoal_tracker.hpp"
 #include "genz/methods/genz/planner.hpp"
 
 namespace genz {
@@ -18,13 +18,13 @@ Json describe(const Subgoals& subgoals) {
           {"avoid", listed(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
 }
 
-/// Numbers every tracker and guide that some trace leads to. State 0 is before position 0.
+/// Numbers every monitor and guide that some trace leads to. State 0 is before position 0.
 class Table {
  public:
   Table(const Mission& mission, int labels) {
     Json& start = states.emplace_back(Json{{"outcome", "pending"}});
     for (int label = 0; label < labels; ++label)
-      start["next"].push_back(number(Tracker(mission, static_cast<Label>(label)), {}));
+      start["next"].push_back(number(MonitorState(mission, static_cast<Label>(label)), {}));
     for (std::size_t index = 0; index < reached_.size(); ++index) {
       if (index > state_limit || index * labels > edge_limit)
         throw InputError("the mission's table is too large: the limit is {} states", state_limit);
@@ -37,39 +37,39 @@ class Table {
  private:
   using Position = std::tuple<bool, int, bool>;
 
-  std::size_t number(const Tracker& tracker, Guide guide) {
-    guide.follow(tracker);
+  std::size_t number(const MonitorState& monitor, SubgoalTracker tracker) {
+    tracker.follow(monitor);
     const auto [entry, added] =
-        numbers_.try_emplace({guide.position(), tracker.state(),
-                              tracker.is_decided() ? hazard_set(tracker) : tracker.counted()},
+        numbers_.try_emplace({tracker.position(), monitor.state(),
+                              monitor.is_decided() ? hazard_set(monitor) : monitor.counted()},
                              reached_.size() + 1);
-    if (added) reached_.emplace_back(tracker, guide);
+    if (added) reached_.emplace_back(monitor, tracker);
     return entry->second;
   }
 
   /// A decided formula has a state for each set of labels that is still to be avoided.
-  int hazard_set(const Tracker& tracker) {
-    return hazard_sets_.try_emplace(tracker.hazards(), hazard_sets_.size()).first->second;
+  int hazard_set(const MonitorState& monitor) {
+    return hazard_sets_.try_emplace(monitor.hazards(), hazard_sets_.size()).first->second;
   }
 
   void add_state(std::size_t index, int labels) {
-    const auto [tracker, guide] = reached_[index];
+    const auto [monitor, tracker] = reached_[index];
     // A table has no clock, so its `holding` is of the present label alone.
-    const Outcome undecided = tracker.is_repeatable() ? Outcome::holding : Outcome::pending;
-    Json state{{"outcome", name_of(tracker.is_decided() ? judge(tracker) : undecided)},
-               {"stage", stages_.try_emplace(guide.position(), stages_.size()).first->second},
-               {"subgoals", describe(guide.subgoals())},
-               {"detours", describe(guide.is_holding() ? Subgoals() : guide.detours())},
-               {"hazards", listed(guide.hazards(tracker))}};
+    const Outcome undecided = monitor.is_repeatable() ? Outcome::holding : Outcome::pending;
+    Json state{{"outcome", name_of(monitor.is_decided() ? judge(monitor) : undecided)},
+               {"stage", stages_.try_emplace(tracker.position(), stages_.size()).first->second},
+               {"subgoals", describe(tracker.subgoals())},
+               {"detours", describe(tracker.is_holding() ? Subgoals() : tracker.detours())},
+               {"hazards", listed(tracker.hazards(monitor))}};
     for (int label = 0; label < labels; ++label) {
-      Tracker next = tracker;
+      MonitorState next = monitor;
       next.step(static_cast<Label>(label));
-      state["next"].push_back(number(next, guide));
+      state["next"].push_back(number(next, tracker));
     }
     states.push_back(std::move(state));
   }
 
-  std::vector<std::pair<Tracker, Guide>> reached_;
+  std::vector<std::pair<MonitorState, SubgoalTracker>> reached_;
   std::map<std::tuple<Position, int, int>, std::size_t> numbers_;
   std::map<Position, std::size_t> stages_;
   std::unordered_map<LabelSet, int> hazard_sets_;

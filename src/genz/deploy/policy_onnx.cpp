@@ -49,7 +49,7 @@ Value most_likely(const ActionDistribution& distribution, const Value& outputs) 
   return distribution.kind == ActionDistribution::Kind::gaussian ? first : operate("Tanh", {first});
 }
 
-Sensing sense_in(const World& world, const Inputs& inputs, Sensors sensors) {
+Sensing sense_in(const World& world, const Inputs& inputs, ObservationForm sensors) {
   if (const auto* grid = dynamic_cast<const Grid*>(&world)) return sense(inputs, *grid, sensors);
   if (const auto* zones = dynamic_cast<const Zones*>(&world)) return sense(inputs, *zones, sensors);
   return sense(inputs, dynamic_cast<const CustomWorld&>(world));
@@ -58,11 +58,11 @@ Sensing sense_in(const World& world, const Inputs& inputs, Sensors sensors) {
 }  // namespace
 
 std::string policy_onnx(const GenzPolicy& policy, const World& world) {
-  if (policy.sensors == Sensors::encoded || policy.summed_cost)
+  if (policy.sensors == ObservationForm::encoded || policy.summed_cost)
     throw InputError(
         "a policy with encoded sensors or a summed cost is for comparison, and cannot be exported");
   Model model;
-  const Inputs inputs{model, model.input("readings", world.telemetry_size()),
+  const Inputs inputs{model, model.input("readings", world.measurement_size()),
                       model.input("reach", world.alphabet.size()),
                       model.input("avoid", world.alphabet.size()),
                       model.input("memory", memory_size)};

@@ -7,8 +7,8 @@
 #include "genz/world/grid.hpp"
 #include "genz/world/zones.hpp"
 
-// What Batch::observe and Batch::interpret do in each kind of world, as ONNX. A runtime cannot
-// call those, so the tests hold each of these to its original.
+// What VectorEnv::observe and VectorEnv::interpret do in each kind of world, as ONNX. A runtime
+// cannot call those, so the tests hold each of these to its original.
 namespace genz::graph {
 
 /// An exported model's inputs.
@@ -28,8 +28,8 @@ struct Sensing {
   std::function<Value(const Value&)> interpret;  ///< from the policy's answer to the action
 };
 
-Sensing sense(const Inputs& inputs, const Grid& grid, Sensors sensors);
-Sensing sense(const Inputs& inputs, const Zones& zones, Sensors sensors);
+Sensing sense(const Inputs& inputs, const Grid& grid, ObservationForm sensors);
+Sensing sense(const Inputs& inputs, const Zones& zones, ObservationForm sensors);
 Sensing sense(const Inputs& inputs, const CustomWorld& world);
 
 }  // namespace genz::graph

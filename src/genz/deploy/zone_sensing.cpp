@@ -223,9 +223,9 @@ class ZoneSensing {
 
 }  // namespace
 
-Sensing sense(const Inputs& inputs, const Zones& zones, Sensors sensors) {
+Sensing sense(const Inputs& inputs, const Zones& zones, ObservationForm sensors) {
   ZoneSensing sensing(inputs, zones);
-  return sensors == Sensors::paper ? sensing.paper() : sensing.compact();
+  return sensors == ObservationForm::paper ? sensing.paper() : sensing.compact();
 }
 
 }  // namespace genz::graph

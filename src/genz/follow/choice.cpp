@@ -26,7 +26,7 @@ std::shared_ptr<const World> Chooser::find_world() {
 }
 
 std::shared_ptr<const Policy> Chooser::policy() {
-  const MethodKit& method = find_method(choice_.method.empty() ? default_method : choice_.method);
+  const Method& method = find_method(choice_.method.empty() ? default_method : choice_.method);
   if (named_policy()) {
     origin = choice_.trained ? "given" : choice_.policy;
     require_fit(*named_);

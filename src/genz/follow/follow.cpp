@@ -6,7 +6,7 @@
 #include "genz/methods/genz/policy.hpp"
 #include "genz/methods/optimal.hpp"
 #include "genz/report/json.hpp"
-#include "genz/report/story.hpp"
+#include "genz/report/segments.hpp"
 #include "genz/report/table.hpp"
 #include "genz/report/trace.hpp"
 

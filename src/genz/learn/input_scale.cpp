@@ -13,19 +13,19 @@ constexpr int steps_held = 8;
 
 }  // namespace
 
-void InputScale::measure(const Method& method, Random random, int lanes) {
+void InputScale::measure(const Objective& objective, Random random, int envs) {
   const int count = static_cast<int>(shift.size());
   if (count == 0) return;
-  const int row_size = method.readings();
-  const ActionDistribution distribution = method.distribution();
-  const auto tasks = method.tasks(lanes, random.fork(0));
-  const Columns outputs(distribution.parameters(), lanes);
-  const Columns actions(distribution.action_size(), lanes);
-  Rollout rollout(1, lanes, row_size, 1, 1, Precision::fp32);
-  Tally tally;
+  const int row_size = objective.readings();
+  const ActionDistribution distribution = objective.distribution();
+  const auto tasks = objective.tasks(envs, random.fork(0));
+  const Columns outputs(distribution.parameters(), envs);
+  const Columns actions(distribution.action_size(), envs);
+  Rollout rollout(1, envs, row_size, 1, 1, Precision::fp32);
+  TrainingStatistics statistics;
 
-  const int steps = std::max(least_steps, least_samples / lanes);
-  std::vector<float> rows(static_cast<std::size_t>(lanes) * row_size);
+  const int steps = std::max(least_steps, least_samples / envs);
+  std::vector<float> rows(static_cast<std::size_t>(envs) * row_size);
   std::vector<double> sums(count);
   std::vector<float> least(count, INFINITY);
   std::vector<float> most(count, -INFINITY);
@@ -39,12 +39,12 @@ void InputScale::measure(const Method& method, Random random, int lanes) {
         most[index] = std::max(most[index], reading);
       }
     }
-    if (step % steps_held == 0) distribution.sample(outputs, lanes, random, actions);
-    tasks->step(actions, rollout, 0, rows.data(), tally);
+    if (step % steps_held == 0) distribution.sample(outputs, envs, random, actions);
+    tasks->step(actions, rollout, 0, rows.data(), statistics);
   }
 
   for (int index = 0; index < count; ++index) {
-    const auto mean = static_cast<float>(sums[index] / steps / lanes);
+    const auto mean = static_cast<float>(sums[index] / steps / envs);
     const float spread = std::max(most[index] - mean, mean - least[index]);
     const float size = std::max(1.0F, std::abs(mean));
     shift[index] = mean;

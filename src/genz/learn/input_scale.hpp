@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "genz/learn/method.hpp"
+#include "genz/learn/objective.hpp"
 #include "genz/nn/network.hpp"
 
 namespace genz {
@@ -11,13 +11,13 @@ namespace genz {
 /// Brings the last readings of each row, whose units only the user knows, to about ±2. It is
 /// fixed before training and ends up in the first layer, so a policy takes readings as they are.
 struct InputScale {
-  static constexpr int usual_lanes = 64;
+  static constexpr int usual_envs = 64;
 
   /// For the last `count` readings, which it leaves as they are until it has measured them.
   explicit InputScale(int count = 0) : shift(count, 0), factor(count, 1) {}
 
-  /// Watches `lanes` lanes that act at random.
-  void measure(const Method& method, Random random, int lanes = usual_lanes);
+  /// Watches `envs` environments that act at random.
+  void measure(const Objective& objective, Random random, int envs = usual_envs);
 
   void apply(std::span<float> rows, std::size_t row_size) const;
 

@@ -8,7 +8,7 @@
 #include "genz/core/error.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/nn/kernels.hpp"
-#include "genz/nn/pass.hpp"
+#include "genz/nn/workspace.hpp"
 
 namespace genz {
 
@@ -34,11 +34,11 @@ namespace {
 /// enough for their activations to stay in a core's cache.
 int piece_rows(const PpoSettings& settings) {
   constexpr int most_rows = 512;
-  const int lanes = settings.worlds / settings.shards;
+  const int envs = settings.worlds / settings.shards;
   const int steps = settings.minibatch / settings.worlds;
-  int piece = std::clamp(most_rows / lanes, 1, steps);
+  int piece = std::clamp(most_rows / envs, 1, steps);
   while (steps % piece != 0) --piece;
-  return piece * lanes;
+  return piece * envs;
 }
 
 }  // namespace
@@ -46,25 +46,25 @@ int piece_rows(const PpoSettings& settings) {
 /// One share of the worlds, with everything that a thread needs to work on it.
 class Ppo::Shard {
  public:
-  Shard(const Network& network, const Method& method, const PpoSettings& settings,
+  Shard(const Network& network, const Objective& objective, const PpoSettings& settings,
         const InputScale& scale)
       : parameter_gradient(network.parameters().size()),
-        method_(method),
+        objective_(objective),
         settings_(settings),
         scale_(scale),
-        distribution_(method.distribution()),
+        distribution_(objective.distribution()),
         precision_(network.precision()),
         separate_heads_(network.architecture().heads.size() > 1),
-        lanes_(settings.worlds / settings.shards),
+        envs_(settings.worlds / settings.shards),
         rows_(piece_rows(settings)),
-        readings_(method.readings()),
-        action_column_(SampleColumns::own + method.own_columns()),
-        rollout_(settings.rollout, lanes_, readings_, network.outputs(),
+        readings_(objective.readings()),
+        action_column_(SampleColumns::own + objective.own_columns()),
+        rollout_(settings.rollout, envs_, readings_, network.outputs(),
                  action_column_ + distribution_.action_size(), precision_),
-        acting_(network, lanes_, Pass::Purpose::collecting),
-        sensed_(static_cast<std::size_t>(lanes_) * readings_),
+        acting_(network, envs_, Workspace::Purpose::collecting),
+        sensed_(static_cast<std::size_t>(envs_) * readings_),
         last_observations_(rollout_.size(), readings_, precision_),
-        learning_(network, rows_, Pass::Purpose::training),
+        learning_(network, rows_, Workspace::Purpose::training),
         order_(settings.rollout),
         observations_(rows_, readings_, precision_),
         inputs_(network.architecture().blocks.empty() ? 0 : rows_,
@@ -76,8 +76,8 @@ class Ppo::Shard {
         piece_gradient_(parameter_gradient.size()) {}
 
   void start(Random random) {
-    tasks_ = method_.tasks(lanes_, random.fork(0));
-    stem_ = tasks_->stem();
+    tasks_ = objective_.tasks(envs_, random.fork(0));
+    task_encoder_ = tasks_->task_encoder();
     random_ = random.fork(1);
   }
 
@@ -86,16 +86,16 @@ class Ppo::Shard {
     collected = {};
     handles_.clear();
     last_handles_.clear();
-    if (stem_ != nullptr) stem_->refresh({});
+    if (task_encoder_ != nullptr) task_encoder_->refresh({});
     for (int step = 0; step < rollout_.steps; ++step) {
-      const std::size_t row = static_cast<std::size_t>(step) * lanes_;
+      const std::size_t row = static_cast<std::size_t>(step) * envs_;
       const ColumnView actions = rollout_.samples.from_column(action_column_).from_row(row);
-      look(row, Pass::Heads::first);
-      distribution_.sample(rollout_.outputs.from_row(row), lanes_, random_, actions);
+      look(row, Workspace::Heads::first);
+      distribution_.sample(rollout_.outputs.from_row(row), envs_, random_, actions);
       tasks_->step(actions, rollout_, step, sensed_.data(), collected);
       keep_last_observations(row);
     }
-    look(rollout_.size(), Pass::Heads::all);
+    look(rollout_.size(), Workspace::Heads::all);
     // Acting needs only the first head. Any others are cheaper to run now, on more rows at once.
     for (std::size_t row = 0; separate_heads_ && row < rollout_.size(); row += rows_) {
       forward(learning_, rollout_.observations.row(row), handles_, row,
@@ -105,7 +105,7 @@ class Ppo::Shard {
                                   rollout_.size(),
                                   rollout_.samples[SampleColumns::log_probability]);
     bootstrap();
-    method_.estimate(rollout_, tally += collected);
+    objective_.estimate(rollout_, statistics += collected);
   }
 
   void differentiate(int minibatch) {
@@ -113,23 +113,23 @@ class Ppo::Shard {
     const int pieces = settings_.minibatch / settings_.shards / rows_;
     const std::span<const std::size_t> steps = draw_steps(minibatch);
     for (int piece = 0; piece < pieces; ++piece) {
-      gather(steps.subspan(piece * rows_ / lanes_, rows_ / lanes_));
+      gather(steps.subspan(piece * rows_ / envs_, rows_ / envs_));
       differentiate_piece(piece * rows_, piece == 0 ? parameter_gradient : piece_gradient_);
       if (piece == 0) continue;
       const std::array<const float*, 2> parts{parameter_gradient.data(), piece_gradient_.data()};
       sum_parts(parts, 0, parameter_gradient.size(), parameter_gradient.data());
     }
-    if (stem_ != nullptr) stem_->finish(parameter_gradient);
+    if (task_encoder_ != nullptr) task_encoder_->finish(parameter_gradient);
   }
 
   AlignedVector<float> parameter_gradient;
-  Tally tally;
-  Tally collected;  ///< in the last rollout
+  TrainingStatistics statistics;
+  TrainingStatistics collected;  ///< in the last rollout
   double epoch_divergence = 0;
 
  private:
-  /// Observes every lane into the rollout from `row` on, and runs the network on that.
-  void look(std::size_t row, Pass::Heads heads) {
+  /// Observes every environment into the rollout from `row` on, and runs the network on that.
+  void look(std::size_t row, Workspace::Heads heads) {
     tasks_->observe(sensed_.data());
     store(sensed_, rollout_.observations.row(row));
     handles_.insert(handles_.end(), tasks_->handles.begin(), tasks_->handles.end());
@@ -138,21 +138,22 @@ class Ppo::Shard {
   }
 
   /// The rows' tasks are those of `handles` from `first` on.
-  void forward(Pass& pass, const std::byte* readings, std::span<const int> handles,
-               std::size_t first, ColumnView outputs, Pass::Heads heads = Pass::Heads::all) {
-    if (stem_ == nullptr) return pass.forward(readings, outputs, heads);
+  void forward(Workspace& workspace, const std::byte* readings, std::span<const int> handles,
+               std::size_t first, ColumnView outputs,
+               Workspace::Heads heads = Workspace::Heads::all) {
+    if (task_encoder_ == nullptr) return workspace.forward(readings, outputs, heads);
     const auto tasks =
-        handles.subspan(first, std::min<std::size_t>(pass.samples(), handles.size() - first));
-    stem_->forward(readings, tasks, inputs_.row());
-    pass.forward(inputs_.row(), outputs, heads);
-    stem_->restrict(tasks, outputs);
+        handles.subspan(first, std::min<std::size_t>(workspace.samples(), handles.size() - first));
+    task_encoder_->forward(readings, tasks, inputs_.row());
+    workspace.forward(inputs_.row(), outputs, heads);
+    task_encoder_->restrict(tasks, outputs);
   }
 
   void keep_last_observations(std::size_t first_row) {
     const std::size_t kept = truncated_rows_.size();
     last_handles_.insert(last_handles_.end(), tasks_->last_handles.begin(),
                          tasks_->last_handles.end());
-    for (std::size_t row = first_row; row < first_row + lanes_; ++row) {
+    for (std::size_t row = first_row; row < first_row + envs_; ++row) {
       if (rollout_.ending[row] == Ending::truncated) truncated_rows_.push_back(row);
     }
     store(std::span(sensed_).first((truncated_rows_.size() - kept) * readings_),
@@ -169,8 +170,7 @@ class Ppo::Shard {
   /// so has no advantage.
   void bootstrap() {
     for (int output = 0; output < outputs_.columns(); ++output) {
-      std::copy_n(rollout_.outputs[output] + lanes_, rollout_.size(),
-                  rollout_.next_outputs[output]);
+      std::copy_n(rollout_.outputs[output] + envs_, rollout_.size(), rollout_.next_outputs[output]);
     }
     for (std::size_t row = 0; row < rollout_.size(); ++row) {
       if (rollout_.ending[row] != Ending::skipped) continue;
@@ -178,37 +178,37 @@ class Ppo::Shard {
         rollout_.next_outputs[output][row] = rollout_.outputs[output][row];
     }
     for (std::size_t index = 0; index < truncated_rows_.size(); ++index) {
-      if (index % lanes_ == 0)
+      if (index % envs_ == 0)
         forward(acting_, last_observations_.row(index), last_handles_, index, outputs_);
       for (int output = 0; output < outputs_.columns(); ++output) {
-        rollout_.next_outputs[output][truncated_rows_[index]] = outputs_[output][index % lanes_];
+        rollout_.next_outputs[output][truncated_rows_[index]] = outputs_[output][index % envs_];
       }
     }
   }
 
-  /// A minibatch is a few whole steps, drawn at random. Lanes are independent, so that mixes as
-  /// well as drawing single samples, and it copies in long runs.
+  /// A minibatch is a few whole steps, drawn at random. Environments are independent, so that mixes
+  /// as well as drawing single samples, and it copies in long runs.
   std::span<const std::size_t> draw_steps(int minibatch) {
     if (minibatch == 0) std::iota(order_.begin(), order_.end(), 0);
     const int steps = settings_.minibatch / settings_.worlds;
     drawn_handles_.clear();
     for (int index = minibatch * steps; index < (minibatch + 1) * steps; ++index) {
       const std::size_t step = random_.draw(order_, index);
-      if (stem_ != nullptr)
-        std::copy_n(&handles_[step * lanes_], lanes_, std::back_inserter(drawn_handles_));
+      if (task_encoder_ != nullptr)
+        std::copy_n(&handles_[step * envs_], envs_, std::back_inserter(drawn_handles_));
     }
-    if (stem_ != nullptr) stem_->refresh(drawn_handles_);
+    if (task_encoder_ != nullptr) task_encoder_->refresh(drawn_handles_);
     return std::span(order_).subspan(minibatch * steps, steps);
   }
 
   void gather(std::span<const std::size_t> steps) {
     for (std::size_t index = 0; index < steps.size(); ++index) {
-      const std::size_t from = steps[index] * lanes_;
-      const std::size_t to = index * lanes_;
-      std::copy_n(rollout_.observations.row(from), lanes_ * observations_.row_size(),
+      const std::size_t from = steps[index] * envs_;
+      const std::size_t to = index * envs_;
+      std::copy_n(rollout_.observations.row(from), envs_ * observations_.row_size(),
                   observations_.row(to));
       for (int column = 0; column < samples_.columns(); ++column) {
-        std::copy_n(rollout_.samples[column] + from, lanes_, samples_[column] + to);
+        std::copy_n(rollout_.samples[column] + from, envs_, samples_[column] + to);
       }
     }
   }
@@ -227,25 +227,26 @@ class Ppo::Shard {
                                  samples_[SampleColumns::advantage],
                                  samples_[SampleColumns::penalty], static_cast<std::size_t>(rows_)},
                                 settings_.clip, weight, ratio, slope);
-    tally.entropy += distribution_.differentiate(outputs_, actions, rows_, slope,
-                                                 weight * settings_.entropy, output_gradient_);
-    method_.differentiate(outputs_, samples_, ratio, rows_, weight, output_gradient_);
+    statistics.entropy += distribution_.differentiate(outputs_, actions, rows_, slope,
+                                                      weight * settings_.entropy, output_gradient_);
+    objective_.differentiate(outputs_, samples_, ratio, rows_, weight, output_gradient_);
     learning_.backward(output_gradient_, gradient);
-    if (stem_ != nullptr) stem_->backward(observations_.row(), learning_.input_gradient());
+    if (task_encoder_ != nullptr)
+      task_encoder_->backward(observations_.row(), learning_.input_gradient());
 
-    tally.samples += rows_;
-    tally.divergence += sums.divergence;
-    tally.clipped += sums.clipped;
+    statistics.samples += rows_;
+    statistics.divergence += sums.divergence;
+    statistics.clipped += sums.clipped;
     epoch_divergence += sums.divergence;
   }
 
-  const Method& method_;
+  const Objective& objective_;
   const PpoSettings& settings_;
   const InputScale& scale_;
   ActionDistribution distribution_;
   Precision precision_;
   bool separate_heads_;
-  int lanes_;
+  int envs_;
   int rows_;  ///< of a piece of a minibatch
   int readings_;
   int action_column_;
@@ -254,23 +255,23 @@ class Ppo::Shard {
   // For acting.
   std::unique_ptr<Tasks> tasks_;
   Rollout rollout_;
-  Pass acting_;
+  Workspace acting_;
   AlignedVector<float> sensed_;
   Matrix last_observations_;
   std::vector<std::size_t> truncated_rows_;
 
-  // Where there is a stem: the task of each row of the rollout, of `last_observations_`, and of
-  // the minibatch.
-  Stem* stem_ = nullptr;
+  // Where there is a task encoder: the task of each row of the rollout, of `last_observations_`,
+  // and of the minibatch.
+  TaskEncoder* task_encoder_ = nullptr;
   std::vector<int> handles_;
   std::vector<int> last_handles_;
   std::vector<int> drawn_handles_;
 
   // For one piece of a minibatch.
-  Pass learning_;
+  Workspace learning_;
   std::vector<std::size_t> order_;
   Matrix observations_;
-  Matrix inputs_;  ///< what a stem makes of those
+  Matrix inputs_;  ///< what a task encoder makes of those
   Columns samples_;
   Columns outputs_;
   Columns output_gradient_;
@@ -278,15 +279,15 @@ class Ppo::Shard {
   AlignedVector<float> piece_gradient_;
 };
 
-Ppo::Ppo(Network& trained, Method& trained_by, const PpoSettings& chosen, int threads)
+Ppo::Ppo(Network& trained, Objective& trained_by, const PpoSettings& chosen, int threads)
     : network(trained),
-      method(trained_by),
+      objective(trained_by),
       settings(chosen),
       adam(chosen.adam, trained.parameters().size()),
       pool_(threads, chosen.shards),
       shards_(chosen.shards) {
   pool_.run(settings.shards, [&](int shard) {
-    shards_[shard] = std::make_unique<Shard>(network, method, settings, scale);
+    shards_[shard] = std::make_unique<Shard>(network, objective, settings, scale);
   });
   for (const auto& shard : shards_) gradients_.push_back(shard->parameter_gradient.data());
 }
@@ -302,9 +303,9 @@ void Ppo::iterate(long iteration) {
   const float rate = settings.learning_rate * (settings.anneal ? 1 - progress : 1);
 
   pool_.run(settings.shards, [&](int shard) { shards_[shard]->collect(); });
-  Tally collected;
+  TrainingStatistics collected;
   for (const auto& shard : shards_) collected += shard->collected;
-  method.review(collected, progress);
+  objective.review(collected, progress);
   for (int epoch = 0; epoch < settings.epochs; ++epoch) {
     for (int minibatch = 0; minibatch < settings.batch() / settings.minibatch; ++minibatch) {
       pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(minibatch); });
@@ -316,9 +317,9 @@ void Ppo::iterate(long iteration) {
   }
 }
 
-Tally Ppo::take_tally() {
-  Tally total;
-  for (const auto& shard : shards_) total += std::exchange(shard->tally, {});
+TrainingStatistics Ppo::take_statistics() {
+  TrainingStatistics total;
+  for (const auto& shard : shards_) total += std::exchange(shard->statistics, {});
   return total;
 }
 

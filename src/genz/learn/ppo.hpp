@@ -5,7 +5,7 @@
 
 #include "genz/core/threads.hpp"
 #include "genz/learn/input_scale.hpp"
-#include "genz/learn/method.hpp"
+#include "genz/learn/objective.hpp"
 #include "genz/nn/adam.hpp"
 
 namespace genz {
@@ -39,7 +39,7 @@ struct PpoSettings {
 /// own part of every minibatch's gradient, so the weights do not depend on the number of threads.
 class Ppo {
  public:
-  Ppo(Network& network, Method& trained_by, const PpoSettings& settings, int threads);
+  Ppo(Network& network, Objective& trained_by, const PpoSettings& settings, int threads);
   Ppo(const Ppo&) = delete;
   Ppo& operator=(const Ppo&) = delete;
   ~Ppo();
@@ -52,10 +52,10 @@ class Ppo {
   void iterate(long iteration);
 
   /// The totals since the last call.
-  Tally take_tally();
+  TrainingStatistics take_statistics();
 
   Network& network;
-  Method& method;
+  Objective& objective;
   const PpoSettings settings;
   Adam adam;
   InputScale scale;

@@ -29,9 +29,9 @@ Moments moments(std::size_t count, const Value& value_at) {
 Rollout::Rollout(int step_count, int lane_count, int readings, int network_outputs,
                  int sample_columns, Precision precision)
     : steps(step_count),
-      lanes(lane_count),
-      observations(size() + lanes, readings, precision),
-      outputs(network_outputs, size() + lanes),
+      envs(lane_count),
+      observations(size() + envs, readings, precision),
+      outputs(network_outputs, size() + envs),
       next_outputs(network_outputs, size()),
       reward(size()),
       cost(size()),
@@ -48,9 +48,9 @@ void Rollout::skip(std::size_t row) {
 void Rollout::lambda_returns(const float* signal, const float* next_estimate, float lambda,
                              float* returns) const {
   for (std::size_t row = size(); row-- > 0;) {
-    const bool last = row + lanes >= size();
+    const bool last = row + envs >= size();
     const float onward = last || ending[row] != Ending::none ? 0 : lambda;
-    const float later = last ? 0 : returns[row + lanes];
+    const float later = last ? 0 : returns[row + envs];
     const float future = (1 - onward) * next_estimate[row] + onward * later;
     returns[row] = signal[row] + (ending[row] == Ending::terminated ? 0 : discount[row]) * future;
   }

@@ -17,12 +17,12 @@ struct SampleColumns {
   static constexpr int own = 3;        ///< the first of the method's own; the action comes last
 };
 
-/// One shard's experience. A row is a decision: step · lanes + lane.
+/// One shard's experience. A row is a decision: step · environments + environment.
 struct Rollout {
   Rollout(int step_count, int lane_count, int readings, int network_outputs, int sample_columns,
           Precision precision);
 
-  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(steps) * lanes; }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(steps) * envs; }
 
   /// Marks a decision that the world ignored.
   void skip(std::size_t row);
@@ -33,7 +33,7 @@ struct Rollout {
                       float* returns) const;
 
   int steps;
-  int lanes;
+  int envs;
 
   // Filled while acting.
   Matrix observations;   ///< with one more step, from which the last is bootstrapped

@@ -62,12 +62,12 @@ std::vector<std::pair<std::string, double>> Progress::figures() const {
           {"seconds", seconds},
           {"success", success()},
           {"violation", violation()},
-          {"task_steps", tally.success_steps / std::max(tally.successes, 1.0)},
-          {"explained_variance", tally.explained_variance / tally.rollouts},
-          {"multiplier", tally.multiplier / tally.rollouts},
-          {"approximate_kl", tally.divergence / tally.samples},
-          {"clip_fraction", tally.clipped / tally.samples},
-          {"entropy", tally.entropy / tally.samples},
+          {"task_steps", statistics.success_steps / std::max(statistics.successes, 1.0)},
+          {"explained_variance", statistics.explained_variance / statistics.rollouts},
+          {"multiplier", statistics.multiplier / statistics.rollouts},
+          {"approximate_kl", statistics.divergence / statistics.samples},
+          {"clip_fraction", statistics.clipped / statistics.samples},
+          {"entropy", statistics.entropy / statistics.samples},
           {"decisions_per_second", decisions_per_second},
           {"world_steps_per_second", world_steps_per_second}};
 }
@@ -136,13 +136,13 @@ std::string Run::train(const std::function<void()>& prepare,
 void Run::report(double seconds) {
   const long decisions = iteration_ * ppo_.settings.batch();
   const double interval = seconds - last_.seconds;
-  const Tally tally = ppo_.take_tally();
+  const TrainingStatistics statistics = ppo_.take_statistics();
   last_ = {static_cast<double>(iteration_) / static_cast<double>(ppo_.settings.iterations()),
            decisions,
            seconds,
            static_cast<double>(decisions - last_.decisions) / interval,
-           tally.world_steps / interval,
-           tally};
+           statistics.world_steps / interval,
+           statistics};
   std::vector<std::string> names;
   std::vector<std::string> values;
   for (const auto& [name, value] : last_.figures()) {
@@ -164,7 +164,7 @@ void Run::save() {
   file.metadata["progress"] = nlohmann::json{
       {"iteration", iteration_},
       {"optimiser_steps", ppo_.adam.steps},
-      {"stage", ppo_.method.stage},
+      {"stage", ppo_.objective.stage},
       {"seconds", last_.seconds}}.dump();
   file.put(ppo_.network, "", ppo_.network.parameters());
   file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
@@ -198,9 +198,9 @@ void Run::load() {
     progress.at("iteration").get_to(iteration_);
     progress.at("optimiser_steps").get_to(ppo_.adam.steps);
     progress.at("seconds").get_to(last_.seconds);
-    ppo_.method.stage = progress.value("stage", 0);
+    ppo_.objective.stage = progress.value("stage", 0);
     if (iteration_ < 0 || iteration_ > ppo_.settings.iterations() || ppo_.adam.steps < 0 ||
-        ppo_.method.stage < 0 || ppo_.method.stage >= ppo_.method.stages())
+        ppo_.objective.stage < 0 || ppo_.objective.stage >= ppo_.objective.stages())
       throw InputError("its progress is damaged");
     last_.decisions = iteration_ * ppo_.settings.batch();
     metrics_ = file.field("metrics");

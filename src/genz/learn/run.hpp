@@ -16,14 +16,16 @@ struct Progress {
   double seconds = 0;
   double decisions_per_second = 0;
   double world_steps_per_second = 0;
-  Tally tally;  ///< since the last report
+  TrainingStatistics statistics;  ///< since the last report
 
   /// Every figure, under its name in metrics.csv.
   [[nodiscard]] std::vector<std::pair<std::string, double>> figures() const;
 
-  [[nodiscard]] double success() const { return tally.attempts.share(LifeTable::Event::success); }
+  [[nodiscard]] double success() const {
+    return statistics.attempts.share(LifeTable::Event::success);
+  }
   [[nodiscard]] double violation() const {
-    return tally.attempts.share(LifeTable::Event::violation);
+    return statistics.attempts.share(LifeTable::Event::violation);
   }
 };
 

@@ -62,7 +62,7 @@ bool is_equivalent(const Automaton& deterministic, const Mission& mission,
 Automaton with_guesses(const Automaton& monitor_table, const Explanation& explanation,
                        const Mission& mission) {
   const Automaton& accepts = mission.accepts();
-  const Patrol degeneralised({}, {}, accepts, accepts.marks());
+  const DegeneralisedAutomaton degeneralised({}, {}, accepts, accepts.marks());
   const std::vector<bool> recurrent = accepts.recurrent();
   const int own = monitor_table.states();
   Numbering guessed;
@@ -84,7 +84,8 @@ Automaton with_guesses(const Automaton& monitor_table, const Explanation& explan
   }
   for (int state = 0; state < guessed.size(); ++state) {
     for (int label = 0; label < accepts.labels(); ++label) {
-      for (const Edge& edge : degeneralised.course().automaton().next(guessed.key(state)[0], label))
+      for (const Edge& edge :
+           degeneralised.distances().automaton().next(guessed.key(state)[0], label))
         result.add({own + guessed({edge.target}), edge.marks});
       result.end_cell();
     }
@@ -114,12 +115,12 @@ Automaton build(const Explanation& explanation, const Mission& mission, const Al
 }  // namespace
 
 BuchiAutomaton::BuchiAutomaton(const Mission& mission, const Alphabet& alphabet)
-    : explanation_(mission), course_(build(explanation_, mission, alphabet), 0) {}
+    : explanation_(mission), distances_(build(explanation_, mission, alphabet), 0) {}
 
 bool BuchiAutomaton::is_deterministic() const {
   for (int state = 0; state < states(); ++state) {
-    for (int label = 0; label < course_.automaton().labels(); ++label) {
-      if (course_.automaton().next(state, label).size() > 1) return false;
+    for (int label = 0; label < distances_.automaton().labels(); ++label) {
+      if (distances_.automaton().next(state, label).size() > 1) return false;
     }
   }
   return true;
@@ -127,8 +128,8 @@ bool BuchiAutomaton::is_deterministic() const {
 
 std::vector<Explanation::Transition> BuchiAutomaton::transitions(int state) const {
   std::map<Edge, LabelSet> merged;
-  for (int label = 0; label < course_.automaton().labels(); ++label) {
-    for (const Edge& edge : course_.automaton().next(state, label)) merged[edge].set(label);
+  for (int label = 0; label < distances_.automaton().labels(); ++label) {
+    for (const Edge& edge : distances_.automaton().next(state, label)) merged[edge].set(label);
   }
   std::vector<Explanation::Transition> result;
   result.reserve(merged.size());
@@ -140,7 +141,7 @@ std::vector<Explanation::Transition> BuchiAutomaton::transitions(int state) cons
 Subgoals BuchiAutomaton::subgoals(int state) const {
   const bool explained =
       state < std::ssize(explanation_.states) && explanation_.states[state].has_way;
-  return explained ? explanation_.states[state].subgoals : course_.subgoals(state);
+  return explained ? explanation_.states[state].subgoals : distances_.subgoals(state);
 }
 
 int BuchiAutomaton::state_of(int monitor_state) const {
@@ -155,18 +156,18 @@ std::optional<int> BuchiRun::state(const BuchiAutomaton& automaton) const {
 }
 
 void BuchiRun::advance(const BuchiAutomaton& automaton, Label label) {
-  const Course& course = automaton.course();
+  const AcceptanceDistances& distances = automaton.distances();
   if (reached_.empty()) reached_ = {followed_ = automaton.state_of(monitor_state_)};
   std::vector<int> next;
   for (const int state : reached_) {
-    for (const Edge& edge : course.automaton().next(state, label)) next.push_back(edge.target);
+    for (const Edge& edge : distances.automaton().next(state, label)) next.push_back(edge.target);
   }
   std::ranges::sort(next);
   reached_.assign(next.begin(), std::unique(next.begin(), next.end()));
 
-  const Edge* edge = course.follow(followed_, label);
+  const Edge* edge = distances.follow(followed_, label);
   followed_ = edge != nullptr ? edge->target : std::ranges::min(reached_, {}, [&](int state) {
-    return course.distance(state);
+    return distances.distance(state);
   });
 }
 

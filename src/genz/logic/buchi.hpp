@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "genz/logic/explanation.hpp"
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/monitor_state.hpp"
 
 namespace genz {
 
@@ -16,8 +16,8 @@ class BuchiAutomaton {
   /// Throws InputError if it is past the limits on an automaton's size.
   BuchiAutomaton(const Mission& mission, const Alphabet& alphabet);
 
-  [[nodiscard]] int states() const { return course_.automaton().states(); }
-  [[nodiscard]] const Course& course() const { return course_; }
+  [[nodiscard]] int states() const { return distances_.automaton().states(); }
+  [[nodiscard]] const AcceptanceDistances& distances() const { return distances_; }
   [[nodiscard]] bool is_deterministic() const;
 
   /// A state's edges, with the labels of parallel ones merged. The marked ones are accepting.
@@ -30,7 +30,7 @@ class BuchiAutomaton {
 
  private:
   Explanation explanation_;
-  Course course_;
+  AcceptanceDistances distances_;
 };
 
 /// Follows one run of a BuchiAutomaton beside a trace.
@@ -40,11 +40,11 @@ class BuchiAutomaton {
 /// then moves to the surviving run that is nearest to an accepting edge.
 class BuchiRun {
  public:
-  /// Reads the tracker's last label. `automaton` gives the BuchiAutomaton, if that is needed.
-  void step(const Tracker& tracker, const auto& automaton) {
-    if (!tracker.is_decided() && !tracker.mission().can_hold(tracker.state()))
-      advance(automaton(), tracker.label());
-    monitor_state_ = tracker.state();
+  /// Reads the monitor's last label. `automaton` gives the BuchiAutomaton, if that is needed.
+  void step(const MonitorState& monitor, const auto& automaton) {
+    if (!monitor.is_decided() && !monitor.mission().can_hold(monitor.state()))
+      advance(automaton(), monitor.label());
+    monitor_state_ = monitor.state();
   }
 
   /// Empty once the formula is violated.

@@ -7,10 +7,10 @@ namespace genz {
 
 Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Monitor::initial)) {
   const Monitor& monitor = mission.monitor();
-  const auto patrol = patrols ? mission.patrol() : nullptr;
-  const Course& course = patrols ? patrol->course() : mission.settling();
+  const auto degeneralised = patrols ? mission.degeneralised() : nullptr;
+  const AcceptanceDistances& distances = patrols ? degeneralised->distances() : mission.settling();
 
-  originals = {patrols ? patrol->entry(0, 0) : Monitor::initial};
+  originals = {patrols ? degeneralised->entry(0, 0) : Monitor::initial};
   std::map<int, int> numbers{{originals[0], 0}};
   for (std::size_t index = 0; index < originals.size(); ++index) {
     const int original = originals[index];
@@ -26,17 +26,17 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
         same = state.transitions.insert(same, {entry->second, marked});
       same->labels.set(label);
     };
-    for (int label = 0; label < course.automaton().labels() && !state.satisfied; ++label) {
+    for (int label = 0; label < distances.automaton().labels() && !state.satisfied; ++label) {
       if (patrols) {
-        for (const Edge& edge : course.automaton().next(original, label))
+        for (const Edge& edge : distances.automaton().next(original, label))
           connect(label, edge.target, edge.marks != 0);
       } else if (const int target = monitor.next(original, label); target != Monitor::violated) {
         connect(label, target, false);
         state.holding[label] = monitor.holding(original)[label] && target == original;
       }
     }
-    state.violating = patrols ? course.fatal(original) : monitor.violating(original);
-    if (!state.satisfied) state.subgoals = course.subgoals(original);
+    state.violating = patrols ? distances.fatal(original) : monitor.violating(original);
+    if (!state.satisfied) state.subgoals = distances.subgoals(original);
     if (state.holding.count() > 1) state.subgoals.reach &= ~state.holding;
     states.push_back(std::move(state));
   }

@@ -4,11 +4,12 @@ namespace genz {
 
 LimitAutomaton::LimitAutomaton(const Mission& mission)
     : monitor_(mission.monitor()),
-      patrol_(mission.goals().empty() && mission.can_hold(Monitor::initial) ? nullptr
-                                                                            : mission.patrol()),
-      course_(patrol_ ? patrol_->course() : mission.settling()),
+      degeneralised_(mission.goals().empty() && mission.can_hold(Monitor::initial)
+                         ? nullptr
+                         : mission.degeneralised()),
+      distances_(degeneralised_ ? degeneralised_->distances() : mission.settling()),
       persists_(mission.persistence()) {
-  for (int state = 0; state < monitor_.states() && !patrol_; ++state) {
+  for (int state = 0; state < monitor_.states() && !degeneralised_; ++state) {
     LabelSet loops;
     for (int label = 0; label < labels(); ++label)
       loops[label] = monitor_.next(state, label) == state;
@@ -18,13 +19,13 @@ LimitAutomaton::LimitAutomaton(const Mission& mission)
   }
 }
 
-int LimitAutomaton::state_of(const Tracker& tracker) const {
-  return patrol_ ? tracker.best_patrol_state() : tracker.state();
+int LimitAutomaton::state_of(const MonitorState& monitor) const {
+  return degeneralised_ ? monitor.best_degeneralised_state() : monitor.state();
 }
 
-int LimitAutomaton::follow(int state, const Tracker& tracker) const {
-  const int target = next(state, tracker.label()).target;
-  return target != dead ? target : state_of(tracker);
+int LimitAutomaton::follow(int state, const MonitorState& monitor) const {
+  const int target = next(state, monitor.label()).target;
+  return target != dead ? target : state_of(monitor);
 }
 
 LimitAutomaton::Step LimitAutomaton::next(int state, int label) const {
@@ -32,16 +33,17 @@ LimitAutomaton::Step LimitAutomaton::next(int state, int label) const {
     const bool kept = stays_[state - monitor_.states()][label];
     return {kept ? state : dead, kept};
   }
-  const Edge* edge = course_.follow(state, label);
+  const Edge* edge = distances_.follow(state, label);
   if (edge == nullptr) return {dead, false};
-  if (patrol_) return {edge->target, edge->marks != 0};
+  if (degeneralised_) return {edge->target, edge->marks != 0};
   const bool holds =
       edge->target == state && edge->marks != 0 && !persists_ && stays_[state].none();
   return {edge->target, holds || is_final(edge->target)};
 }
 
 int LimitAutomaton::jump(int state) const {
-  return !patrol_ && !is_staying(state) && stays_[state].any() ? state + monitor_.states() : dead;
+  return !degeneralised_ && !is_staying(state) && stays_[state].any() ? state + monitor_.states()
+                                                                      : dead;
 }
 
 }  // namespace genz

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/monitor_state.hpp"
 
 namespace genz {
 
@@ -17,16 +17,18 @@ class LimitAutomaton {
 
   explicit LimitAutomaton(const Mission& mission);
 
-  [[nodiscard]] int labels() const { return course_.automaton().labels(); }
+  [[nodiscard]] int labels() const { return distances_.automaton().labels(); }
 
   /// Before position 0.
-  [[nodiscard]] int start() const { return patrol_ ? patrol_->entry(0, 0) : Monitor::initial; }
+  [[nodiscard]] int start() const {
+    return degeneralised_ ? degeneralised_->entry(0, 0) : Monitor::initial;
+  }
 
   /// The most promising state for a trace, for starting or for when a run has died.
-  [[nodiscard]] int state_of(const Tracker& tracker) const;
+  [[nodiscard]] int state_of(const MonitorState& monitor) const;
 
-  /// The state after the tracker's last label.
-  [[nodiscard]] int follow(int state, const Tracker& tracker) const;
+  /// The state after the monitor's last label.
+  [[nodiscard]] int follow(int state, const MonitorState& monitor) const;
 
   [[nodiscard]] Step next(int state, int label) const;
 
@@ -34,20 +36,25 @@ class LimitAutomaton {
   [[nodiscard]] int jump(int state) const;
 
   /// Whether every continuation is accepted.
-  [[nodiscard]] bool is_final(int state) const { return !patrol_ && state == Monitor::satisfied; }
+  [[nodiscard]] bool is_final(int state) const {
+    return !degeneralised_ && state == Monitor::satisfied;
+  }
 
   /// The fewest labels that take a state over an accepting edge.
   [[nodiscard]] int distance(int state) const {
-    return is_staying(state) ? 1 : course_.distance(state);
+    return is_staying(state) ? 1 : distances_.distance(state);
   }
 
  private:
   /// The states after a jump are numbered after the monitor's, in the same order.
-  [[nodiscard]] bool is_staying(int state) const { return !patrol_ && state >= monitor_.states(); }
+  [[nodiscard]] bool is_staying(int state) const {
+    return !degeneralised_ && state >= monitor_.states();
+  }
 
   const Monitor& monitor_;
-  std::shared_ptr<const Patrol> patrol_;  ///< null where the monitor's states serve
-  const Course& course_;
+  std::shared_ptr<const DegeneralisedAutomaton>
+      degeneralised_;  ///< null where the monitor's states serve
+  const AcceptanceDistances& distances_;
   std::vector<LabelSet> stays_;  ///< the labels that each state's ε edge commits to, if any
   bool persists_;                ///< it has an `FG` part, which only an ε edge can accept
 };

@@ -6,7 +6,7 @@
 namespace genz {
 namespace {
 
-constexpr std::size_t patrols_kept = 1000;
+constexpr std::size_t orders_kept = 1000;
 
 std::vector<const Automaton*> refutations(const Translation& translation) {
   std::vector<const Automaton*> result;
@@ -71,16 +71,18 @@ Automaton Mission::multiply(const Translation& translation) {
   return std::move(*product);
 }
 
-std::shared_ptr<const Patrol> Mission::patrol(const std::vector<int>& order) const {
-  const std::scoped_lock lock(patrols_mutex_);
-  if (patrols_.size() > patrols_kept) patrols_.clear();
-  auto& kept = patrols_[order];
-  if (!kept) kept = std::make_shared<Patrol>(goal_watchers_, order, accepts_, other_marks_);
+std::shared_ptr<const DegeneralisedAutomaton> Mission::degeneralised(
+    const std::vector<int>& order) const {
+  const std::scoped_lock lock(degeneralised_mutex_);
+  if (degeneralised_.size() > orders_kept) degeneralised_.clear();
+  auto& kept = degeneralised_[order];
+  if (!kept)
+    kept = std::make_shared<DegeneralisedAutomaton>(goal_watchers_, order, accepts_, other_marks_);
   return kept;
 }
 
-std::shared_ptr<const Patrol> Mission::patrol() const {
-  return patrol(written_order_);
+std::shared_ptr<const DegeneralisedAutomaton> Mission::degeneralised() const {
+  return degeneralised(written_order_);
 }
 
 }  // namespace genz

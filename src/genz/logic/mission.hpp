@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "genz/logic/patrol.hpp"
+#include "genz/logic/degeneralised_automaton.hpp"
 
 namespace genz {
 
@@ -38,16 +38,17 @@ class Mission {
 
   /// Whether some continuation from a state of the monitor is satisfied or holding.
   [[nodiscard]] bool can_hold(int state) const {
-    return settling_.distance(state) != Course::unreachable;
+    return settling_.distance(state) != AcceptanceDistances::unreachable;
   }
 
   /// The way to `satisfied` or `holding`. It has the monitor's states, and marks the labels that
   /// could be repeated forever.
-  [[nodiscard]] const Course& settling() const { return settling_; }
+  [[nodiscard]] const AcceptanceDistances& settling() const { return settling_; }
 
   /// The way round some of the goals in `order`, or all in the order written. Built on first use.
-  [[nodiscard]] std::shared_ptr<const Patrol> patrol(const std::vector<int>& order) const;
-  [[nodiscard]] std::shared_ptr<const Patrol> patrol() const;
+  [[nodiscard]] std::shared_ptr<const DegeneralisedAutomaton> degeneralised(
+      const std::vector<int>& order) const;
+  [[nodiscard]] std::shared_ptr<const DegeneralisedAutomaton> degeneralised() const;
 
  private:
   Mission(std::string formula, const Translation& translation);
@@ -64,10 +65,10 @@ class Mission {
   std::uint64_t recurrence_marks_ = 0;
   Automaton accepts_;
   Monitor monitor_;
-  Course settling_;
+  AcceptanceDistances settling_;
 
-  mutable std::mutex patrols_mutex_;
-  mutable std::map<std::vector<int>, std::shared_ptr<const Patrol>> patrols_;
+  mutable std::mutex degeneralised_mutex_;
+  mutable std::map<std::vector<int>, std::shared_ptr<const DegeneralisedAutomaton>> degeneralised_;
 };
 
 }  // namespace genz

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "genz/core/ending.hpp"
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/monitor_state.hpp"
 
 namespace genz {
 
@@ -33,14 +33,14 @@ inline bool is_final(Outcome outcome) {
 
 /// The one rule for an episode's outcome so far, which the evaluator, the formula reward and the
 /// controller all use. `ending` is what the last step did to the episode.
-inline Outcome judge(const Tracker& tracker, Ending ending = Ending::none) {
-  if (ending == Ending::escaped || tracker.state() == Monitor::violated) return Outcome::violated;
-  if (tracker.state() == Monitor::satisfied) return Outcome::satisfied;
+inline Outcome judge(const MonitorState& monitor, Ending ending = Ending::none) {
+  if (ending == Ending::escaped || monitor.state() == Monitor::violated) return Outcome::violated;
+  if (monitor.state() == Monitor::satisfied) return Outcome::satisfied;
   // Most environments end at their goal, and also at a fall or a crash. The ending is the goal if
   // its own step completed the formula, as `goal` does for `F goal & G !hole`.
   if (ending == Ending::terminated)
-    return tracker.held_since() == tracker.steps() ? Outcome::satisfied : Outcome::violated;
-  return tracker.has_settled() ? Outcome::holding : Outcome::pending;
+    return monitor.held_since() == monitor.steps() ? Outcome::satisfied : Outcome::violated;
+  return monitor.has_settled() ? Outcome::holding : Outcome::pending;
 }
 
 }  // namespace genz

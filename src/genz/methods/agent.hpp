@@ -6,7 +6,7 @@
 #include <span>
 
 #include "genz/core/error.hpp"
-#include "genz/logic/tracker.hpp"
+#include "genz/logic/monitor_state.hpp"
 #include "genz/world/world.hpp"
 
 namespace genz {
@@ -33,29 +33,30 @@ struct Assignment {
   const World& world;
   const Mission& mission;
   int horizon;
-  int lanes;
+  int envs;
 };
 
-/// Carries out a mission in every lane of a batch. What it does in an episode depends on that
-/// episode alone.
+/// Carries out a mission in every environment of a batch. What it does in an episode depends on
+/// that episode alone.
 class Agent {
  public:
   virtual ~Agent() = default;
 
-  [[nodiscard]] virtual Sensors sensors() const = 0;
+  [[nodiscard]] virtual ObservationForm sensors() const = 0;
 
-  /// Starts an episode. The agent may replace `tracker`, to count visits in an order of its choice.
-  virtual void begin(Batch& batch, int lane, Tracker& tracker) = 0;
+  /// Starts an episode. The agent may replace `monitor`, to count visits in an order of its choice.
+  virtual void begin(VectorEnv& batch, int env, MonitorState& monitor) = 0;
 
-  /// Sets the action of each active lane for one world step. The rest of `actions` is as it was.
-  virtual void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
-                   ColumnView actions) = 0;
+  /// Sets the action of each active environment for one world step. The rest of `actions` is as it
+  /// was.
+  virtual void act(VectorEnv& batch, std::span<MonitorState> monitors,
+                   std::span<const std::uint8_t> active, ColumnView actions) = 0;
 
-  /// The label that a lane is making for, if any. It is for pictures.
-  [[nodiscard]] virtual std::optional<Label> goal(int lane) const = 0;
+  /// The label that an environment is making for, if any. It is for pictures.
+  [[nodiscard]] virtual std::optional<Label> goal(int env) const = 0;
 
-  /// The labels that a lane is keeping out of, where the method can tell.
-  [[nodiscard]] virtual LabelSet avoided(int /*lane*/) const { return {}; }
+  /// The labels that an environment is keeping out of, where the method can tell.
+  [[nodiscard]] virtual LabelSet avoided(int /*env*/) const { return {}; }
 };
 
 using AgentFactory = std::function<std::unique_ptr<Agent>(const Assignment&)>;

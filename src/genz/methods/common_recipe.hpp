@@ -1,7 +1,7 @@
 #pragma once
 
 #include "genz/learn/ppo.hpp"
-#include "genz/nn/product.hpp"
+#include "genz/nn/matmul.hpp"
 
 namespace genz {
 

@@ -8,18 +8,18 @@ namespace genz {
 class Holder {
  public:
   /// `discount` is for a whole hold.
-  Holder(Batch& batch, int action_size, int hold, float discount);
+  Holder(VectorEnv& batch, int action_size, int hold, float discount);
 
-  /// `answers` are the policy's, a row for each of `lanes`. The other lanes stay as they are.
-  void play(std::span<const int> lanes, ColumnView answers);
+  /// `answers` are the policy's, a row for each of `envs`. The other environments stay as they are.
+  void play(std::span<const int> envs, ColumnView answers);
 
-  /// How long a lane's last action was held.
-  [[nodiscard]] int steps(int lane) const { return held_steps_[lane]; }
+  /// How long an environment's last action was held.
+  [[nodiscard]] int steps(int env) const { return held_steps_[env]; }
 
   [[nodiscard]] float discount(int steps) const { return discounts_[steps]; }
 
  private:
-  Batch& batch_;
+  VectorEnv& batch_;
   std::vector<float> discounts_;
   Columns commands_;
   std::vector<Label> first_labels_;

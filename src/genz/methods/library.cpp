@@ -33,7 +33,7 @@ std::shared_ptr<const Policy> bundled_policy(const World& world, const std::stri
 }
 
 std::shared_ptr<const Policy> cached_policy(
-    const World& world, const MethodKit& method, const TrainOptions& options,
+    const World& world, const Method& method, const TrainOptions& options,
     const std::function<void(const fs::path&)>& on_training) {
   const Training training = method.first_use(world);
   const fs::path folder = cache_folder() / fingerprint(world.content + method.recipe(training));

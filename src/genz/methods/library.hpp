@@ -14,7 +14,7 @@ std::shared_ptr<const Policy> bundled_policy(const World& world,
 /// The policy that was trained for a world with this content, trained now if there is none.
 /// `on_training` is first told where it will be kept.
 std::shared_ptr<const Policy> cached_policy(
-    const World& world, const MethodKit& method, const TrainOptions& options,
+    const World& world, const Method& method, const TrainOptions& options,
     const std::function<void(const std::filesystem::path&)>& on_training);
 
 }  // namespace genz

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "genz/core/error.hpp"
-#include "genz/plan/strategy.hpp"
+#include "genz/plan/product_planner.hpp"
 
 namespace genz {
 namespace {
@@ -12,43 +12,41 @@ class OptimalAgent final : public Agent {
  public:
   OptimalAgent(const Assignment& assignment, bool written_order)
       : automata_(assignment.mission),
-        charts_(assignment.lanes),
-        strategies_(assignment.lanes,
-                    Strategy(automata_, {true, written_order, assignment.horizon,
-                                         assignment.world.alphabet.background()})) {}
+        charts_(assignment.envs),
+        products_(assignment.envs,
+                  ProductPlanner(automata_, {true, written_order, assignment.horizon,
+                                             assignment.world.alphabet.background()})) {}
 
-  [[nodiscard]] Sensors sensors() const override { return Sensors::compact; }
+  [[nodiscard]] ObservationForm sensors() const override { return ObservationForm::compact; }
 
-  void begin(Batch& batch, int lane, Tracker& tracker) override {
-    charts_[lane] = {.all_seeing = true};
-    batch.survey(lane, charts_[lane]);
-    strategies_[lane].plan(charts_[lane], batch.places[lane], tracker);
+  void begin(VectorEnv& batch, int env, MonitorState& monitor) override {
+    charts_[env] = {.all_seeing = true};
+    batch.survey(env, charts_[env]);
+    products_[env].plan(charts_[env], batch.places[env], monitor);
   }
 
-  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+  void act(VectorEnv& batch, std::span<MonitorState> monitors, std::span<const std::uint8_t> active,
            ColumnView actions) override {
-    for (int lane = 0; lane < std::ssize(active); ++lane) {
-      if (active[lane] == 0) continue;
-      Strategy& strategy = strategies_[lane];
-      const int place = batch.places[lane];
-      if (trackers[lane].steps() > 0 && !strategy.advance(place))
-        strategy.plan(charts_[lane], place, trackers[lane]);
+    for (int env = 0; env < std::ssize(active); ++env) {
+      if (active[env] == 0) continue;
+      ProductPlanner& product = products_[env];
+      const int place = batch.places[env];
+      if (monitors[env].steps() > 0 && !product.advance(place))
+        product.plan(charts_[env], place, monitors[env]);
 
-      const SearchGraph::Arc* arc = strategy.best(strategy.current());
-      const std::span<const int> exits = charts_[lane].exits_of(place);
-      const int next = arc != nullptr ? strategy.graph().node(arc->node).stop : exits[0];
-      actions[0][lane] = static_cast<float>(std::ranges::find(exits, next) - exits.begin());
+      const ProductGraph::Arc* arc = product.best(product.current());
+      const std::span<const int> exits = charts_[env].exits_of(place);
+      const int next = arc != nullptr ? product.graph().node(arc->node).stop : exits[0];
+      actions[0][env] = static_cast<float>(std::ranges::find(exits, next) - exits.begin());
     }
   }
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override {
-    return strategies_[lane].goal();
-  }
+  [[nodiscard]] std::optional<Label> goal(int env) const override { return products_[env].goal(); }
 
  private:
   Automata automata_;
   std::vector<Chart> charts_;
-  std::vector<Strategy> strategies_;
+  std::vector<ProductPlanner> products_;
 };
 
 }  // namespace

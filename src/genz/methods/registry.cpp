@@ -5,23 +5,24 @@
 namespace genz {
 
 // Each is defined in its method's folder.
-const MethodKit& genz_kit();
-const MethodKit& ltl2action_kit();
-const MethodKit& gcrl_kit();
-const MethodKit& deepltl_kit();
-const MethodKit& rad_kit();
+const Method& genz_method();
+const Method& ltl2action_method();
+const Method& gcrl_method();
+const Method& deepltl_method();
+const Method& rad_method();
 
-constexpr std::array kits{genz_kit, ltl2action_kit, gcrl_kit, deepltl_kit, rad_kit};
+constexpr std::array methods{genz_method, ltl2action_method, gcrl_method, deepltl_method,
+                             rad_method};
 
 std::vector<std::string> method_names() {
   std::vector<std::string> names;
-  for (const auto kit : kits) names.push_back(kit().name);
+  for (const auto definition : methods) names.push_back(definition().name);
   return names;
 }
 
-const MethodKit& find_method(std::string_view name) {
-  for (const auto kit : kits) {
-    if (kit().name == name) return kit();
+const Method& find_method(std::string_view name) {
+  for (const auto definition : methods) {
+    if (definition().name == name) return definition();
   }
   throw InputError("unknown method '{}'; {}", name, suggestion(name, method_names()));
 }

@@ -13,11 +13,11 @@ struct Training {
 };
 
 /// A method, as the rest of the product meets it.
-class MethodKit {
+class Method {
  public:
-  MethodKit(std::string short_name, std::string full_name)
+  Method(std::string short_name, std::string full_name)
       : name(std::move(short_name)), title(std::move(full_name)) {}
-  virtual ~MethodKit() = default;
+  virtual ~Method() = default;
 
   /// Every setting, as a preset file. Throws InputError if the training could not start.
   [[nodiscard]] virtual std::string recipe(const Training& training) const = 0;
@@ -41,6 +41,6 @@ class MethodKit {
 std::vector<std::string> method_names();
 
 /// Throws InputError if there is none of this name.
-const MethodKit& find_method(std::string_view name);
+const Method& find_method(std::string_view name);
 
 }  // namespace genz

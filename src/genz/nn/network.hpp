@@ -51,7 +51,7 @@ struct Layer : LayerPlan {
   [[nodiscard]] bool is_output() const { return first_output >= 0; }
 };
 
-/// An architecture and its parameters. Running it takes a Pass.
+/// An architecture and its parameters. Running it takes a Workspace.
 class Network {
  public:
   /// The parameters start at zero. Throws InputError if the layers do not fit together.

@@ -6,7 +6,7 @@
 #include <ranges>
 #include <utility>
 
-#include "genz/nn/product.hpp"
+#include "genz/nn/matmul.hpp"
 
 namespace genz {
 
@@ -148,8 +148,8 @@ Tape::Table Tape::pick(Table input, std::vector<int> rows) {
 }
 
 // With shares α and messages m, a row is y = Σ α·m, and ∂/∂score = α·(m − y)·∂/∂y.
-Tape::Table Tape::attend(Table messages, Table queries, Table scorer,
-                         std::shared_ptr<const Links> links) {
+Tape::Table Tape::set_subgoal(Table messages, Table queries, Table scorer,
+                              std::shared_ptr<const Links> links) {
   const std::vector<int>& from = links->from;
   const std::vector<int>& to = links->to;
   const std::size_t count = to.size();

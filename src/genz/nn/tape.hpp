@@ -9,7 +9,7 @@
 namespace genz {
 
 /// Records arithmetic on fp32 tables, and differentiates it. It serves the task encoders, whose
-/// shapes change with every task; a Pass serves the layers that every sample goes through.
+/// shapes change with every task; a Workspace serves the layers that every sample goes through.
 class Tape {
  public:
   using Table = int;
@@ -58,7 +58,8 @@ class Tape {
 
   /// GATv2's attention. A link u → v scores scorer · LeakyReLU(messages[u] + queries[v]), and row v
   /// is the sum of its links' messages, weighed by the softmax of their scores.
-  Table attend(Table messages, Table queries, Table scorer, std::shared_ptr<const Links> links);
+  Table set_subgoal(Table messages, Table queries, Table scorer,
+                    std::shared_ptr<const Links> links);
 
   Table beside(Table left, Table right);
   Table stack(const std::vector<Table>& parts);

@@ -1,11 +1,11 @@
 #include "genz/plan/automata.hpp"
 
-#include "genz/plan/atlas.hpp"
+#include "genz/plan/roadmap.hpp"
 
 namespace genz {
 namespace {
 
-constexpr std::size_t patrols_kept = 1000;
+constexpr std::size_t orders_kept = 1000;
 
 Automaton dwelling(Automaton automaton, bool open_ground) {
   for (int steps = 1; open_ground && steps < dwell_steps; steps *= 2)
@@ -34,13 +34,14 @@ const Automaton& Automata::surviving(bool open_ground) {
   return surviving_.emplace(dwelling(alive, open_ground));
 }
 
-std::shared_ptr<const Automaton> Automata::patrolling(const std::shared_ptr<const Patrol>& patrol,
-                                                      bool open_ground) {
-  if (!open_ground) return {patrol, &patrol->course().automaton()};
-  if (patrolling_.size() > patrols_kept) patrolling_.clear();
-  auto& kept = patrolling_[patrol->order()];
+std::shared_ptr<const Automaton> Automata::patrolling(
+    const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised, bool open_ground) {
+  if (!open_ground) return {degeneralised, &degeneralised->distances().automaton()};
+  if (patrolling_.size() > orders_kept) patrolling_.clear();
+  auto& kept = patrolling_[degeneralised->order()];
   if (!kept)
-    kept = std::make_shared<Automaton>(dwelling(patrol->course().automaton(), open_ground));
+    kept =
+        std::make_shared<Automaton>(dwelling(degeneralised->distances().automaton(), open_ground));
   return kept;
 }
 

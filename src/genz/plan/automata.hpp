@@ -15,8 +15,8 @@ class Automata {
   /// On open ground, each edge stands for a label that lasts `dwell_steps`.
   const Automaton& settling(bool open_ground);
   const Automaton& surviving(bool open_ground);
-  std::shared_ptr<const Automaton> patrolling(const std::shared_ptr<const Patrol>& patrol,
-                                              bool open_ground);
+  std::shared_ptr<const Automaton> patrolling(
+      const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised, bool open_ground);
 
  private:
   const Mission& mission_;

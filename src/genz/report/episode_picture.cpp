@@ -3,7 +3,7 @@
 
 #include "genz/core/text.hpp"
 #include "genz/report/pictures.hpp"
-#include "genz/report/story.hpp"
+#include "genz/report/segments.hpp"
 #include "genz/report/svg.hpp"
 
 namespace genz {
@@ -28,7 +28,7 @@ class PanelPainter {
         panel_(panel),
         episode_(panel.episode),
         alphabet_(alphabet),
-        chapters_(chapters_of(episode_, *panel.mission, alphabet)),
+        segments_(segments_of(episode_, *panel.mission, alphabet)),
         on_grid_(std::holds_alternative<GridScene>(episode_.scene)),
         stride_(1 + episode_.steps() / most_points),
         seconds_(std::clamp(episode_.steps() * (on_grid_ ? 0.35 : 0.02), 1.0, 40.0)) {}
@@ -140,14 +140,14 @@ class PanelPainter {
   }
 
   void paint_path() {
-    for (int index = 0; const Chapter& chapter : chapters_) {
+    for (int index = 0; const Segment& segment : segments_) {
       // On a grid, chapters that retrace each other are drawn a little apart.
       const double nudge = on_grid_ ? (index++ % 5 - 2) * scale_ * 0.05 : 0;
-      Point last = point(chapter.first);
+      Point last = point(segment.first);
       svg_.add(R"svg(<path transform="translate({0:.1f} {0:.1f})" d="M{1:.1f} {2:.1f})svg", nudge,
                last.x, last.y);
-      for (int position = chapter.first + 1; position <= chapter.last; ++position) {
-        if (!on_grid_ && position % stride_ != 0 && position != chapter.last) continue;
+      for (int position = segment.first + 1; position <= segment.last; ++position) {
+        if (!on_grid_ && position % stride_ != 0 && position != segment.last) continue;
         const Point next = point(position);
         if (on_grid_) cross_edge(last, next);
         svg_.add("L{:.1f} {:.1f}", next.x, next.y);
@@ -156,7 +156,7 @@ class PanelPainter {
       svg_.add(
           R"(" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round"/>)"
           "\n",
-          colour_of(alphabet_, chapter.goal).hex(), chapters_.size() > 20 ? 1.2 : 3);
+          colour_of(alphabet_, segment.goal).hex(), segments_.size() > 20 ? 1.2 : 3);
     }
   }
 
@@ -193,12 +193,12 @@ class PanelPainter {
     y = svg_.paragraph(0, y, verdict_of(episode_, *panel_.mission), line_characters, 2,
                        std::format(R"(font-weight="bold" fill="{}")", colour));
     std::vector<std::string> shown;
-    for (const Chapter& chapter : chapters_) {
-      if (contains(shown, chapter.caption) || shown.size() == most_captions) continue;
-      shown.push_back(chapter.caption);
+    for (const Segment& segment : segments_) {
+      if (contains(shown, segment.caption) || shown.size() == most_captions) continue;
+      shown.push_back(segment.caption);
       svg_.add(R"(<path d="M2 {:.1f}h18" stroke="{}" stroke-width="3" stroke-linecap="round"/>)",
-               y - 4, colour_of(alphabet_, chapter.goal).hex());
-      y = svg_.paragraph(28, y, chapter.caption, line_characters, 1);
+               y - 4, colour_of(alphabet_, segment.goal).hex());
+      y = svg_.paragraph(28, y, segment.caption, line_characters, 1);
     }
     if (const auto* grid = std::get_if<GridScene>(&episode_.scene)) {
       y = svg_.paragraph(0, y, key_of(*grid, alphabet_), line_characters + 10, 3,
@@ -211,7 +211,7 @@ class PanelPainter {
   const Panel& panel_;
   const Episode& episode_;
   const Alphabet& alphabet_;
-  std::vector<Chapter> chapters_;
+  std::vector<Segment> segments_;
   bool on_grid_;
   int stride_;  ///< a long episode is drawn from every so many positions
   double seconds_;

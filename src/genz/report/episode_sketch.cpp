@@ -4,7 +4,7 @@
 
 #include "genz/core/text.hpp"
 #include "genz/report/pictures.hpp"
-#include "genz/report/story.hpp"
+#include "genz/report/segments.hpp"
 
 namespace genz {
 namespace {
@@ -103,11 +103,11 @@ std::string episode_sketch(const Episode& episode, const Mission& mission, const
   const auto at = std::visit(
       [&](const auto& scene) { return draw_map(scene, alphabet, canvas, key); }, episode.scene);
   std::vector<std::string> notes{"S start, E end"};
-  for (const Chapter& chapter : chapters_of(episode, mission, alphabet)) {
-    const Glyph dot{"•", colour_of(alphabet, chapter.goal)};
-    for (int position = chapter.first + 1; position <= chapter.last; ++position)
+  for (const Segment& segment : segments_of(episode, mission, alphabet)) {
+    const Glyph dot{"•", colour_of(alphabet, segment.goal)};
+    for (int position = segment.first + 1; position <= segment.last; ++position)
       at(episode.states[position]) = dot;
-    const std::string note = painted(dot, coloured) + " " + chapter.caption;
+    const std::string note = painted(dot, coloured) + " " + segment.caption;
     if (!contains(notes, note) && notes.size() <= most_captions) notes.push_back(note);
   }
   at(episode.states.back()) = {"E"};

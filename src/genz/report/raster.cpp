@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "genz/report/story.hpp"
+#include "genz/report/segments.hpp"
 
 namespace genz {
 namespace {

@@ -13,7 +13,7 @@ struct Image {
   std::vector<std::uint8_t> pixels;  ///< red, green and blue, row by row
 };
 
-/// One moment of a lane, for a video.
+/// One moment of an environment, for a video.
 Image draw_frame(const Scene& scene, const State& state, const Alphabet& alphabet);
 
 }  // namespace genz

@@ -57,7 +57,7 @@ std::string align(const std::vector<Row>& rows) {
 }
 
 std::string suite_table(std::span<const Group> groups, std::span<const Result> results,
-                        const MethodKit& method) {
+                        const Method& method) {
   const bool compared = std::ranges::any_of(groups, [&](const Group& group) {
     return !published_cell(group.published_for(method.name)).empty();
   });

@@ -14,7 +14,7 @@ std::string align(const std::vector<std::vector<std::string>>& rows);
 
 /// A suite's results, which are in the order of its tasks, beside any published figures.
 std::string suite_table(std::span<const Group> groups, std::span<const Result> results,
-                        const MethodKit& method);
+                        const Method& method);
 
 /// The figures of one task, a line each.
 std::vector<std::vector<std::string>> figure_rows(const Result& result);

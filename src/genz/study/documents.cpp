@@ -54,11 +54,11 @@ std::string line_of(Row cells, const auto& escape, std::string_view separator) {
 
 }  // namespace
 
-std::string results_csv(const Findings& findings) {
+std::string results_csv(const StudyResults& results) {
   std::string text =
       "setting,method,world,suite,group,task,formula,seed,episodes,unsupported,success,violation,"
       "steps,visits,engine_version,policy_version\n";
-  for (const Series& series : findings.series) {
+  for (const Series& series : results.series) {
     for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
       for (auto measured = tasks.begin(); const Group& group : *evaluation->groups) {
         for (const Task& task : group.tasks) {
@@ -79,24 +79,24 @@ std::string results_csv(const Findings& findings) {
   return text;
 }
 
-std::string curves_csv(const Findings& findings) {
+std::string curves_csv(const StudyResults& results) {
   std::string text = "setting,method,world,seed,decisions,seconds,success\n";
   std::set<std::pair<std::string, const Job*>> written;
-  for (const Series& series : findings.series) {
+  for (const Series& series : results.series) {
     for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
       if (!written.emplace(evaluation->setting, job).second) continue;
       const std::string names =
           line_of({evaluation->setting, job->method->name, job->world->name}, csv_text, ",");
-      for (const auto& [decisions, seconds, success] : findings.curve(*job))
+      for (const auto& [decisions, seconds, success] : results.curve(*job))
         text += std::format("{},{},{:.0f},{},{}\n", names, job->seed, decisions, seconds, success);
     }
   }
   return text;
 }
 
-std::string markdown_tables(const Findings& findings) {
-  std::string text = "# " + markdown_text(findings.study.title) + '\n';
-  for (const auto& [title, rows] : tables_of(findings)) {
+std::string markdown_tables(const StudyResults& results) {
+  std::string text = "# " + markdown_text(results.study.title) + '\n';
+  for (const auto& [title, rows] : tables_of(results)) {
     text += std::format("\n## {}\n\n", title);
     for (const Row& row : rows) {
       text += "| " + line_of(row, markdown_text, " | ") + " |\n";
@@ -104,21 +104,21 @@ std::string markdown_tables(const Findings& findings) {
     }
   }
   text += "\nMeans across seeds, ± the half-width of Student's 95% interval. " +
-          markdown_text(findings.provenance()) + '\n';
-  if (!findings.failures.empty()) text += "\n## Failed jobs\n\n";
-  for (const std::string& failure : findings.failures) text += "- " + markdown_text(failure) + '\n';
+          markdown_text(results.provenance()) + '\n';
+  if (!results.failures.empty()) text += "\n## Failed jobs\n\n";
+  for (const std::string& failure : results.failures) text += "- " + markdown_text(failure) + '\n';
   return text;
 }
 
-std::string latex_tables(const Findings& findings) {
+std::string latex_tables(const StudyResults& results) {
   std::string text =
-      "% These need \\usepackage{booktabs}.\n% " + latex_text(findings.provenance()) + '\n';
-  for (const auto& [title, rows] : tables_of(findings)) {
+      "% These need \\usepackage{booktabs}.\n% " + latex_text(results.provenance()) + '\n';
+  for (const auto& [title, rows] : tables_of(results)) {
     text += std::format(
         "\\begin{{table}}\n\\centering\n\\caption{{{}: {}. Means and 95\\% intervals across "
         "seeds.}}\n"
         "\\begin{{tabular}}{{lll{}}}\n\\toprule\n",
-        latex_text(findings.study.title), lower_case(title), std::string(rows[0].size() - 3, 'r'));
+        latex_text(results.study.title), lower_case(title), std::string(rows[0].size() - 3, 'r'));
     for (const Row& row : rows)
       text += line_of(row, latex_text, " & ") +
               (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");

@@ -1,23 +1,23 @@
 #pragma once
 
-#include "genz/study/findings.hpp"
+#include "genz/study/results.hpp"
 
 // The files that a study writes. In each, users' names and formulas stay text.
 namespace genz {
 
 /// A row for each task and seed. It holds no times, so it is the same however the study was run.
-std::string results_csv(const Findings& findings);
+std::string results_csv(const StudyResults& results);
 
-std::string curves_csv(const Findings& findings);
-std::string markdown_tables(const Findings& findings);
-std::string latex_tables(const Findings& findings);
+std::string curves_csv(const StudyResults& results);
+std::string markdown_tables(const StudyResults& results);
+std::string latex_tables(const StudyResults& results);
 
 /// The tables, learning curves and replays, in one page that needs nothing else.
-std::string html_report(const Findings& findings);
+std::string html_report(const StudyResults& results);
 
 struct StudyDocument {
   const char* name;
-  std::string (*write)(const Findings&);
+  std::string (*write)(const StudyResults&);
   std::string_view signature;  ///< text that tells it from a user's file of the same name
 };
 

@@ -81,11 +81,11 @@ std::string table_of(const TextTable& table) {
 
 /// Every seed of a series reports at the same decisions, so their curves are averaged point by
 /// point.
-std::vector<CurvePoint> mean_curve(const Findings& findings, const Series& series) {
+std::vector<CurvePoint> mean_curve(const StudyResults& results, const Series& series) {
   std::vector<CurvePoint> mean;
   const auto count = static_cast<double>(series.seeds.size());
-  for (const Finding& seed : series.seeds) {
-    const std::vector<CurvePoint> own = findings.curve(*seed.job);
+  for (const SeedResults& seed : series.seeds) {
+    const std::vector<CurvePoint> own = results.curve(*seed.job);
     mean.resize(std::max(mean.size(), own.size()));
     for (std::size_t index = 0; index < own.size(); ++index) {
       mean[index] = {own[index].decisions, mean[index].seconds + own[index].seconds / count,
@@ -95,12 +95,12 @@ std::vector<CurvePoint> mean_curve(const Findings& findings, const Series& serie
   return mean;
 }
 
-std::string curves_of(const Findings& findings) {
+std::string curves_of(const StudyResults& results) {
   std::vector<std::string> worlds;
   std::map<std::string, std::array<std::vector<Line>, 2>> charts;
   std::map<std::string, int> colours;
   std::set<const Job*> drawn;
-  for (const Series& series : findings.series) {
+  for (const Series& series : results.series) {
     if (!drawn.insert(&series.job()).second) continue;
     const std::string& world = series.job().world->name;
     if (!contains(worlds, world)) worlds.push_back(world);
@@ -108,7 +108,7 @@ std::string curves_of(const Findings& findings) {
     by_decisions.push_back(
         {series.label, colours.try_emplace(series.label, colours.size()).first->second});
     by_seconds.push_back(by_decisions.back());
-    for (const auto& [decisions, seconds, success] : mean_curve(findings, series)) {
+    for (const auto& [decisions, seconds, success] : mean_curve(results, series)) {
       by_decisions.back().points.emplace_back(decisions, success);
       by_seconds.back().points.emplace_back(seconds, success);
     }
@@ -126,7 +126,7 @@ std::string curves_of(const Findings& findings) {
 }
 
 /// The first seed's first episode of the first task that the method can express.
-std::string replay_of(const Findings& findings, const Series& series, bool open) {
+std::string replay_of(const StudyResults& results, const Series& series, bool open) {
   std::vector<Task> tasks;
   for (const Group& group : *series.evaluation().groups)
     std::ranges::copy(group.tasks, std::back_inserter(tasks));
@@ -135,7 +135,7 @@ std::string replay_of(const Findings& findings, const Series& series, bool open)
   if (chosen == measured.end()) return "";
 
   FollowRequest request = series.evaluation().request;
-  request.policy = series.job().folder(findings.folder) / run_folder_name;
+  request.policy = series.job().folder(results.folder) / run_folder_name;
   request.episodes = 1;
   const Report report = follow_groups({{.tasks = {tasks[chosen - measured.begin()]}}}, request);
   const std::vector<Panel> panels = report.replay(1, 1);
@@ -157,23 +157,23 @@ std::string replay_of(const Findings& findings, const Series& series, bool open)
 
 }  // namespace
 
-std::string html_report(const Findings& findings) {
+std::string html_report(const StudyResults& results) {
   std::string html = std::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head,
-                                 escape_markup(findings.study.title));
+                                 escape_markup(results.study.title));
   html +=
       "<p>Means across seeds, ± the half-width of Student's 95% interval. Published figures are in "
       "the order of the columns. " +
-      escape_markup(findings.provenance()) + "</p>\n";
-  if (!findings.failures.empty()) {
+      escape_markup(results.provenance()) + "</p>\n";
+  if (!results.failures.empty()) {
     html += "<h2>Failed jobs</h2>\n<ul>\n";
-    for (const std::string& failure : findings.failures)
+    for (const std::string& failure : results.failures)
       html += std::format("<li>{}</li>\n", escape_markup(failure));
     html += "</ul>\n";
   }
-  for (const TextTable& table : tables_of(findings)) html += table_of(table);
-  html += curves_of(findings) + "<h2>Replays</h2>\n";
-  for (std::size_t index = 0; index < std::min(findings.series.size(), most_replays); ++index)
-    html += replay_of(findings, findings.series[index], index == 0);
+  for (const TextTable& table : tables_of(results)) html += table_of(table);
+  html += curves_of(results) + "<h2>Replays</h2>\n";
+  for (std::size_t index = 0; index < std::min(results.series.size(), most_replays); ++index)
+    html += replay_of(results, results.series[index], index == 0);
   return html + std::string(script) + "</html>\n";
 }
 

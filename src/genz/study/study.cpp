@@ -125,7 +125,7 @@ class StudyReader {
   void read(const std::string& name) {
     study.settings.push_back(name);
     if (!find("worlds")) table_.fail("a study needs 'worlds'");
-    std::vector<const MethodKit*> methods;
+    std::vector<const Method*> methods;
     for (const Setting& method : listed("methods"))
       methods.push_back(&find_method(method_names()[method.choice(method_names())]));
     if (methods.empty()) methods = {&find_method(default_method)};
@@ -139,7 +139,7 @@ class StudyReader {
     for (const Setting& world_name : listed("worlds")) {
       const auto world = world_of(world_name);
       const std::vector<Evaluation> suites = suites_for(*world);
-      for (const MethodKit* method : methods) {
+      for (const Method* method : methods) {
         Job job{method, find("trained_in") ? world_of(*find("trained_in")) : world,
                 find("preset") ? located(*find("preset"), "presets") : "default", overrides};
         const std::string recipe =

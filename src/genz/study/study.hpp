@@ -17,7 +17,7 @@ struct Evaluation {
 
 /// One training run, and every evaluation of its policy.
 struct Job {
-  const MethodKit* method;
+  const Method* method;
   std::shared_ptr<const World> world;
   std::string preset;
   std::vector<std::string> overrides;

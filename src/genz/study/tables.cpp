@@ -16,7 +16,7 @@ std::string number(Field field, double value, double size) {
 std::string cell(const Series& series, std::size_t first, std::size_t count, Field field) {
   std::vector<Figures> seeds;
   std::vector<double> means;
-  for (const Finding& seed : series.seeds) {
+  for (const SeedResults& seed : series.seeds) {
     std::vector<Figures> tasks;
     for (const Measured& task : std::span(seed.tasks).subspan(first, count))
       tasks.push_back(task.figures);
@@ -70,7 +70,7 @@ void drop_last_column_if_blank(std::vector<Row>& rows) {
 
 }  // namespace
 
-std::vector<TextTable> tables_of(const Findings& findings) {
+std::vector<TextTable> tables_of(const StudyResults& results) {
   std::vector<TextTable> result{
       {"Tasks that end",
        {{"world", "tasks", "agent", "seeds", "success", "violation", "steps", "published"}}},
@@ -79,7 +79,7 @@ std::vector<TextTable> tables_of(const Findings& findings) {
   const std::array<std::vector<Field>, 2> fields{
       {{&Figures::success, &Figures::violation, &Figures::steps},
        {&Figures::visits, &Figures::violation}}};
-  for (const Series& one : findings.series) {
+  for (const Series& one : results.series) {
     for (std::size_t first = 0; const Group& group : *one.evaluation().groups) {
       const bool visiting = std::ranges::all_of(
           group.tasks, [](const Task& task) { return task.mission->has_visits(); });

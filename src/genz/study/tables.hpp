@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genz/study/findings.hpp"
+#include "genz/study/results.hpp"
 
 namespace genz {
 
@@ -12,6 +12,6 @@ struct TextTable {
 
 /// Means and 95% intervals across seeds, beside any published figures: a table for tasks that end,
 /// and one for those that are judged by visits.
-std::vector<TextTable> tables_of(const Findings& findings);
+std::vector<TextTable> tables_of(const StudyResults& results);
 
 }  // namespace genz

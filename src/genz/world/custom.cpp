@@ -68,7 +68,7 @@ CustomWorld::CustomWorld(const std::string& description, Simulation user_simulat
   std::vector<std::string> described;
   for (int label = 0; label < alphabet.size(); ++label)
     described.push_back(alphabet.describe(static_cast<Label>(label)));
-  raw_readings = readings(Sensors::compact).size();
+  raw_readings = readings(ObservationForm::compact).size();
   copies = simulation.copies;
   blueprint = parsed.dump();
   content = fingerprint(blueprint);
@@ -81,7 +81,7 @@ CustomWorld::CustomWorld(const std::string& description, Simulation user_simulat
   throw InputError("the world's description is damaged: {}", json_problem(error));
 }
 
-int CustomWorld::telemetry_size() const {
+int CustomWorld::measurement_size() const {
   return own_readings + channel * static_cast<int>(alphabet.propositions().size());
 }
 
@@ -89,8 +89,8 @@ ChannelLayout CustomWorld::channel_layout() const {
   return {static_cast<int>(alphabet.propositions().size()), channel, own_readings, own_readings};
 }
 
-Shape CustomWorld::readings(Sensors sensors) const {
-  if (sensors != Sensors::compact)
+Shape CustomWorld::readings(ObservationForm sensors) const {
+  if (sensors != ObservationForm::compact)
     throw InputError("{} has only one kind of sensors; choose with encode_subgoal", name);
   return {.channels = encoded ? encoded_readings(*this).size() : own_readings + 2 * channel + 2};
 }
@@ -99,7 +99,7 @@ Frame::Frame(const CustomWorld& world, int copies)
     : labels(copies),
       endings(copies),
       world_(world),
-      row_size_(world.telemetry_size()),
+      row_size_(world.measurement_size()),
       rows_(static_cast<std::size_t>(copies) * row_size_) {}
 
 void Frame::set(std::span<const bool> truths, std::span<const float> readings,

@@ -52,11 +52,11 @@ class CustomWorld final : public World {
   /// either choices or the controls' low and high. With no simulation, the world can only mimic.
   explicit CustomWorld(const std::string& description, Simulation user_simulation = {});
 
-  [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
-  [[nodiscard]] Shape readings(Sensors sensors) const override;
-  [[nodiscard]] Shape full_readings() const override { return {.channels = telemetry_size()}; }
+  [[nodiscard]] std::unique_ptr<VectorEnv> batch(int envs, ObservationForm sensors) const override;
+  [[nodiscard]] Shape readings(ObservationForm sensors) const override;
+  [[nodiscard]] Shape full_readings() const override { return {.channels = measurement_size()}; }
   [[nodiscard]] ChannelLayout channel_layout() const override;
-  [[nodiscard]] int telemetry_size() const override;
+  [[nodiscard]] int measurement_size() const override;
 
   Simulation simulation;
   int own_readings = 0;

@@ -7,14 +7,14 @@
 namespace genz {
 namespace {
 
-class CustomBatch : public Batch {
+class CustomBatch : public VectorEnv {
  public:
-  CustomBatch(const CustomWorld& world, int lanes, Sensors /*sensors*/)
-      : Batch(lanes),
+  CustomBatch(const CustomWorld& world, int envs, ObservationForm /*sensors*/)
+      : VectorEnv(envs),
         world_(world),
-        frame_(world, lanes),
-        focuses_(lanes),
-        actions_(static_cast<std::size_t>(lanes) * world.actions.size),
+        frame_(world, envs),
+        subgoals_(envs),
+        actions_(static_cast<std::size_t>(envs) * world.actions.size),
         label_channel_(world.channel) {
     std::ranges::fill(places, nowhere);
   }
@@ -28,62 +28,62 @@ class CustomBatch : public Batch {
 
   void step(ColumnView actions, std::span<const std::uint8_t> active) override {
     for (std::size_t index = 0; index < actions_.size(); ++index) {
-      const auto [lane, control] = std::div(static_cast<int>(index), world_.actions.size);
-      actions_[index] = actions[control][lane];
+      const auto [env, control] = std::div(static_cast<int>(index), world_.actions.size);
+      actions_[index] = actions[control][env];
     }
     world_.simulation.step(actions_, active, frame_);
     read_frame();
   }
 
-  void attend(int lane, const Focus& focus) override { focuses_[lane] = focus; }
+  void set_subgoal(int env, const Subgoal& subgoal) override { subgoals_[env] = subgoal; }
 
-  void observe(std::span<const int> lanes, float* rows) override {
-    for (const int lane : lanes) rows = reduce(lane, rows);
+  void observe(std::span<const int> envs, float* rows) override {
+    for (const int env : envs) rows = reduce(env, rows);
   }
 
   void observe_everything(float* rows) override {
-    std::copy_n(frame_.row(0), focuses_.size() * world_.telemetry_size(), rows);
+    std::copy_n(frame_.row(0), subgoals_.size() * world_.measurement_size(), rows);
   }
 
-  void observe_channels(std::span<const int> lanes, float* rows) override {
-    for (const int lane : lanes) {
-      const float* row = frame_.row(lane);
-      rows = std::rotate_copy(row, row + world_.own_readings, row + world_.telemetry_size(), rows);
+  void observe_channels(std::span<const int> envs, float* rows) override {
+    for (const int env : envs) {
+      const float* row = frame_.row(env);
+      rows =
+          std::rotate_copy(row, row + world_.own_readings, row + world_.measurement_size(), rows);
     }
   }
 
-  void interpret(std::span<const int> lanes, ColumnView answers,
-                 ColumnView actions) const override {
+  void interpret(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
     for (int control = 0; control < world_.actions.size; ++control) {
-      for (std::size_t row = 0; row < lanes.size(); ++row) {
+      for (std::size_t row = 0; row < envs.size(); ++row) {
         const float answer = answers[control][row];
-        actions[control][lanes[row]] = world_.low.empty()
-                                           ? answer
-                                           : std::lerp(world_.low[control], world_.high[control],
-                                                       std::clamp((answer + 1) / 2, 0.0F, 1.0F));
+        actions[control][envs[row]] = world_.low.empty()
+                                          ? answer
+                                          : std::lerp(world_.low[control], world_.high[control],
+                                                      std::clamp((answer + 1) / 2, 0.0F, 1.0F));
       }
     }
   }
 
-  void telemetry(int lane, float* row) override {
-    std::copy_n(frame_.row(lane), world_.telemetry_size(), row);
+  void telemetry(int env, float* row) override {
+    std::copy_n(frame_.row(env), world_.measurement_size(), row);
   }
 
-  void mimic(int lane, const float* row, Label label) override {
-    std::copy_n(row, world_.telemetry_size(), frame_.row(lane));
-    labels[lane] = label;
+  void mimic(int env, const float* row, Label label) override {
+    std::copy_n(row, world_.measurement_size(), frame_.row(env));
+    labels[env] = label;
   }
 
   // The simulation keeps its layouts to itself.
-  void reset(int /*lane*/, Random /*random*/) override {}
-  void restart(int /*lane*/) override {}
-  void reset_to(int /*lane*/, const Scene& /*scene*/, const State& /*state*/) override {
+  void reset(int /*env*/, Random /*random*/) override {}
+  void restart(int /*env*/) override {}
+  void reset_to(int /*env*/, const Scene& /*scene*/, const State& /*state*/) override {
     throw InputError("{} cannot be given a layout", world_.name);
   }
-  bool survey(int /*lane*/, Chart& /*chart*/) override { return false; }
-  int pick_place(int /*lane*/, bool /*near*/, Random& /*random*/) const override { return nowhere; }
-  [[nodiscard]] Scene scene(int /*lane*/) const override { return {}; }
-  [[nodiscard]] State state(int /*lane*/) const override { return {}; }
+  bool survey(int /*env*/, Chart& /*chart*/) override { return false; }
+  int pick_place(int /*env*/, bool /*near*/, Random& /*random*/) const override { return nowhere; }
+  [[nodiscard]] Scene scene(int /*env*/) const override { return {}; }
+  [[nodiscard]] State state(int /*env*/) const override { return {}; }
 
  private:
   void read_frame() {
@@ -92,22 +92,22 @@ class CustomBatch : public Batch {
   }
 
   /// When the job is to stay in a region, the reach channel shows that region.
-  float* reduce(int lane, float* row) {
-    const Focus& focus = focuses_[lane];
+  float* reduce(int env, float* row) {
+    const Subgoal& subgoal = subgoals_[env];
     const std::optional<Label> blank = world_.alphabet.background();
-    const bool confined = blank && focus.avoid[*blank];
-    row = std::copy_n(frame_.row(lane), world_.own_readings, row);
-    row = merge(lane, confined && !focus.has_goal() ? ~focus.avoid : focus.reach, row);
-    row = merge(lane, focus.avoid, row);
-    *row++ = blank && focus.reach[*blank] ? 1 : 0;
+    const bool confined = blank && subgoal.avoid[*blank];
+    row = std::copy_n(frame_.row(env), world_.own_readings, row);
+    row = merge(env, confined && !subgoal.has_goal() ? ~subgoal.avoid : subgoal.reach, row);
+    row = merge(env, subgoal.avoid, row);
+    *row++ = blank && subgoal.reach[*blank] ? 1 : 0;
     *row++ = confined ? 1 : 0;
     return row;
   }
 
   /// A label's channel is the least of its propositions', and a set's the greatest of its labels'.
-  float* merge(int lane, const LabelSet& shown, float* row) {
+  float* merge(int env, const LabelSet& shown, float* row) {
     const int size = world_.channel;
-    const float* channels = frame_.row(lane) + world_.own_readings;
+    const float* channels = frame_.row(env) + world_.own_readings;
     float* own = label_channel_.data();
     std::fill_n(row, size, 0.0F);
     for (std::size_t label = 0; label < world_.members.size(); ++label) {
@@ -124,16 +124,16 @@ class CustomBatch : public Batch {
 
   const CustomWorld& world_;
   Frame frame_;
-  std::vector<Focus> focuses_;
+  std::vector<Subgoal> subgoals_;
   std::vector<float> actions_;
   std::vector<float> label_channel_;
 };
 
 }  // namespace
 
-std::unique_ptr<Batch> CustomWorld::batch(int lanes, Sensors sensors) const {
-  if (encoded) return std::make_unique<Encoded<CustomBatch>>(*this, lanes);
-  return std::make_unique<CustomBatch>(*this, lanes, sensors);
+std::unique_ptr<VectorEnv> CustomWorld::batch(int envs, ObservationForm sensors) const {
+  if (encoded) return std::make_unique<Encoded<CustomBatch>>(*this, envs);
+  return std::make_unique<CustomBatch>(*this, envs, sensors);
 }
 
 }  // namespace genz

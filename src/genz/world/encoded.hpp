@@ -14,20 +14,20 @@ template <class Plain>
 class Encoded final : public Plain {
  public:
   template <class Description>
-  Encoded(const Description& world, int lanes)
-      : Plain(world, lanes, Sensors::compact),
+  Encoded(const Description& world, int envs)
+      : Plain(world, envs, ObservationForm::compact),
         label_count_(world.alphabet.size()),
         channels_size_(world.channel_layout().size()),
-        focuses_(lanes) {}
+        subgoals_(envs) {}
 
-  void attend(int lane, const Focus& focus) override { focuses_[lane] = focus; }
+  void set_subgoal(int env, const Subgoal& subgoal) override { subgoals_[env] = subgoal; }
 
-  void observe(std::span<const int> lanes, float* rows) override {
-    for (const int& lane : lanes) {
-      for (const LabelSet* set : {&focuses_[lane].reach, &focuses_[lane].avoid}) {
+  void observe(std::span<const int> envs, float* rows) override {
+    for (const int& env : envs) {
+      for (const LabelSet* set : {&subgoals_[env].reach, &subgoals_[env].avoid}) {
         for (int label = 0; label < label_count_; ++label) *rows++ = (*set)[label] ? 1 : 0;
       }
-      this->observe_channels({&lane, 1}, rows);
+      this->observe_channels({&env, 1}, rows);
       rows += channels_size_;
     }
   }
@@ -35,7 +35,7 @@ class Encoded final : public Plain {
  private:
   int label_count_;
   int channels_size_;
-  std::vector<Focus> focuses_;
+  std::vector<Subgoal> subgoals_;
 };
 
 }  // namespace genz

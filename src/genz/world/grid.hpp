@@ -38,14 +38,14 @@ class Grid final : public World {
  public:
   static constexpr int action_count = 4;
 
-  [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
-  [[nodiscard]] Shape readings(Sensors sensors) const override;
+  [[nodiscard]] std::unique_ptr<VectorEnv> batch(int envs, ObservationForm sensors) const override;
+  [[nodiscard]] Shape readings(ObservationForm sensors) const override;
   [[nodiscard]] Shape full_readings() const override;
   [[nodiscard]] ChannelLayout channel_layout() const override;
 
   /// The agent's row and column, and then each cell, row by row: its label, or else −1 for a wall
   /// and −2 to −5 for one-way cells that lead up, down, left and right.
-  [[nodiscard]] int telemetry_size() const override { return 2 + place_count; }
+  [[nodiscard]] int measurement_size() const override { return 2 + place_count; }
 
   [[nodiscard]] bool window_covers_all() const {
     return window >= (wrap ? std::max(rows, columns) : 2 * std::max(rows, columns) - 1);

@@ -4,7 +4,7 @@
 
 namespace genz {
 
-bool GridBatch::survey(int lane, Chart& chart) {
+bool GridBatch::survey(int env, Chart& chart) {
   if (chart.places.empty()) {
     chart.places.resize(grid_.place_count);
     chart.unseen = grid_.place_count;
@@ -16,20 +16,20 @@ bool GridBatch::survey(int lane, Chart& chart) {
   if (unseen == 0) return false;
   const int down = std::min(chart.all_seeing ? grid_.rows : grid_.sight, grid_.rows);
   const int across = std::min(chart.all_seeing ? grid_.columns : grid_.sight, grid_.columns);
-  const auto [row, column] = std::div(places[lane], grid_.columns);
+  const auto [row, column] = std::div(places[env], grid_.columns);
   for (int y = row - down; y <= row + down && chart.unseen > 0; ++y) {
     for (int x = column - across; x <= column + across; ++x) {
       const int cell = grid_.cell_at(y, x);
-      if (cell != nowhere && !chart.places[cell].seen) discover(lane, cell, chart);
+      if (cell != nowhere && !chart.places[cell].seen) discover(env, cell, chart);
     }
   }
   return chart.unseen < unseen;
 }
 
-int GridBatch::pick_place(int lane, bool near, Random& random) const {
-  const std::vector<Cell>& cells = lanes_[lane].layout.cells;
+int GridBatch::pick_place(int env, bool near, Random& random) const {
+  const std::vector<Cell>& cells = envs_[env].layout.cells;
   if (is_open() && !near) return random.below(cells.size());
-  int cell = places[lane];
+  int cell = places[env];
   for (int steps = near ? 1 : 1 + random.below(3 * lead()); steps > 0; --steps) {
     cell = grid_.move(cells, cell, random.below(Grid::action_count));
   }
@@ -37,8 +37,8 @@ int GridBatch::pick_place(int lane, bool near, Random& random) const {
 }
 
 /// Until a neighbour has been seen, the chart assumes that it can be entered.
-void GridBatch::discover(int lane, int cell, Chart& chart) const {
-  const std::vector<Cell>& cells = lanes_[lane].layout.cells;
+void GridBatch::discover(int env, int cell, Chart& chart) const {
+  const std::vector<Cell>& cells = envs_[env].layout.cells;
   chart.places[cell] = {.seen = true, .label = cells[cell].label};
   --chart.unseen;
   for (int action = 0; action < Grid::action_count; ++action) {

@@ -11,14 +11,14 @@ constexpr std::size_t far_goal_limit = 16;
 
 }  // namespace
 
-Shape Grid::readings(Sensors sensors) const {
-  if (sensors == Sensors::encoded) return encoded_readings(*this);
-  if (sensors == Sensors::paper) return {window, window, 1};
+Shape Grid::readings(ObservationForm sensors) const {
+  if (sensors == ObservationForm::encoded) return encoded_readings(*this);
+  if (sensors == ObservationForm::paper) return {window, window, 1};
   return {window, window, has_one_way ? 5 : has_terrain ? 3 : 2};
 }
 
 Shape Grid::full_readings() const {
-  const int terrain_channels = readings(Sensors::compact).channels - 2;
+  const int terrain_channels = readings(ObservationForm::compact).channels - 2;
   return {window, window, static_cast<int>(alphabet.propositions().size()) + terrain_channels};
 }
 
@@ -28,70 +28,69 @@ ChannelLayout Grid::channel_layout() const {
           (full_readings().channels - propositions) * window * window};
 }
 
-void GridBatch::attend(int lane, const Focus& focus) {
-  Lane& own = lanes_[lane];
-  own.target = focus.target;
+void GridBatch::set_subgoal(int env, const Subgoal& subgoal) {
+  EnvState& own = envs_[env];
+  own.target = subgoal.target;
   for (int label = 0; label < grid_.alphabet.size(); ++label) {
-    own.roles[label] = focus.avoid[label] ? to_avoid : focus.reach[label] ? to_reach : plain;
+    own.roles[label] = subgoal.avoid[label] ? to_avoid : subgoal.reach[label] ? to_reach : plain;
   }
   own.goals.clear();
   if (grid_.window_covers_all()) return;
-  if (focus.target != nowhere) own.goals.push_back(focus.target);
-  if (focus.reach.none() || grid_.sight <= grid_.window / 2) return;
+  if (subgoal.target != nowhere) own.goals.push_back(subgoal.target);
+  if (subgoal.reach.none() || grid_.sight <= grid_.window / 2) return;
   std::ranges::copy_if(own.regions, std::back_inserter(own.goals),
-                       [&](int cell) { return focus.reach[own.layout.cells[cell].label]; });
+                       [&](int cell) { return subgoal.reach[own.layout.cells[cell].label]; });
   if (own.goals.size() <= far_goal_limit) return;
   std::ranges::partial_sort(own.goals, own.goals.begin() + far_goal_limit, {}, [&](int cell) {
-    const auto [down, across] = offset(places[lane], cell);
+    const auto [down, across] = offset(places[env], cell);
     return std::pair(std::abs(down) + std::abs(across), cell);
   });
   own.goals.resize(far_goal_limit);
 }
 
-void GridBatch::observe(std::span<const int> lanes, float* rows) {
-  for (const int lane : lanes) {
+void GridBatch::observe(std::span<const int> envs, float* rows) {
+  for (const int env : envs) {
     switch (shape_.channels) {
       case 1:
-        draw_window<1>(lane, rows);
+        draw_window<1>(env, rows);
         break;
       case 2:
-        draw_window<2>(lane, rows);
+        draw_window<2>(env, rows);
         break;
       case 3:
-        draw_window<3>(lane, rows);
+        draw_window<3>(env, rows);
         break;
       default:
-        draw_window<5>(lane, rows);
+        draw_window<5>(env, rows);
     }
-    draw_far_goals(lane, rows);
-    if (sensors_ == Sensors::paper) rows[shape_.size() / 2] = 0.2F;
+    draw_far_goals(env, rows);
+    if (sensors_ == ObservationForm::paper) rows[shape_.size() / 2] = 0.2F;
     rows += shape_.size();
   }
 }
 
 void GridBatch::observe_everything(float* rows) {
   const int size = grid_.full_readings().size();
-  std::fill_n(rows, lanes_.size() * size, 0.0F);
-  for (int lane = 0; lane < std::ssize(lanes_); ++lane)
-    draw_channels(lane, rows + lane * size, grid_.full_readings().channels, 1);
+  std::fill_n(rows, envs_.size() * size, 0.0F);
+  for (int env = 0; env < std::ssize(envs_); ++env)
+    draw_channels(env, rows + env * size, grid_.full_readings().channels, 1);
 }
 
-void GridBatch::observe_channels(std::span<const int> lanes, float* rows) {
+void GridBatch::observe_channels(std::span<const int> envs, float* rows) {
   const ChannelLayout layout = grid_.channel_layout();
-  for (const int lane : lanes) {
+  for (const int env : envs) {
     std::fill_n(rows, layout.size(), 0.0F);
-    draw_channels(lane, rows, 1, layout.cells);
+    draw_channels(env, rows, 1, layout.cells);
     rows += layout.size();
   }
 }
 
-void GridBatch::interpret(std::span<const int> lanes, ColumnView answers,
-                          ColumnView actions) const {
-  for (std::size_t row = 0; row < lanes.size(); ++row) actions[0][lanes[row]] = answers[0][row];
+void GridBatch::interpret(std::span<const int> envs, ColumnView answers, ColumnView actions) const {
+  for (std::size_t row = 0; row < envs.size(); ++row) actions[0][envs[row]] = answers[0][row];
 }
 
-std::span<const int> GridBatch::window_row(int lane, int y) const {
-  const auto [row, column] = std::div(places[lane], grid_.columns);
+std::span<const int> GridBatch::window_row(int env, int y) const {
+  const auto [row, column] = std::div(places[env], grid_.columns);
   return std::span(padded_).subspan((row + y) * (grid_.columns + grid_.window - 1) + column,
                                     grid_.window);
 }
@@ -99,12 +98,12 @@ std::span<const int> GridBatch::window_row(int lane, int y) const {
 /// One channel is the paper's: reach 1, avoid 0.5. Otherwise they are reach, avoid, wall, and
 /// the vertical and horizontal directions of one-way cells.
 template <int Channels>
-void GridBatch::draw_window(int lane, float* pixel) const {
+void GridBatch::draw_window(int env, float* pixel) const {
   static constexpr std::array<float, 3> shade{0, 1, 0.5F};
   static constexpr std::array<std::array<float, 2>, 3> flags{{{0, 0}, {1, 0}, {0, 1}}};
-  const Lane& own = lanes_[lane];
+  const EnvState& own = envs_[env];
   for (int y = 0; y < grid_.window; ++y) {
-    for (const int index : window_row(lane, y)) {
+    for (const int index : window_row(env, y)) {
       const bool outside = Channels != 2 && index == nowhere;
       const Cell cell = outside ? Cell{0, Terrain::wall} : own.layout.cells[index];
       Role role = index == own.target ? to_reach : own.roles[cell.label];
@@ -121,13 +120,12 @@ void GridBatch::draw_window(int lane, float* pixel) const {
 }
 
 /// Marks each proposition's cells and then the terrain, in a row of zeros.
-void GridBatch::draw_channels(int lane, float* pixel, int cell_stride, int channel_stride) const {
+void GridBatch::draw_channels(int env, float* pixel, int cell_stride, int channel_stride) const {
   const int names = static_cast<int>(grid_.alphabet.propositions().size());
   const int terrain_channels = grid_.has_terrain ? grid_.full_readings().channels - names : 0;
   for (int y = 0; y < grid_.window; ++y) {
-    for (const int index : window_row(lane, y)) {
-      const Cell cell =
-          index == nowhere ? Cell{0, Terrain::wall} : lanes_[lane].layout.cells[index];
+    for (const int index : window_row(env, y)) {
+      const Cell cell = index == nowhere ? Cell{0, Terrain::wall} : envs_[env].layout.cells[index];
       // A blank cell writes a harmless 0, which is quicker than telling it from the others.
       const auto& [first, reading, others] = channels_[cell.label];
       const bool open = terrain_channels == 0 || cell.terrain != Terrain::wall;
@@ -151,12 +149,12 @@ std::pair<int, int> GridBatch::offset(int from, int to) const {
 }
 
 /// A goal that is in sight but past the window shows faintly on its rim, as on a compass.
-void GridBatch::draw_far_goals(int lane, float* pixels) const {
+void GridBatch::draw_far_goals(int env, float* pixels) const {
   const int rim = grid_.window / 2;
-  for (const int goal : lanes_[lane].goals) {
-    const auto [down, across] = offset(places[lane], goal);
+  for (const int goal : envs_[env].goals) {
+    const auto [down, across] = offset(places[env], goal);
     const int distance = std::max(std::abs(down), std::abs(across));
-    if (distance <= rim || (distance > grid_.sight && goal != lanes_[lane].target)) continue;
+    if (distance <= rim || (distance > grid_.sight && goal != envs_[env].target)) continue;
     const float shrink = static_cast<float>(rim) / static_cast<float>(distance);
     const long y = rim + std::lround(shrink * static_cast<float>(down));
     const long x = rim + std::lround(shrink * static_cast<float>(across));

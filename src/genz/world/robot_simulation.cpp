@@ -111,12 +111,12 @@ bool falls_at(const RobotModel& robot, float x, float y) {
   return lowest[1] < lowest[0] - tolerance;
 }
 
-RobotSimulation::RobotSimulation(const RobotModel& robot, int lanes, ColumnView table,
+RobotSimulation::RobotSimulation(const RobotModel& robot, int envs, ColumnView table,
                                  bool with_accelerations)
     : robot_(robot),
       table_(table),
       with_accelerations_(with_accelerations),
-      states_(lanes, std::vector<double>(mj_stateSize(robot.model.get(), whole_state))) {
+      states_(envs, std::vector<double>(mj_stateSize(robot.model.get(), whole_state))) {
   use_threads(1);
 }
 
@@ -127,38 +127,38 @@ void RobotSimulation::use_threads(int threads) {
     workspaces_.emplace_back(mj_makeData(robot_.model.get()), mj_deleteData);
 }
 
-void RobotSimulation::place(int lane, const State& state) {
+void RobotSimulation::place(int env, const State& state) {
   const Watch watch(robot_);
   mjData& data = *workspaces_[0];
   reset(robot_, state, data);
   mj_forward(robot_.model.get(), &data);
-  record(lane, data);
+  record(env, data);
 }
 
 void RobotSimulation::step(ColumnView controls, std::span<const std::uint8_t> active) {
   const int threads = pool_->size();
-  const int lanes = static_cast<int>(states_.size());
+  const int envs = static_cast<int>(states_.size());
   pool_->run(threads, [&](int thread) {
     const Watch watch(robot_);
-    for (int lane = lanes * thread / threads; lane < lanes * (thread + 1) / threads; ++lane) {
-      if (active[lane] != 0) step_lane(lane, controls, *workspaces_[thread]);
+    for (int env = envs * thread / threads; env < envs * (thread + 1) / threads; ++env) {
+      if (active[env] != 0) step_env(env, controls, *workspaces_[thread]);
     }
   });
 }
 
-void RobotSimulation::step_lane(int lane, ColumnView controls, mjData& data) try {
+void RobotSimulation::step_env(int env, ColumnView controls, mjData& data) try {
   const mjModel& model = *robot_.model;
-  mj_setState(&model, &data, states_[lane].data(), whole_state);
+  mj_setState(&model, &data, states_[env].data(), whole_state);
   for (int control = 0; control < model.nu; ++control) {
     const mjtNum* range = model.actuator_ctrlrange + 2 * control;
-    const mjtNum value = controls[control][lane];
+    const mjtNum value = controls[control][env];
     data.ctrl[control] =
         range[0] < range[1] ? std::lerp(range[0], range[1], (value + 1) / 2) : value;
   }
   for (int substep = 0; substep < robot_.substeps; ++substep) mj_step(&model, &data);
   mj_checkPos(&model, &data);
   mj_checkVel(&model, &data);
-  record(lane, data);
+  record(env, data);
 } catch (...) {
   mj_resetData(robot_.model.get(), &data);  // so that the next robot does not inherit the fault
   throw;
@@ -166,14 +166,12 @@ void RobotSimulation::step_lane(int lane, ColumnView controls, mjData& data) try
 
 /// mj_step leaves what it derives one substep behind, so the pose and the sensors are derived
 /// again.
-void RobotSimulation::record(int lane, mjData& data) {
+void RobotSimulation::record(int env, mjData& data) {
   const mjModel& model = *robot_.model;
   const int body = robot_.body;
   require_health(robot_, data);
-  const auto set = [&](int index, mjtNum value) {
-    table_[index][lane] = static_cast<float>(value);
-  };
-  mj_getState(&model, &data, states_[lane].data(), whole_state);
+  const auto set = [&](int index, mjtNum value) { table_[index][env] = static_cast<float>(value); };
+  mj_getState(&model, &data, states_[env].data(), whole_state);
 
   if (with_accelerations_ || robot_.senses_dynamics) {
     mj_forward(&model, &data);

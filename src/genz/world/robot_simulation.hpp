@@ -20,25 +20,25 @@ bool falls_at(const RobotModel& robot, float x, float y);
 class RobotSimulation {
  public:
   /// Accelerations cost about one more substep, so they are left at 0 unless asked for.
-  RobotSimulation(const RobotModel& robot, int lanes, ColumnView table, bool with_accelerations);
+  RobotSimulation(const RobotModel& robot, int envs, ColumnView table, bool with_accelerations);
 
   void use_threads(int threads);
 
   /// Puts a robot on the floor in its starting keyframe, or else its model's own pose.
-  void place(int lane, const State& state);
+  void place(int env, const State& state);
 
   /// Controls run from −1 to 1 over each actuator's range.
   void step(ColumnView controls, std::span<const std::uint8_t> active);
 
  private:
-  void step_lane(int lane, ColumnView controls, mjData_& data);
-  void record(int lane, mjData_& data);
+  void step_env(int env, ColumnView controls, mjData_& data);
+  void record(int env, mjData_& data);
 
   const RobotModel& robot_;
   ColumnView table_;
   bool with_accelerations_;
 
-  // A lane is a few dozen numbers, which a thread loads into its own large workspace.
+  // An environment is a few dozen numbers, which a thread loads into its own large workspace.
   std::vector<std::vector<double>> states_;
   std::vector<std::shared_ptr<mjData_>> workspaces_;
   std::optional<ThreadPool> pool_;

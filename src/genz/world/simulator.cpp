@@ -7,56 +7,56 @@
 namespace genz {
 namespace {
 
-int checked_lanes(int lanes) {
-  if (constexpr int limit = 1 << 20; lanes < 1 || lanes > limit) {
-    throw InputError("the number of copies must be from 1 to {}, not {}", limit, lanes);
+int checked_envs(int envs) {
+  if (constexpr int limit = 1 << 20; envs < 1 || envs > limit) {
+    throw InputError("the number of copies must be from 1 to {}, not {}", limit, envs);
   }
-  return lanes;
+  return envs;
 }
 
 }  // namespace
 
-Simulator::Simulator(std::shared_ptr<const World> simulated, int lanes)
+Simulator::Simulator(std::shared_ptr<const World> simulated, int envs)
     : world(std::move(simulated)),
-      batch(world->batch(checked_lanes(lanes), Sensors::paper)),
-      steps(lanes),
-      streams_(lanes),
-      actions_(world->actions.size, lanes) {
+      batch(world->batch(checked_envs(envs), ObservationForm::paper)),
+      steps(envs),
+      streams_(envs),
+      actions_(world->actions.size, envs) {
   batch->use_threads(0);
-  reset(std::vector<std::uint8_t>(lanes, 1));
+  reset(std::vector<std::uint8_t>(envs, 1));
 }
 
 void Simulator::check(std::span<const std::uint8_t> mask) const {
-  if (std::ssize(mask) != lanes())
-    throw InputError("a mask needs {} entries, not {}", lanes(), mask.size());
+  if (std::ssize(mask) != envs())
+    throw InputError("a mask needs {} entries, not {}", envs(), mask.size());
 }
 
-void Simulator::seed(int lane, std::uint64_t seed) {
-  streams_.at(lane) = Random(seed).fork(0);
+void Simulator::seed(int env, std::uint64_t seed) {
+  streams_.at(env) = Random(seed).fork(0);
 }
 
 void Simulator::reset(std::span<const std::uint8_t> mask) {
   check(mask);
-  for (int lane = 0; lane < lanes(); ++lane) {
-    if (mask[lane] == 0) continue;
-    batch->reset(lane, Random(streams_[lane].bits()));
-    steps[lane] = 0;
+  for (int env = 0; env < envs(); ++env) {
+    if (mask[env] == 0) continue;
+    batch->reset(env, Random(streams_[env].bits()));
+    steps[env] = 0;
   }
 }
 
-void Simulator::reset_to(int lane, const Scene& scene, const State& state) {
+void Simulator::reset_to(int env, const Scene& scene, const State& state) {
   if (std::holds_alternative<GridScene>(scene) != world->is_grid()) {
     throw InputError("the layout is not that of a {} world", world->kind());
   }
-  steps.at(lane) = 0;
-  batch->reset_to(lane, scene, state);
+  steps.at(env) = 0;
+  batch->reset_to(env, scene, state);
 }
 
 void Simulator::step(std::span<const float> actions, std::span<const std::uint8_t> mask) {
   check(mask);
   const auto [size, choices] = world->actions;
   if (actions.size() != steps.size() * size) {
-    throw InputError("{} copies need {} numbers for their actions, not {}", lanes(),
+    throw InputError("{} copies need {} numbers for their actions, not {}", envs(),
                      steps.size() * size, actions.size());
   }
   for (std::size_t index = 0; index < actions.size(); ++index) {

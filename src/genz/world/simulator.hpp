@@ -5,27 +5,27 @@
 namespace genz {
 
 /// Copies of a world for an outside learner, which sees every proposition and sets no subgoal.
-/// It checks all that it is given. A mask has an entry for each lane.
+/// It checks all that it is given. A mask has an entry for each environment.
 class Simulator {
  public:
-  Simulator(std::shared_ptr<const World> simulated, int lanes);
+  Simulator(std::shared_ptr<const World> simulated, int envs);
 
-  /// Restarts the stream from which a lane draws its layouts.
-  void seed(int lane, std::uint64_t seed);
+  /// Restarts the stream from which an environment draws its layouts.
+  void seed(int env, std::uint64_t seed);
 
-  /// Gives the masked lanes their next layouts.
+  /// Gives the masked environments their next layouts.
   void reset(std::span<const std::uint8_t> mask);
 
-  void reset_to(int lane, const Scene& scene, const State& state);
+  void reset_to(int env, const Scene& scene, const State& state);
 
-  /// `actions` has a row for each lane. Controls are clipped to [−1, 1].
+  /// `actions` has a row for each environment. Controls are clipped to [−1, 1].
   void step(std::span<const float> actions, std::span<const std::uint8_t> mask);
 
-  [[nodiscard]] int lanes() const { return static_cast<int>(steps.size()); }
+  [[nodiscard]] int envs() const { return static_cast<int>(steps.size()); }
 
   const std::shared_ptr<const World> world;
-  const std::unique_ptr<Batch> batch;
-  std::vector<int> steps;  ///< of each lane's episode
+  const std::unique_ptr<VectorEnv> batch;
+  std::vector<int> steps;  ///< of each environment's episode
 
  private:
   void check(std::span<const std::uint8_t> mask) const;

@@ -22,22 +22,22 @@ float turn_rate(const Cluster& cluster) {
 
 }  // namespace
 
-std::unique_ptr<Batch> Zones::batch(int lanes, Sensors sensors) const {
-  if (sensors == Sensors::encoded) return std::make_unique<Encoded<ZoneBatch>>(*this, lanes);
-  return std::make_unique<ZoneBatch>(*this, lanes, sensors);
+std::unique_ptr<VectorEnv> Zones::batch(int envs, ObservationForm sensors) const {
+  if (sensors == ObservationForm::encoded) return std::make_unique<Encoded<ZoneBatch>>(*this, envs);
+  return std::make_unique<ZoneBatch>(*this, envs, sensors);
 }
 
-ZoneBatch::ZoneBatch(const Zones& zones, int lanes, Sensors sensors)
-    : Batch(lanes),
+ZoneBatch::ZoneBatch(const Zones& zones, int envs, ObservationForm sensors)
+    : VectorEnv(envs),
       zones_(zones),
       sensors_(sensors),
       ground_(*zones.alphabet.background()),
       noise_(zones.noise),
-      lanes_(lanes),
-      robots_(robot::column_count + zones.raw_readings, lanes),
-      centres_(2 * count_discs(zones), lanes),
-      contacts_(2, lanes),
-      known_contacts_(lanes) {
+      envs_(envs),
+      robots_(robot::column_count + zones.raw_readings, envs),
+      centres_(2 * count_discs(zones), envs),
+      contacts_(2, envs),
+      known_contacts_(envs) {
   for (int index = 0; index < std::ssize(zones.clusters); ++index) {
     const Cluster& cluster = zones.clusters[index];
     moves_ = moves_ || cluster.speed > 0;
@@ -52,53 +52,54 @@ ZoneBatch::ZoneBatch(const Zones& zones, int lanes, Sensors sensors)
       ++beacon;
     }
   }
-  for (Lane& lane : lanes_) {
-    lane.beacons.resize(zones_.beacons.size());
-    lane.echoes.reserve(2 * zones_.beacons.size() + 1);
-    lane.sent.resize(zones.delay + 1);
+  for (EnvState& env : envs_) {
+    env.beacons.resize(zones_.beacons.size());
+    env.echoes.reserve(2 * zones_.beacons.size() + 1);
+    env.sent.resize(zones.delay + 1);
   }
-  sightings_.reserve(lanes_[0].echoes.capacity() + 3);
-  if (zones.robot) simulation_.emplace(*zones.robot, lanes, robots_, sensors == Sensors::paper);
+  sightings_.reserve(envs_[0].echoes.capacity() + 3);
+  if (zones.robot)
+    simulation_.emplace(*zones.robot, envs, robots_, sensors == ObservationForm::paper);
 }
 
 void ZoneBatch::use_threads(int threads) {
   if (simulation_) simulation_->use_threads(threads);
 }
 
-void ZoneBatch::reset(int lane, Random random) {
-  lanes_[lane].random = random;
-  while (!zones_.try_layout(lanes_[lane].random, lanes_[lane].layout)) {
+void ZoneBatch::reset(int env, Random random) {
+  envs_[env].random = random;
+  while (!zones_.try_layout(envs_[env].random, envs_[env].layout)) {
   }
-  restart(lane);
+  restart(env);
 }
 
-void ZoneBatch::restart(int lane) {
-  const auto [x, y, heading] = lanes_[lane].layout.start;
-  start_from(lane, {x, y, heading});
+void ZoneBatch::restart(int env) {
+  const auto [x, y, heading] = envs_[env].layout.start;
+  start_from(env, {x, y, heading});
 }
 
-void ZoneBatch::reset_to(int lane, const Scene& scene, const State& state) {
-  lanes_[lane].layout = zones_.layout_of(std::get<ZoneScene>(scene), state);
-  start_from(lane, state);
+void ZoneBatch::reset_to(int env, const Scene& scene, const State& state) {
+  envs_[env].layout = zones_.layout_of(std::get<ZoneScene>(scene), state);
+  start_from(env, state);
 }
 
-void ZoneBatch::start_from(int lane, const State& state) {
-  Lane& own = lanes_[lane];
+void ZoneBatch::start_from(int env, const State& state) {
+  EnvState& own = envs_[env];
   own.steps = 0;
   own.station = {state[robot::x], state[robot::y]};
-  known_contacts_[lane] = {-1, -1};
+  known_contacts_[env] = {-1, -1};
   own.sent.assign(zones_.delay + 1, {});
   for (int column = 0; column < robot::column_count; ++column) {
-    robots_[column][lane] = column < std::ssize(state) ? state[column] : 0;
+    robots_[column][env] = column < std::ssize(state) ? state[column] : 0;
   }
-  if (simulation_) simulation_->place(lane, state);
+  if (simulation_) simulation_->place(env, state);
   for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster)
-    position_cluster(lane, cluster);
-  touch(lane, 1);
+    position_cluster(env, cluster);
+  touch(env, 1);
 }
 
-void ZoneBatch::position_cluster(int lane, int index) {
-  Lane& own = lanes_[lane];
+void ZoneBatch::position_cluster(int env, int index) {
+  EnvState& own = envs_[env];
   const Cluster& cluster = zones_.clusters[index];
   Pose pose = own.layout.clusters[index];
   if (cluster.speed > 0) {
@@ -123,34 +124,34 @@ void ZoneBatch::position_cluster(int lane, int index) {
     const auto point = origin + fixed.along * (last - origin) + fixed.shift;
     own.beacons[beacon] = {point.real(), point.imag(), fixed.radius};
   }
-  mark_centres(lane, index);
+  mark_centres(env, index);
 }
 
-void ZoneBatch::mark_centres(int lane, int index) {
-  const Lane& own = lanes_[lane];
+void ZoneBatch::mark_centres(int env, int index) {
+  const EnvState& own = envs_[env];
   for (int disc = 0; disc < std::ssize(zones_.clusters[index].discs); ++disc) {
     const ColumnView centre = centres_.from_column(2 * (cluster_marks_[index] + disc));
-    centre[0][lane] = own.beacons[zones_.cluster_beacons[index] + disc].x;
-    centre[1][lane] = own.beacons[zones_.cluster_beacons[index] + disc].y;
+    centre[0][env] = own.beacons[zones_.cluster_beacons[index] + disc].x;
+    centre[1][env] = own.beacons[zones_.cluster_beacons[index] + disc].y;
   }
 }
 
 void ZoneBatch::step(ColumnView actions, std::span<const std::uint8_t> active) {
-  const int count = static_cast<int>(lanes_.size());
+  const int count = static_cast<int>(envs_.size());
   const ColumnView controls = zones_.is_point_like() ? robots_.from_column(robot::thrust) : actions;
   for (int control = 0; control < 2 && zones_.is_point_like(); ++control)
     std::copy_n(actions[control], count, controls[control]);
   std::ranges::copy(active, robots_[robot::moving]);
-  for (int lane = 0; lane < count && (moves_ || zones_.delay > 0); ++lane) {
-    if (active[lane] == 0) continue;
-    Lane& own = lanes_[lane];
+  for (int env = 0; env < count && (moves_ || zones_.delay > 0); ++env) {
+    if (active[env] == 0) continue;
+    EnvState& own = envs_[env];
     ++own.steps;
     for (int control = 0; control < 2 && zones_.delay > 0; ++control) {
-      own.sent[(own.steps - 1) % own.sent.size()][control] = actions[control][lane];
-      controls[control][lane] = own.sent[own.steps % own.sent.size()][control];
+      own.sent[(own.steps - 1) % own.sent.size()][control] = actions[control][env];
+      controls[control][env] = own.sent[own.steps % own.sent.size()][control];
     }
     for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster) {
-      if (zones_.clusters[cluster].speed > 0) position_cluster(lane, cluster);
+      if (zones_.clusters[cluster].speed > 0) position_cluster(env, cluster);
     }
   }
   simulation_ ? simulation_->step(controls, active)
@@ -158,24 +159,24 @@ void ZoneBatch::step(ColumnView actions, std::span<const std::uint8_t> active) {
   touch(0, count);
 }
 
-void ZoneBatch::touch(int first_lane, int count) {
-  const ColumnView robots = robots_.from_row(first_lane);
+void ZoneBatch::touch(int first_env, int count) {
+  const ColumnView robots = robots_.from_row(first_env);
   find_directions(robots[robot::heading], count, robots[robot::cosine], robots[robot::sine]);
-  find_contacts(marks_, centres_.from_row(first_lane), robots_.from_row(first_lane), count,
-                contacts_.from_row(first_lane));
+  find_contacts(marks_, centres_.from_row(first_env), robots_.from_row(first_env), count,
+                contacts_.from_row(first_env));
   const float* x = robots_[robot::x];
   const float* y = robots_[robot::y];
   const float* clusters = contacts_[0];
   const float* covers = contacts_[1];
   const float half_width = zones_.half_width;
   const float half_height = zones_.half_height;
-  for (int lane = first_lane; lane < first_lane + count; ++lane) {
-    escaped[lane] = std::abs(x[lane]) >= half_width || std::abs(y[lane]) >= half_height ? 1 : 0;
-    const Contact contact{clusters[lane], covers[lane]};
-    if (contact == known_contacts_[lane]) continue;
-    known_contacts_[lane] = contact;
-    places[lane] = place_of(static_cast<int>(contact[0]), static_cast<std::uint32_t>(contact[1]));
-    labels[lane] = places[lane] == nowhere ? ground_ : zones_.zone_places[places[lane]].label;
+  for (int env = first_env; env < first_env + count; ++env) {
+    escaped[env] = std::abs(x[env]) >= half_width || std::abs(y[env]) >= half_height ? 1 : 0;
+    const Contact contact{clusters[env], covers[env]};
+    if (contact == known_contacts_[env]) continue;
+    known_contacts_[env] = contact;
+    places[env] = place_of(static_cast<int>(contact[0]), static_cast<std::uint32_t>(contact[1]));
+    labels[env] = places[env] == nowhere ? ground_ : zones_.zone_places[places[env]].label;
   }
 }
 
@@ -192,8 +193,8 @@ int ZoneBatch::place_of(int index, std::uint32_t cover) const {
                           first);
 }
 
-Scene ZoneBatch::scene(int lane) const {
-  const Lane& own = lanes_[lane];
+Scene ZoneBatch::scene(int env) const {
+  const EnvState& own = envs_[env];
   ZoneScene scene{{}, zones_.half_width, zones_.half_height};
   for (std::size_t index = 0; index < zones_.clusters.size(); ++index) {
     const Cluster& cluster = zones_.clusters[index];
@@ -209,9 +210,9 @@ Scene ZoneBatch::scene(int lane) const {
   return scene;
 }
 
-State ZoneBatch::state(int lane) const {
+State ZoneBatch::state(int env) const {
   State state{};
-  for (int column = 0; column < std::ssize(state); ++column) state[column] = robots_[column][lane];
+  for (int column = 0; column < std::ssize(state); ++column) state[column] = robots_[column][env];
   return state;
 }
 

@@ -7,16 +7,16 @@ namespace genz {
 
 namespace robot = point_robot;
 
-bool ZoneBatch::survey(int lane, Chart& chart) {
+bool ZoneBatch::survey(int env, Chart& chart) {
   const bool first = chart.places.empty();
   chart.open_ground = true;
   chart.speed = zones_.robot ? zones_.robot->top_speed : robot::top_speed;
   chart.places.resize(zones_.place_count);
   for (int place = 0; place < zones_.place_count; ++place) {
     const ZonePlace& face = zones_.zone_places[place];
-    const Circle& circle = lanes_[lane].beacons[zones_.place_beacons[place]];
-    const float east = circle.x - robots_[robot::x][lane] + jitter(lane);
-    const float north = circle.y - robots_[robot::y][lane] + jitter(lane);
+    const Circle& circle = envs_[env].beacons[zones_.place_beacons[place]];
+    const float east = circle.x - robots_[robot::x][env] + jitter(env);
+    const float north = circle.y - robots_[robot::y][env] + jitter(env);
     chart.places[place] = {true,  face.label,    east,
                            north, circle.radius, std::has_single_bit(face.cover)};
   }
@@ -40,9 +40,9 @@ bool ZoneBatch::survey(int lane, Chart& chart) {
   return true;
 }
 
-int ZoneBatch::pick_place(int lane, bool near, Random& random) const {
-  if (near && places[lane] != nowhere) {
-    const Cluster& cluster = zones_.clusters[zones_.zone_places[places[lane]].cluster];
+int ZoneBatch::pick_place(int env, bool near, Random& random) const {
+  if (near && places[env] != nowhere) {
+    const Cluster& cluster = zones_.clusters[zones_.zone_places[places[env]].cluster];
     const int faces = cluster.end_place - cluster.first_place;
     if (faces > 1) return cluster.first_place + random.below(faces);
   }

@@ -47,10 +47,10 @@ ChannelLayout Zones::channel_layout() const {
   return {static_cast<int>(alphabet.propositions().size()), lidar_bins, own, own};
 }
 
-Shape Zones::readings(Sensors sensors) const {
-  if (sensors == Sensors::encoded) return encoded_readings(*this);
-  return {.channels =
-              body_readings + (sensors == Sensors::paper ? 2 : 3) * lidar_bins + raw_readings};
+Shape Zones::readings(ObservationForm sensors) const {
+  if (sensors == ObservationForm::encoded) return encoded_readings(*this);
+  return {.channels = body_readings + (sensors == ObservationForm::paper ? 2 : 3) * lidar_bins +
+                      raw_readings};
 }
 
 Shape Zones::full_readings() const {
@@ -59,7 +59,7 @@ Shape Zones::full_readings() const {
 }
 
 ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
-  if (sensors_ == Sensors::paper) return {beacon, lidar, paper_response};
+  if (sensors_ == ObservationForm::paper) return {beacon, lidar, paper_response};
   const float side = 2 * std::max(zones_.half_width, zones_.half_height);
   LidarResponse response = hazard_response;
   if (lidar != avoid_lidar) response = goal_response(side);
@@ -67,31 +67,32 @@ ZoneBatch::Echo ZoneBatch::echo_of(int beacon, int lidar) const {
   return {beacon, lidar, response};
 }
 
-void ZoneBatch::attend(int lane, const Focus& focus) {
-  Lane& own = lanes_[lane];
-  if (own.focus.has_goal() || own.focus.avoid[ground_])
-    own.station = {robots_[robot::x][lane], robots_[robot::y][lane]};
+void ZoneBatch::set_subgoal(int env, const Subgoal& subgoal) {
+  EnvState& own = envs_[env];
+  if (own.subgoal.has_goal() || own.subgoal.avoid[ground_])
+    own.station = {robots_[robot::x][env], robots_[robot::y][env]};
   own.echoes.clear();
-  own.focus = focus;
+  own.subgoal = subgoal;
 
   // The paper's readings have no way to say "stay", but reaching for the region comes close.
-  const bool staying = sensors_ == Sensors::paper && !focus.has_goal() && focus.avoid[ground_];
-  const LabelSet reach = staying ? ~focus.avoid : focus.reach;
+  const bool staying =
+      sensors_ == ObservationForm::paper && !subgoal.has_goal() && subgoal.avoid[ground_];
+  const LabelSet reach = staying ? ~subgoal.avoid : subgoal.reach;
   for (int place = 0; place < zones_.place_count; ++place) {
-    if (place == focus.target || reach[zones_.zone_places[place].label]) {
-      show(lane, zones_.place_beacons[place], reach_lidar);
+    if (place == subgoal.target || reach[zones_.zone_places[place].label]) {
+      show(env, zones_.place_beacons[place], reach_lidar);
     }
   }
-  show_hazards(lane, focus);
-  if (sensors_ == Sensors::compact && focus.hint != nowhere && !focus.avoid[ground_]) {
-    show(lane, zones_.place_beacons[focus.hint], context_lidar);
+  show_hazards(env, subgoal);
+  if (sensors_ == ObservationForm::compact && subgoal.hint != nowhere && !subgoal.avoid[ground_]) {
+    show(env, zones_.place_beacons[subgoal.hint], context_lidar);
   }
 }
 
 /// A disc that is avoided throughout shows as itself. The rest show through their faces.
-void ZoneBatch::show_hazards(int lane, const Focus& focus) {
+void ZoneBatch::show_hazards(int env, const Subgoal& subgoal) {
   const auto avoided = [&](int place) {
-    return place != focus.target && focus.avoid[zones_.zone_places[place].label];
+    return place != subgoal.target && subgoal.avoid[zones_.zone_places[place].label];
   };
   for (std::size_t index = 0; index < zones_.clusters.size(); ++index) {
     const Cluster& cluster = zones_.clusters[index];
@@ -100,114 +101,114 @@ void ZoneBatch::show_hazards(int lane, const Focus& focus) {
       if (!avoided(place)) whole &= ~zones_.zone_places[place].cover;
     }
     for (std::uint32_t rest = whole; rest != 0; rest &= rest - 1) {
-      show(lane, zones_.cluster_beacons[index] + std::countr_zero(rest), avoid_lidar);
+      show(env, zones_.cluster_beacons[index] + std::countr_zero(rest), avoid_lidar);
     }
     for (int place = cluster.first_place; place < cluster.end_place; ++place) {
       const ZonePlace& face = zones_.zone_places[place];
       if (!avoided(place) || (face.cover & whole) != 0) continue;
       for (int circle = 0; circle < std::ssize(face.circles); ++circle) {
-        show(lane, zones_.place_beacons[place] + circle, avoid_lidar);
+        show(env, zones_.place_beacons[place] + circle, avoid_lidar);
       }
     }
   }
 }
 
 /// The beacon of a disc around the robot that is allowed throughout, or else that of its face.
-int ZoneBatch::surroundings(int lane) const {
-  const Focus& focus = lanes_[lane].focus;
-  const ZonePlace& here = zones_.zone_places[places[lane]];
+int ZoneBatch::surroundings(int env) const {
+  const Subgoal& subgoal = envs_[env].subgoal;
+  const ZonePlace& here = zones_.zone_places[places[env]];
   const Cluster& cluster = zones_.clusters[here.cluster];
   std::uint32_t discs = here.cover;
   for (int place = cluster.first_place; place < cluster.end_place; ++place) {
     const ZonePlace& face = zones_.zone_places[place];
-    if (place != focus.target && focus.avoid[face.label]) discs &= ~face.cover;
+    if (place != subgoal.target && subgoal.avoid[face.label]) discs &= ~face.cover;
   }
-  return discs == 0 ? zones_.place_beacons[places[lane]]
+  return discs == 0 ? zones_.place_beacons[places[env]]
                     : zones_.cluster_beacons[here.cluster] + std::countr_zero(discs);
 }
 
-void ZoneBatch::observe(std::span<const int> lanes, float* rows) {
+void ZoneBatch::observe(std::span<const int> envs, float* rows) {
   const int size = zones_.readings(sensors_).size();
-  std::fill_n(rows, lanes.size() * size, 0.0F);
-  for (const int lane : lanes) {
-    sight(lane, lanes_[lane].echoes, sensors_ == Sensors::compact);
-    blur(lane);
-    sensors_ == Sensors::paper ? read_paper(lane, rows) : read_compact(lane, rows);
-    draw_lidars(lane, rows + body_readings);
+  std::fill_n(rows, envs.size() * size, 0.0F);
+  for (const int env : envs) {
+    sight(env, envs_[env].echoes, sensors_ == ObservationForm::compact);
+    blur(env);
+    sensors_ == ObservationForm::paper ? read_paper(env, rows) : read_compact(env, rows);
+    draw_lidars(env, rows + body_readings);
     rows += size;
-    read_sensors(lane, rows);
+    read_sensors(env, rows);
   }
   lidar_.flush();
 }
 
 void ZoneBatch::observe_everything(float* rows) {
   const int size = zones_.full_readings().size();
-  std::fill_n(rows, lanes_.size() * size, 0.0F);
-  for (int lane = 0; lane < std::ssize(lanes_); ++lane, rows += size) {
-    read_everything(lane, 0, rows, rows + body_readings);
-    read_sensors(lane, rows + size);
+  std::fill_n(rows, envs_.size() * size, 0.0F);
+  for (int env = 0; env < std::ssize(envs_); ++env, rows += size) {
+    read_everything(env, 0, rows, rows + body_readings);
+    read_sensors(env, rows + size);
   }
   lidar_.flush();
 }
 
-void ZoneBatch::observe_channels(std::span<const int> lanes, float* rows) {
+void ZoneBatch::observe_channels(std::span<const int> envs, float* rows) {
   const ChannelLayout layout = zones_.channel_layout();
-  std::fill_n(rows, lanes.size() * layout.size(), 0.0F);
-  for (const int lane : lanes) {
-    read_everything(lane, goal_offset, rows + layout.size() - layout.own, rows);
-    read_sensors(lane, rows += layout.size());
+  std::fill_n(rows, envs.size() * layout.size(), 0.0F);
+  for (const int env : envs) {
+    read_everything(env, goal_offset, rows + layout.size() - layout.own, rows);
+    read_sensors(env, rows += layout.size());
   }
   lidar_.flush();
 }
 
 /// The paper's readings, with the lidars multiplied by exp(`gain`).
-void ZoneBatch::read_everything(int lane, float gain, float* body, float* lidars) {
+void ZoneBatch::read_everything(int env, float gain, float* body, float* lidars) {
   for (Echo& echo : every_echo_) echo.response = {gain, paper_response.falloff};
-  lanes_[lane].mirror = {1, 1};
-  sight(lane, every_echo_, false);
-  blur(lane);
-  read_paper(lane, body);
-  draw_lidars(lane, lidars);
+  envs_[env].mirror = {1, 1};
+  sight(env, every_echo_, false);
+  blur(env);
+  read_paper(env, body);
+  draw_lidars(env, lidars);
 }
 
-void ZoneBatch::read_sensors(int lane, float* end_of_row) const {
+void ZoneBatch::read_sensors(int env, float* end_of_row) const {
   for (int index = -zones_.raw_readings; index < 0; ++index)
-    end_of_row[index] = robots_[robots_.columns() + index][lane];
+    end_of_row[index] = robots_[robots_.columns() + index][env];
 }
 
-void ZoneBatch::blur(int lane) {
+void ZoneBatch::blur(int env) {
   if (noise_ == 0) return;
   for (Sighting& sighting : sightings_) {
-    sighting.circle.x += jitter(lane);
-    sighting.circle.y += jitter(lane);
+    sighting.circle.x += jitter(env);
+    sighting.circle.y += jitter(env);
   }
 }
 
-void ZoneBatch::draw_lidars(int lane, float* lidars) {
-  const auto [front, side] = lanes_[lane].mirror;
+void ZoneBatch::draw_lidars(int env, float* lidars) {
+  const auto [front, side] = envs_[env].mirror;
   for (const auto& [circle, lidar, response] : sightings_) {
     lidar_.add(front * circle.x, side * circle.y, response, lidars + lidar * lidar_bins);
   }
 }
 
-void ZoneBatch::interpret(std::span<const int> lanes, ColumnView answers,
-                          ColumnView actions) const {
-  const float thrust = sensors_ == Sensors::compact && zones_.is_point_like() ? compact_thrust : 1;
-  for (std::size_t row = 0; row < lanes.size(); ++row) {
-    const auto [front, side] = lanes_[lanes[row]].mirror;
+void ZoneBatch::interpret(std::span<const int> envs, ColumnView answers, ColumnView actions) const {
+  const float thrust =
+      sensors_ == ObservationForm::compact && zones_.is_point_like() ? compact_thrust : 1;
+  for (std::size_t row = 0; row < envs.size(); ++row) {
+    const auto [front, side] = envs_[envs[row]].mirror;
     for (int control = 0; control < zones_.actions.size; ++control) {
       const float action = (control == 0 ? front * thrust : front * side) * answers[control][row];
-      actions[control][lanes[row]] = std::min(std::max(action, -1.0F), 1.0F);
+      actions[control][envs[row]] = std::min(std::max(action, -1.0F), 1.0F);
     }
   }
 }
 
-void ZoneBatch::sight(int lane, std::span<const Echo> echoes, bool with_context) {
-  const float x = robots_[robot::x][lane];
-  const float y = robots_[robot::y][lane];
-  const float cosine = robots_[robot::cosine][lane];
-  const float sine = robots_[robot::sine][lane];
-  const Lane& own = lanes_[lane];
+void ZoneBatch::sight(int env, std::span<const Echo> echoes, bool with_context) {
+  const float x = robots_[robot::x][env];
+  const float y = robots_[robot::y][env];
+  const float cosine = robots_[robot::cosine][env];
+  const float sine = robots_[robot::sine][env];
+  const EnvState& own = envs_[env];
   sightings_.resize(echoes.size() + (with_context ? 3 : 0));
   Sighting* next = sightings_.data();
   const auto add = [&](const Circle& circle, int lidar, LidarResponse response) {
@@ -220,10 +221,10 @@ void ZoneBatch::sight(int lane, std::span<const Echo> echoes, bool with_context)
   for (const auto& [beacon, lidar, response] : echoes) add(own.beacons[beacon], lidar, response);
   if (!with_context) return;
 
-  if (places[lane] != nowhere && (own.focus.reach[ground_] || own.focus.avoid[ground_])) {
-    const auto [beacon, lidar, response] = echo_of(surroundings(lane), context_lidar);
+  if (places[env] != nowhere && (own.subgoal.reach[ground_] || own.subgoal.avoid[ground_])) {
+    const auto [beacon, lidar, response] = echo_of(surroundings(env), context_lidar);
     add(own.beacons[beacon], lidar, response);
-  } else if (!own.focus.has_goal()) {
+  } else if (!own.subgoal.has_goal()) {
     add(own.station, context_lidar, station_response);
   }
   add({std::copysign(zones_.half_width, x), y}, avoid_lidar, hazard_response);
@@ -231,9 +232,9 @@ void ZoneBatch::sight(int lane, std::span<const Echo> echoes, bool with_context)
   sightings_.resize(next - sightings_.data());
 }
 
-void ZoneBatch::read_compact(int lane, float* row) {
-  const auto value = [&](robot::Column column) { return robots_[column][lane]; };
-  Lane& own = lanes_[lane];
+void ZoneBatch::read_compact(int env, float* row) {
+  const auto value = [&](robot::Column column) { return robots_[column][env]; };
+  EnvState& own = envs_[env];
 
   // The nearest thing on each lidar. With no goal, the context takes its part.
   std::array<const Circle*, 3> nearest{};
@@ -251,16 +252,16 @@ void ZoneBatch::read_compact(int lane, float* row) {
     own.mirror = {std::copysign(1.0F, goal.ahead), std::copysign(1.0F, goal.left)};
   const auto [front, side] = own.mirror;
 
-  const float east = 2 * (value(robot::x_speed) + jitter(lane));
-  const float north = 2 * (value(robot::y_speed) + jitter(lane));
+  const float east = 2 * (value(robot::x_speed) + jitter(env));
+  const float north = 2 * (value(robot::y_speed) + jitter(env));
   const float forward = value(robot::cosine) * east + value(robot::sine) * north;
   const float sideways = value(robot::cosine) * north - value(robot::sine) * east;
   row[0] = front * forward;
   row[1] = side * sideways;
   row[2] = front * side * value(robot::turn_speed) / 6;
-  row[3] = own.focus.reach[ground_] ? 2 : 0;
-  row[4] = own.focus.avoid[ground_] ? 2 : 0;
-  row[5] = own.focus.has_goal() ? 0 : 2;
+  row[3] = own.subgoal.reach[ground_] ? 2 : 0;
+  row[4] = own.subgoal.avoid[ground_] ? 2 : 0;
+  row[5] = own.subgoal.has_goal() ? 0 : 2;
   row[6] = 2 * front * goal.ahead;
   row[7] = 2 * side * goal.left;
   row[8] = closeness(goal);
@@ -282,8 +283,8 @@ void ZoneBatch::read_compact(int lane, float* row) {
   }
 }
 
-void ZoneBatch::read_paper(int lane, float* row) const {
-  const auto value = [&](robot::Column column) { return robots_[column][lane]; };
+void ZoneBatch::read_paper(int env, float* row) const {
+  const auto value = [&](robot::Column column) { return robots_[column][env]; };
   const auto wall = [](float offset) { return std::exp(-std::abs(offset)); };
   const float cosine = value(robot::cosine);
   const float sine = value(robot::sine);

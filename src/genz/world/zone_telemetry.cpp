@@ -22,31 +22,31 @@ static_assert(body_columns.size() == Zones::body_telemetry);
 
 }  // namespace
 
-int Zones::telemetry_size() const {
+int Zones::measurement_size() const {
   return body_telemetry + 2 * zone_count + raw_readings + 2 * delay;
 }
 
-void ZoneBatch::telemetry(int lane, float* row) {
-  const Lane& own = lanes_[lane];
+void ZoneBatch::telemetry(int env, float* row) {
+  const EnvState& own = envs_[env];
   for (const robot::Column column : body_columns) {
     const bool noisy = column == robot::x_speed || column == robot::y_speed;
-    *row++ = robots_[column][lane] + (noisy ? jitter(lane) : 0);
+    *row++ = robots_[column][env] + (noisy ? jitter(env) : 0);
   }
-  const Scene seen = scene(lane);
+  const Scene seen = scene(env);
   for (const ZoneScene::Zone& zone : std::get<ZoneScene>(seen).zones) {
-    *row++ = zone.x + jitter(lane);
-    *row++ = zone.y + jitter(lane);
+    *row++ = zone.x + jitter(env);
+    *row++ = zone.y + jitter(env);
   }
-  read_sensors(lane, row += zones_.raw_readings);
+  read_sensors(env, row += zones_.raw_readings);
   for (int age = 1; age <= zones_.delay; ++age)
     row = std::ranges::copy(own.sent[(own.steps + age) % own.sent.size()], row).out;
 }
 
-void ZoneBatch::mimic(int lane, const float* row, Label label) {
-  Lane& own = lanes_[lane];
+void ZoneBatch::mimic(int env, const float* row, Label label) {
+  EnvState& own = envs_[env];
   noise_ = 0;  // real readings bring their own
-  for (const robot::Column column : body_columns) robots_[column][lane] = *row++;
-  if (std::isnan(own.station.x)) own.station = {robots_[robot::x][lane], robots_[robot::y][lane]};
+  for (const robot::Column column : body_columns) robots_[column][env] = *row++;
+  if (std::isnan(own.station.x)) own.station = {robots_[robot::x][env], robots_[robot::y][env]};
 
   const auto centre = [&](int zone) { return std::complex(row[2 * zone], row[2 * zone + 1]); };
   for (int index = 0; const Beacon& beacon : zones_.beacons) {
@@ -55,25 +55,25 @@ void ZoneBatch::mimic(int lane, const float* row, Label label) {
     own.beacons[index++] = {point.real(), point.imag(), beacon.radius};
   }
   for (int cluster = 0; cluster < std::ssize(zones_.clusters); ++cluster)
-    mark_centres(lane, cluster);
+    mark_centres(env, cluster);
   row += 2 * zones_.zone_count;
   for (int column = robot::column_count; column < robots_.columns(); ++column)
-    robots_[column][lane] = *row++;
+    robots_[column][env] = *row++;
   for (int age = 1; age <= zones_.delay; ++age, row += 2) own.sent[age] = {row[0], row[1]};
 
   // Near an edge, the label and the positions may disagree. The label is the one that counts.
-  known_contacts_[lane] = {-1, -1};
-  touch(lane, 1);
-  if (labels[lane] == label) return;
-  labels[lane] = label;
-  places[lane] = nowhere;
-  const Circle here{robots_[robot::x][lane], robots_[robot::y][lane]};
+  known_contacts_[env] = {-1, -1};
+  touch(env, 1);
+  if (labels[env] == label) return;
+  labels[env] = label;
+  places[env] = nowhere;
+  const Circle here{robots_[robot::x][env], robots_[robot::y][env]};
   float least = INFINITY;
   for (int place = 0; place < zones_.place_count; ++place) {
     const float clearance = gap(own.beacons[zones_.place_beacons[place]], here);
     if (zones_.zone_places[place].label != label || clearance >= least) continue;
     least = clearance;
-    places[lane] = place;
+    places[env] = place;
   }
 }
 

@@ -55,11 +55,11 @@ class Zones final : public World {
  public:
   static constexpr int body_telemetry = 8;
 
-  [[nodiscard]] std::unique_ptr<Batch> batch(int lanes, Sensors sensors) const override;
-  [[nodiscard]] Shape readings(Sensors sensors) const override;
+  [[nodiscard]] std::unique_ptr<VectorEnv> batch(int envs, ObservationForm sensors) const override;
+  [[nodiscard]] Shape readings(ObservationForm sensors) const override;
   [[nodiscard]] Shape full_readings() const override;
   [[nodiscard]] ChannelLayout channel_layout() const override;
-  [[nodiscard]] int telemetry_size() const override;
+  [[nodiscard]] int measurement_size() const override;
 
   /// Whether the robot drives alike forward and backward, with thrust and turn.
   [[nodiscard]] bool is_point_like() const { return !robot || robot->point_like; }

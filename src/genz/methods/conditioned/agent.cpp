@@ -6,14 +6,14 @@ namespace {
 class ProgressingAgent final : SpaceOwner<TaskSpace>, public ConditionedAgent {
  public:
   ProgressingAgent(const ConditionedPolicy& policy, const Assignment& assignment)
-      : SpaceOwner{policy.kit.tasks(policy)},
-        ConditionedAgent(policy, *space, assignment.lanes),
+      : SpaceOwner{policy.definition.tasks(policy)},
+        ConditionedAgent(policy, *space, assignment.envs),
         start_(space->tasks_for(assignment.mission, assignment.world.alphabet)[0]) {}
 
  private:
-  int follow(Batch& /*batch*/, int lane, const Tracker& tracker) override {
-    const int task = tracker.steps() == 0 ? start_ : tasks_[lane];
-    const int rest = space->next(task, tracker.label());
+  int follow(VectorEnv& /*batch*/, int env, const MonitorState& monitor) override {
+    const int task = monitor.steps() == 0 ? start_ : tasks_[env];
+    const int rest = space->next(task, monitor.label());
     return rest >= 0 ? rest : task;
   }
 
@@ -22,53 +22,52 @@ class ProgressingAgent final : SpaceOwner<TaskSpace>, public ConditionedAgent {
 
 }  // namespace
 
-ConditionedAgent::ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, int lanes)
+ConditionedAgent::ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, int envs)
     : policy_(policy),
-      driver_(policy.network, policy.mixing, space, policy.jump_output()),
-      tasks_(lanes),
+      runner_(policy.network, policy.mixing, space, policy.jump_output()),
+      tasks_(envs),
       space_(space),
-      held_(lanes),
-      labels_(lanes),
-      chosen_(policy.distribution.action_size(), lanes),
-      answers_(policy.actions.size, lanes) {}
+      held_(envs),
+      labels_(envs),
+      chosen_(policy.distribution.action_size(), envs),
+      answers_(policy.actions.size, envs) {}
 
-void ConditionedAgent::act(Batch& batch, std::span<Tracker> trackers,
+void ConditionedAgent::act(VectorEnv& batch, std::span<MonitorState> monitors,
                            std::span<const std::uint8_t> active, ColumnView actions) {
-  for (int lane = 0; lane < std::ssize(tasks_); ++lane) {
-    if (active[lane] == 0) continue;
-    const Tracker& tracker = trackers[lane];
-    const int task = follow(batch, lane, tracker);
-    const bool same =
-        tracker.steps() > 0 && task == tasks_[lane] && tracker.label() == labels_[lane];
-    if (same && ++held_[lane] < policy_.settings.hold) continue;
-    tasks_[lane] = task;
-    labels_[lane] = tracker.label();
-    held_[lane] = 0;
-    questions_.push_back({lane, space_.handle(task, tracker.label())});
+  for (int env = 0; env < std::ssize(tasks_); ++env) {
+    if (active[env] == 0) continue;
+    const MonitorState& monitor = monitors[env];
+    const int task = follow(batch, env, monitor);
+    const bool same = monitor.steps() > 0 && task == tasks_[env] && monitor.label() == labels_[env];
+    if (same && ++held_[env] < policy_.settings.hold) continue;
+    tasks_[env] = task;
+    labels_[env] = monitor.label();
+    held_[env] = 0;
+    queries_.push_back({env, space_.handle(task, monitor.label())});
   }
 
-  // A lane that jumps is asked again, since the world does not wait for it.
-  for (moving_.clear(); !questions_.empty();) {
-    choose(batch, questions_, chosen_);
+  // An environment that jumps is asked again, since the world does not wait for it.
+  for (moving_.clear(); !queries_.empty();) {
+    choose(batch, queries_, chosen_);
     std::size_t jumping = 0;
-    for (std::size_t row = 0; row < questions_.size(); ++row) {
-      const int lane = questions_[row].lane;
+    for (std::size_t row = 0; row < queries_.size(); ++row) {
+      const int env = queries_[row].env;
       if (policy_.distribution.can_jump && chosen_[chosen_.columns() - 1][row] > 0) {
-        tasks_[lane] = jump(batch, lane, trackers[lane]);
-        questions_[jumping++] = {lane, 2 * space_.shown(tasks_[lane])};
+        tasks_[env] = jump(batch, env, monitors[env]);
+        queries_[jumping++] = {env, 2 * space_.shown(tasks_[env])};
         continue;
       }
       policy_.answer(chosen_, row, answers_, moving_.size());
-      moving_.push_back(lane);
+      moving_.push_back(env);
     }
-    questions_.resize(jumping);
+    queries_.resize(jumping);
   }
   batch.interpret(moving_, answers_, actions);
 }
 
-void ConditionedAgent::choose(Batch& batch, std::span<const Driver::Question> questions,
+void ConditionedAgent::choose(VectorEnv& batch, std::span<const ConditionedRunner::Query> queries,
                               ColumnView chosen) {
-  policy_.distribution.mode(driver_.ask(batch, questions), questions.size(), chosen);
+  policy_.distribution.mode(runner_.ask(batch, queries), queries.size(), chosen);
 }
 
 std::unique_ptr<Agent> make_progressing_agent(const ConditionedPolicy& policy,

@@ -1,41 +1,44 @@
 #pragma once
 
-#include "genz/methods/conditioned/driver.hpp"
+#include "genz/methods/conditioned/runner.hpp"
 
 namespace genz {
 
-/// Shows each lane's task to the policy, and holds its most likely action as training did. Each
-/// method says what the task is.
+/// Shows each environment's task to the policy, and holds its most likely action as training did.
+/// Each method says what the task is.
 class ConditionedAgent : public Agent {
  public:
   /// `space` must outlive it.
-  ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, int lanes);
+  ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, int envs);
 
-  [[nodiscard]] Sensors sensors() const override { return Sensors::compact; }
-  void begin(Batch& /*batch*/, int /*lane*/, Tracker& /*tracker*/) override {}
-  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+  [[nodiscard]] ObservationForm sensors() const override { return ObservationForm::compact; }
+  void begin(VectorEnv& /*batch*/, int /*env*/, MonitorState& /*monitor*/) override {}
+  void act(VectorEnv& batch, std::span<MonitorState> monitors, std::span<const std::uint8_t> active,
            ColumnView actions) override;
-  [[nodiscard]] std::optional<Label> goal(int /*lane*/) const override { return std::nullopt; }
+  [[nodiscard]] std::optional<Label> goal(int /*env*/) const override { return std::nullopt; }
 
  protected:
-  /// The task after the tracker's last label, which may be that of position 0.
-  virtual int follow(Batch& batch, int lane, const Tracker& tracker) = 0;
+  /// The task after the monitor's last label, which may be that of position 0.
+  virtual int follow(VectorEnv& batch, int env, const MonitorState& monitor) = 0;
 
   /// The task after the ε action.
-  virtual int jump(Batch& /*batch*/, int lane, const Tracker& /*tracker*/) { return tasks_[lane]; }
+  virtual int jump(VectorEnv& /*batch*/, int env, const MonitorState& /*monitor*/) {
+    return tasks_[env];
+  }
 
   /// Writes a row of the distribution's actions for each question.
-  virtual void choose(Batch& batch, std::span<const Driver::Question> questions, ColumnView chosen);
+  virtual void choose(VectorEnv& batch, std::span<const ConditionedRunner::Query> queries,
+                      ColumnView chosen);
 
   const ConditionedPolicy& policy_;
-  Driver driver_;
+  ConditionedRunner runner_;
   std::vector<int> tasks_;
 
  private:
   TaskSpace& space_;
   std::vector<int> held_;
   std::vector<Label> labels_;
-  std::vector<Driver::Question> questions_;
+  std::vector<ConditionedRunner::Query> queries_;
   std::vector<int> moving_;
   Columns chosen_;
   Columns answers_;

@@ -1,57 +1,57 @@
 #include "genz/methods/conditioned/episodes.hpp"
 
 #include "genz/core/text.hpp"
-#include "genz/methods/conditioned/task_stem.hpp"
+#include "genz/methods/conditioned/cached_task_encoder.hpp"
 #include "genz/methods/holder.hpp"
 
 namespace genz {
 namespace {
 
-/// Deals tasks to lanes and keeps their score, wherever the labels come from.
+/// Deals tasks to environments and keeps their score, wherever the labels come from.
 class Episodes : public Tasks {
  public:
   Episodes(const ConditionedPolicy& policy, std::span<const Mission* const> held_out,
-           const int& stage, int lanes, Random random)
+           const int& stage, int envs, Random random)
       : settings_(policy.settings),
-        space_(policy.kit.tasks(policy)),
+        space_(policy.definition.tasks(policy)),
         random_(random),
-        tasks_(lanes),
-        steps_(lanes),
-        decisions_(lanes),
+        tasks_(envs),
+        steps_(envs),
+        decisions_(envs),
         stage_(stage) {
-    handles.resize(lanes);
+    handles.resize(envs);
     for (const Mission* mission : held_out)
       std::ranges::copy(space_->tasks_for(*mission, policy.alphabet),
                         std::back_inserter(held_out_));
   }
 
-  Stem* stem() override { return &*stem_; }
+  TaskEncoder* task_encoder() override { return &*task_encoder_; }
 
  protected:
-  /// Gives a lane a new task, which the label underfoot has not decided.
-  void deal(int lane, Label label) {
+  /// Gives an environment a new task, which the label underfoot has not decided.
+  void deal(int env, Label label) {
     int task = TaskSpace::failed;
     for (int attempt = 0; task < 0 || contains(held_out_, task); ++attempt) {
       if (uses_left_-- == 0 || attempt > 0) {
         drawn_ = space_->draw(stage_, random_);
         uses_left_ = settings_.task_reuse - 1;
       }
-      tasks_[lane] = task = space_->next(drawn_, label);
+      tasks_[env] = task = space_->next(drawn_, label);
     }
-    steps_[lane] = decisions_[lane] = 0;
-    handles[lane] = space_->handle(tasks_[lane], label);
+    steps_[env] = decisions_[env] = 0;
+    handles[env] = space_->handle(tasks_[env], label);
   }
 
-  /// Moves a lane on to `task`, `steps` later, and fills in its row of the rollout but the
+  /// Moves an environment on to `task`, `steps` later, and fills in its row of the rollout but the
   /// discount. A task that has become a held-out one is cut short, for the critic to estimate.
-  Ending settle(int lane, int task, Label label, int steps, int patience, Rollout& rollout,
-                std::size_t row, Tally& tally) {
-    tasks_[lane] = task;
-    steps_[lane] += steps;
-    tally.world_steps += steps;
+  Ending settle(int env, int task, Label label, int steps, int patience, Rollout& rollout,
+                std::size_t row, TrainingStatistics& statistics) {
+    tasks_[env] = task;
+    steps_[env] += steps;
+    statistics.world_steps += steps;
     const bool solved = task == TaskSpace::solved;
     const bool failed = task == TaskSpace::failed;
-    const bool timed_out = steps_[lane] >= patience;
+    const bool timed_out = steps_[env] >= patience;
     // A policy that is punished before it can reach anything learns only to keep still.
     rollout.reward[row] = solved ? 1 : failed && stage_ > 0 ? settings_.violation_reward : 0;
     using Event = LifeTable::Event;
@@ -59,18 +59,18 @@ class Episodes : public Tasks {
                         : failed    ? Event::violation
                         : timed_out ? Event::timeout
                                     : Event::none;
-    tally.record(decisions_[lane]++, event, steps_[lane]);
+    statistics.record(decisions_[env]++, event, steps_[env]);
     if (solved || failed) return rollout.ending[row] = Ending::terminated;
 
-    handles[lane] = space_->handle(task, label);
+    handles[env] = space_->handle(task, label);
     if (!timed_out && !contains(held_out_, task)) return rollout.ending[row] = Ending::none;
-    last_handles.push_back(handles[lane]);
+    last_handles.push_back(handles[env]);
     return rollout.ending[row] = Ending::truncated;
   }
 
   const ConditionedRecipe& settings_;
   std::unique_ptr<TaskSpace> space_;
-  std::optional<TaskStem> stem_;
+  std::optional<CachedTaskEncoder> task_encoder_;
   Random random_;
   std::vector<int> tasks_;
 
@@ -86,70 +86,70 @@ class Episodes : public Tasks {
 class WorldEpisodes final : public Episodes {
  public:
   WorldEpisodes(const ConditionedPolicy& policy, const World& world,
-                std::span<const Mission* const> held_out, const int& stage, int lanes,
-                Random random)
-      : Episodes(policy, held_out, stage, lanes, random),
+                std::span<const Mission* const> held_out, const int& stage, int envs, Random random)
+      : Episodes(policy, held_out, stage, envs, random),
         policy_(policy),
         horizon_(world.horizon),
-        batch_(world.batch(lanes, Sensors::compact)),
+        batch_(world.batch(envs, ObservationForm::compact)),
         holder_(*batch_, world.actions.size, settings_.hold, settings_.discount),
-        answers_(world.actions.size, lanes),
-        episode_steps_(lanes),
-        layout_steps_(lanes, settings_.layout_steps) {
-    stem_.emplace(policy.network, policy.mixing, *space_, settings_.frozen, policy.jump_output());
-    for (const int lane : batch_->every_lane) {
-      start_episode(lane);
-      deal(lane, batch_->labels[lane]);
+        answers_(world.actions.size, envs),
+        episode_steps_(envs),
+        layout_steps_(envs, settings_.layout_steps) {
+    task_encoder_.emplace(policy.network, policy.mixing, *space_, settings_.frozen,
+                          policy.jump_output());
+    for (const int env : batch_->every_env) {
+      start_episode(env);
+      deal(env, batch_->labels[env]);
     }
   }
 
-  void observe(float* rows) override { batch_->observe_channels(batch_->every_lane, rows); }
+  void observe(float* rows) override { batch_->observe_channels(batch_->every_env, rows); }
 
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
-            Tally& tally) override {
+            TrainingStatistics& statistics) override {
     const float* jumps = actions[policy_.distribution.action_size() - 1];
-    const auto is_jumping = [&](int lane) { return handles[lane] % 2 != 0 && jumps[lane] > 0; };
+    const auto is_jumping = [&](int env) { return handles[env] % 2 != 0 && jumps[env] > 0; };
     moving_.clear();
-    for (const int lane : batch_->every_lane) {
-      if (is_jumping(lane)) continue;
-      policy_.answer(actions, lane, answers_, moving_.size());
-      moving_.push_back(lane);
+    for (const int env : batch_->every_env) {
+      if (is_jumping(env)) continue;
+      policy_.answer(actions, env, answers_, moving_.size());
+      moving_.push_back(env);
     }
     holder_.play(moving_, answers_);
 
     last_handles.clear();
-    for (const int lane : batch_->every_lane) {
-      const std::size_t row = step * batch_->every_lane.size() + lane;
-      const Label label = batch_->labels[lane];
-      const int steps = std::max(1, holder_.steps(lane));  // a jump takes one
-      int task = is_jumping(lane) ? space_->jump(tasks_[lane], label) : tasks_[lane];
-      task = batch_->escaped[lane] != 0 ? TaskSpace::failed : space_->next(task, label);
-      episode_steps_[lane] += steps;
-      layout_steps_[lane] += steps;
+    for (const int env : batch_->every_env) {
+      const std::size_t row = step * batch_->every_env.size() + env;
+      const Label label = batch_->labels[env];
+      const int steps = std::max(1, holder_.steps(env));  // a jump takes one
+      int task = is_jumping(env) ? space_->jump(tasks_[env], label) : tasks_[env];
+      task = batch_->escaped[env] != 0 ? TaskSpace::failed : space_->next(task, label);
+      episode_steps_[env] += steps;
+      layout_steps_[env] += steps;
       rollout.discount[row] = holder_.discount(steps);
       const Ending ending =
-          settle(lane, task, label, steps, settings_.patience, rollout, row, tally);
+          settle(env, task, label, steps, settings_.patience, rollout, row, statistics);
       if (ending == Ending::none) continue;
       if (ending == Ending::truncated) {
-        batch_->observe_channels({&lane, 1}, last_rows);
+        batch_->observe_channels({&env, 1}, last_rows);
         last_rows += policy_.mixing.readings_size();
       }
-      if (task != TaskSpace::solved || episode_steps_[lane] >= horizon_) start_episode(lane);
-      deal(lane, batch_->labels[lane]);
+      if (task != TaskSpace::solved || episode_steps_[env] >= horizon_) start_episode(env);
+      deal(env, batch_->labels[env]);
     }
   }
 
  private:
-  void start_episode(int lane) {
-    episode_steps_[lane] = 0;
-    if (layout_steps_[lane] < settings_.layout_steps) return batch_->restart(lane);
-    batch_->reset(lane, Random(random_.bits()));
-    layout_steps_[lane] = 0;
+  void start_episode(int env) {
+    episode_steps_[env] = 0;
+    if (layout_steps_[env] < settings_.layout_steps) return batch_->restart(env);
+    batch_->reset(env, Random(random_.bits()));
+    layout_steps_[env] = 0;
   }
 
   const ConditionedPolicy& policy_;
   int horizon_;
-  std::unique_ptr<Batch> batch_;
+  std::unique_ptr<VectorEnv> batch_;
   Holder holder_;
   Columns answers_;
   std::vector<int> moving_;
@@ -160,27 +160,27 @@ class WorldEpisodes final : public Episodes {
 class SymbolicEpisodes final : public Episodes {
  public:
   SymbolicEpisodes(const ConditionedPolicy& policy, const Network& network,
-                   std::span<const Mission* const> held_out, const int& stage, int lanes,
+                   std::span<const Mission* const> held_out, const int& stage, int envs,
                    Random random)
-      : Episodes(policy, held_out, stage, lanes, random), blank_(*policy.alphabet.background()) {
-    stem_.emplace(network, Mixing{.task_size = settings_.width}, *space_);
-    for (int lane = 0; lane < lanes; ++lane) deal(lane, blank_);
+      : Episodes(policy, held_out, stage, envs, random), blank_(*policy.alphabet.background()) {
+    task_encoder_.emplace(network, Mixing{.task_size = settings_.width}, *space_);
+    for (int env = 0; env < envs; ++env) deal(env, blank_);
   }
 
   void observe(float* /*rows*/) override {}
 
   void step(ColumnView actions, Rollout& rollout, int step, float* /*last_rows*/,
-            Tally& tally) override {
+            TrainingStatistics& statistics) override {
     constexpr int patience = 75;
     constexpr float discount = 0.9F;
     last_handles.clear();
-    for (int lane = 0; lane < std::ssize(tasks_); ++lane) {
-      const std::size_t row = step * tasks_.size() + lane;
-      const auto label = static_cast<Label>(actions[0][lane]);
+    for (int env = 0; env < std::ssize(tasks_); ++env) {
+      const std::size_t row = step * tasks_.size() + env;
+      const auto label = static_cast<Label>(actions[0][env]);
       rollout.discount[row] = discount;
-      if (settle(lane, space_->next(tasks_[lane], label), label, 1, patience, rollout, row,
-                 tally) != Ending::none)
-        deal(lane, blank_);
+      if (settle(env, space_->next(tasks_[env], label), label, 1, patience, rollout, row,
+                 statistics) != Ending::none)
+        deal(env, blank_);
     }
   }
 
@@ -192,14 +192,14 @@ class SymbolicEpisodes final : public Episodes {
 
 std::unique_ptr<Tasks> world_episodes(const ConditionedPolicy& policy, const World& world,
                                       std::span<const Mission* const> held_out, const int& stage,
-                                      int lanes, Random random) {
-  return std::make_unique<WorldEpisodes>(policy, world, held_out, stage, lanes, random);
+                                      int envs, Random random) {
+  return std::make_unique<WorldEpisodes>(policy, world, held_out, stage, envs, random);
 }
 
 std::unique_ptr<Tasks> symbolic_episodes(const ConditionedPolicy& policy, const Network& network,
                                          std::span<const Mission* const> held_out, const int& stage,
-                                         int lanes, Random random) {
-  return std::make_unique<SymbolicEpisodes>(policy, network, held_out, stage, lanes, random);
+                                         int envs, Random random) {
+  return std::make_unique<SymbolicEpisodes>(policy, network, held_out, stage, envs, random);
 }
 
 }  // namespace genz

@@ -1,19 +1,20 @@
 #pragma once
 
-#include "genz/learn/method.hpp"
+#include "genz/learn/objective.hpp"
 #include "genz/methods/conditioned/policy.hpp"
 
 namespace genz {
 
-/// Lanes of a world, each with a task of the method's. Solving one gives 1, and the next begins
-/// where the agent stands. `stage` is read as tasks are drawn. `held_out` are never trained on.
+/// Environments of a world, each with a task of the method's. Solving one gives 1, and the next
+/// begins where the agent stands. `stage` is read as tasks are drawn. `held_out` are never trained
+/// on.
 std::unique_ptr<Tasks> world_episodes(const ConditionedPolicy& policy, const World& world,
                                       std::span<const Mission* const> held_out, const int& stage,
-                                      int lanes, Random random);
+                                      int envs, Random random);
 
 /// The same with no world, for pretraining `network`: action i makes label i true.
 std::unique_ptr<Tasks> symbolic_episodes(const ConditionedPolicy& policy, const Network& network,
                                          std::span<const Mission* const> held_out, const int& stage,
-                                         int lanes, Random random);
+                                         int envs, Random random);
 
 }  // namespace genz

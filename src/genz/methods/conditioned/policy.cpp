@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "genz/core/text.hpp"
-#include "genz/methods/conditioned/task_stem.hpp"
+#include "genz/methods/conditioned/cached_task_encoder.hpp"
 
 namespace genz {
 namespace {
@@ -37,22 +37,22 @@ Alphabet alphabet_in(const json& observes) {
 
 }  // namespace
 
-ConditionedPolicy::ConditionedPolicy(const ConditionedKit& method_kit, const World& world,
+ConditionedPolicy::ConditionedPolicy(const ConditionedMethod& defined_by, const World& world,
                                      const ConditionedRecipe& chosen, Precision precision)
-    : Policy(method_kit.name, world, method_kit.to_toml(chosen)),
-      kit(method_kit),
+    : Policy(defined_by.name, world, defined_by.to_toml(chosen)),
+      definition(defined_by),
       settings(chosen),
       alphabet(world.alphabet),
       actions(world.actions),
       mixing(mixing_for(world.channel_layout(), settings)),
       distribution(design_distribution()),
-      network(design(kit.encoder(settings, alphabet), value_output() + 1), precision),
+      network(design(definition.encoder(settings, alphabet), value_output() + 1), precision),
       second(design_second()) {}
 
-ConditionedPolicy::ConditionedPolicy(const ConditionedKit& method_kit, const TensorFile& file)
+ConditionedPolicy::ConditionedPolicy(const ConditionedMethod& defined_by, const TensorFile& file)
     : Policy(file),
-      kit(method_kit),
-      settings(kit.settings(is_on_grid() ? "grid" : "zones", false, "default", {recipe})),
+      definition(defined_by),
+      settings(definition.settings(is_on_grid() ? "grid" : "zones", false, "default", {recipe})),
       alphabet(alphabet_in(field(file, "observes"))),
       actions{count_in(field(file, "acts"), "size", 1),
               count_in(field(file, "acts"), "choices", 0)},
@@ -61,7 +61,7 @@ ConditionedPolicy::ConditionedPolicy(const ConditionedKit& method_kit, const Ten
                          count_in(field(file, "observes"), "own", 0)},
                         settings)),
       distribution(design_distribution()),
-      network(design(kit.encoder(settings, alphabet), value_output() + 1)),
+      network(design(definition.encoder(settings, alphabet), value_output() + 1)),
       second(design_second()) {
   network.set_parameters(file.get(network, ""));
   if (second) second->set_parameters(file.get(*second, "second."));
@@ -69,27 +69,27 @@ ConditionedPolicy::ConditionedPolicy(const ConditionedKit& method_kit, const Ten
 
 ActionDistribution ConditionedPolicy::design_distribution() const {
   using enum ActionDistribution::Kind;
-  if (actions.choices > 0) return {categorical, actions.choices, kit.can_jump};
-  if (kit.needs_choices) return {categorical, primitives.size(), kit.can_jump};
-  return {gaussian, actions.size, kit.can_jump};
+  if (actions.choices > 0) return {categorical, actions.choices, definition.can_jump};
+  if (definition.needs_choices) return {categorical, primitives.size(), definition.can_jump};
+  return {gaussian, actions.size, definition.can_jump};
 }
 
 Architecture ConditionedPolicy::design(const std::vector<Block>& encoder, int outputs) const {
   Architecture architecture{.input = {.channels = mixing.result_size()},
                             .heads = {{{outputs}}},
-                            .blocks = joined({encoder, TaskStem::blocks(mixing)})};
+                            .blocks = joined({encoder, CachedTaskEncoder::blocks(mixing)})};
   for (const int width : settings.trunk) architecture.trunk.push_back({width, Activation::relu});
   return architecture;
 }
 
 std::optional<Network> ConditionedPolicy::design_second() const {
-  const std::vector<Block> encoder = kit.second_encoder(settings, alphabet);
+  const std::vector<Block> encoder = definition.second_encoder(settings, alphabet);
   return encoder.empty() ? std::nullopt : std::optional(Network(design(encoder, 1)));
 }
 
 void ConditionedPolicy::answer(ColumnView chosen, std::size_t row, ColumnView answers,
                                std::size_t answer_row) const {
-  const bool primitive = kit.needs_choices && actions.choices == 0;
+  const bool primitive = definition.needs_choices && actions.choices == 0;
   for (int control = 0; control < actions.size; ++control) {
     answers[control][answer_row] =
         primitive ? primitives[static_cast<int>(chosen[0][row])].at(control) : chosen[control][row];
@@ -127,7 +127,7 @@ std::string ConditionedPolicy::mismatch(const World& world) const {
 
 std::unique_ptr<Agent> ConditionedPolicy::agent(const Assignment& assignment,
                                                 Planning /*planning*/) const {
-  return kit.agent(*this, assignment);
+  return definition.agent(*this, assignment);
 }
 
 }  // namespace genz

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genz/methods/conditioned/kit.hpp"
+#include "genz/methods/conditioned/method.hpp"
 #include "genz/nn/mixing.hpp"
 
 namespace genz {
@@ -10,18 +10,18 @@ namespace genz {
 class ConditionedPolicy final : public Policy {
  public:
   /// An untrained policy, with all its weights zero.
-  ConditionedPolicy(const ConditionedKit& method_kit, const World& world,
+  ConditionedPolicy(const ConditionedMethod& defined_by, const World& world,
                     const ConditionedRecipe& chosen, Precision precision = Precision::fp32);
-  ConditionedPolicy(const ConditionedKit& method_kit, const TensorFile& file);
+  ConditionedPolicy(const ConditionedMethod& defined_by, const TensorFile& file);
 
   [[nodiscard]] bool is_on_grid() const { return traits.at("kind") == "grid"; }
   [[nodiscard]] int value_output() const { return distribution.parameters(); }
   [[nodiscard]] int jump_output() const { return distribution.can_jump ? value_output() - 1 : -1; }
 
-  /// Writes one row of the distribution's actions as one that Batch::interpret takes.
+  /// Writes one row of the distribution's actions as one that VectorEnv::interpret takes.
   void answer(ColumnView chosen, std::size_t row, ColumnView answers, std::size_t answer_row) const;
 
-  const ConditionedKit& kit;
+  const ConditionedMethod& definition;
   ConditionedRecipe settings;
   Alphabet alphabet;
   ActionSpace actions;

@@ -9,13 +9,13 @@
 namespace genz {
 namespace {
 
-using EpisodeFactory = std::function<std::unique_ptr<Tasks>(const int& stage, int lanes, Random)>;
+using EpisodeFactory = std::function<std::unique_ptr<Tasks>(const int& stage, int envs, Random)>;
 
 /// Plain PPO, with one critic and a curriculum.
-class PlainMethod final : public Method {
+class PlainObjective final : public Objective {
  public:
-  PlainMethod(const ConditionedRecipe& recipe, ActionDistribution distribution, int readings,
-              std::vector<float> thresholds, EpisodeFactory episodes)
+  PlainObjective(const ConditionedRecipe& recipe, ActionDistribution distribution, int readings,
+                 std::vector<float> thresholds, EpisodeFactory episodes)
       : recipe_(recipe),
         distribution_(distribution),
         readings_(readings),
@@ -26,11 +26,11 @@ class PlainMethod final : public Method {
   [[nodiscard]] int readings() const override { return readings_; }
   [[nodiscard]] int stages() const override { return static_cast<int>(thresholds_.size()) + 1; }
   [[nodiscard]] int own_columns() const override { return 1; }
-  [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override {
-    return episodes_(stage, lanes, random);
+  [[nodiscard]] std::unique_ptr<Tasks> tasks(int envs, Random random) const override {
+    return episodes_(stage, envs, random);
   }
 
-  void estimate(Rollout& rollout, Tally& tally) const override {
+  void estimate(Rollout& rollout, TrainingStatistics& statistics) const override {
     const float* values = rollout.outputs[distribution_.parameters()];
     float* targets = rollout.samples[SampleColumns::own];
     float* advantages = rollout.samples[SampleColumns::advantage];
@@ -38,8 +38,8 @@ class PlainMethod final : public Method {
                            recipe_.gae_lambda, targets);
     std::transform(targets, targets + rollout.size(), values, advantages, std::minus());
     standardize(advantages, rollout.size());
-    ++tally.rollouts;
-    tally.explained_variance += explained_variance(values, targets, rollout.size());
+    ++statistics.rollouts;
+    statistics.explained_variance += explained_variance(values, targets, rollout.size());
   }
 
   void differentiate(ColumnView outputs, ColumnView samples, const float* /*ratio*/,
@@ -50,10 +50,10 @@ class PlainMethod final : public Method {
                          weight * recipe_.value_weight, gradient[value]);
   }
 
-  void review(const Tally& tally, float progress) override {
+  void review(const TrainingStatistics& statistics, float progress) override {
     if (stage == std::ssize(thresholds_)) return;
     const bool passed =
-        tally.finished > 0 && tally.successes >= thresholds_[stage] * tally.finished;
+        statistics.finished > 0 && statistics.successes >= thresholds_[stage] * statistics.finished;
     const float due = recipe_.curriculum_share * static_cast<float>(stage + 1) /
                       static_cast<float>(thresholds_.size());
     if (passed || progress >= due) ++stage;
@@ -89,7 +89,7 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
   const ActionDistribution labels{ActionDistribution::Kind::categorical, policy.alphabet.size()};
   Network network({.input = {.channels = policy.settings.width},
                    .heads = {{{labels.size + 1}}},
-                   .blocks = policy.kit.encoder(policy.settings, policy.alphabet)});
+                   .blocks = policy.definition.encoder(policy.settings, policy.alphabet)});
   const Random random = Random(options.seed).fork(0).fork(1);
   network.initialize(random);
 
@@ -101,10 +101,10 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
   recipe.ppo.minibatch = 4 * recipe.ppo.worlds;
   recipe.ppo.epochs = 1;
   recipe.ppo.entropy = 0.1F;  // so that it must tell a harmless label from a fatal one
-  PlainMethod method(recipe, labels, 0, policy.kit.thresholds(policy),
-                     [&](const int& stage, int lanes, Random stream) {
-                       return symbolic_episodes(policy, network, held_out, stage, lanes, stream);
-                     });
+  PlainObjective method(recipe, labels, 0, policy.definition.thresholds(policy),
+                        [&](const int& stage, int envs, Random stream) {
+                          return symbolic_episodes(policy, network, held_out, stage, envs, stream);
+                        });
   Ppo ppo(network, method, recipe.ppo, options.threads);
   for (long iteration = 0; iteration < recipe.ppo.iterations(); ++iteration) {
     if (options.poll) options.poll();
@@ -122,19 +122,20 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
 
 }  // namespace
 
-std::string train_conditioned(const ConditionedKit& kit, const World& world,
+std::string train_conditioned(const ConditionedMethod& definition, const World& world,
                               const ConditionedRecipe& recipe, const TrainOptions& options) {
-  ConditionedPolicy policy(kit, world, recipe, recipe.precision());
+  ConditionedPolicy policy(definition, world, recipe, recipe.precision());
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
   const std::deque<Mission> benchmark = benchmark_formulas(world);
   std::vector<const Mission*> held_out;
   for (const Mission& mission : benchmark) held_out.push_back(&mission);
 
-  PlainMethod method(recipe, policy.distribution, policy.mixing.readings_size(),
-                     kit.thresholds(policy), [&](const int& stage, int lanes, Random random) {
-                       return world_episodes(policy, world, held_out, stage, lanes, random);
-                     });
+  PlainObjective method(recipe, policy.distribution, policy.mixing.readings_size(),
+                        definition.thresholds(policy),
+                        [&](const int& stage, int envs, Random random) {
+                          return world_episodes(policy, world, held_out, stage, envs, random);
+                        });
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
   ppo.scale = InputScale(world.channel_layout().raw);
   const auto prepare = [&] {
@@ -142,10 +143,10 @@ std::string train_conditioned(const ConditionedKit& kit, const World& world,
     if (recipe.pretraining > 0) pretrain(policy, held_out, options);
   };
   const auto finish = [&] {
-    ConditionedPolicy result(kit, world, recipe);
+    ConditionedPolicy result(definition, world, recipe);
     result.seed = policy.seed;
     result.network.set_parameters(ppo.scale.folded_into(policy.network));
-    kit.fit_second(result, world, ppo.scale, options);
+    definition.fit_second(result, world, ppo.scale, options);
     return result.serialize();
   };
   return Run(ppo, options, policy.identity(world)).train(prepare, finish);

@@ -10,28 +10,28 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
  public:
   SequenceAgent(const ConditionedPolicy& policy, const Assignment& assignment)
       : SpaceOwner{std::make_unique<SequenceSpace>(policy)},
-        ConditionedAgent(policy, *space, assignment.lanes),
+        ConditionedAgent(policy, *space, assignment.envs),
         automaton_(assignment.mission),
-        states_(assignment.lanes) {
+        states_(assignment.envs) {
     options(automaton_.start());
   }
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override {
-    const LabelSet reach = space->first(tasks_[lane]).reach;
+  [[nodiscard]] std::optional<Label> goal(int env) const override {
+    const LabelSet reach = space->first(tasks_[env]).reach;
     return reach.count() == 1 ? std::optional(listed(reach)[0]) : std::nullopt;
   }
 
  private:
-  int follow(Batch& batch, int lane, const Tracker& tracker) override {
-    const int last = states_[lane];
-    states_[lane] =
-        tracker.steps() == 0 ? automaton_.state_of(tracker) : automaton_.follow(last, tracker);
-    return tracker.steps() > 0 && states_[lane] == last ? tasks_[lane] : plan(batch, lane, tracker);
+  int follow(VectorEnv& batch, int env, const MonitorState& monitor) override {
+    const int last = states_[env];
+    states_[env] =
+        monitor.steps() == 0 ? automaton_.state_of(monitor) : automaton_.follow(last, monitor);
+    return monitor.steps() > 0 && states_[env] == last ? tasks_[env] : plan(batch, env, monitor);
   }
 
-  int jump(Batch& batch, int lane, const Tracker& tracker) override {
-    states_[lane] = automaton_.jump(states_[lane]);
-    return plan(batch, lane, tracker);
+  int jump(VectorEnv& batch, int env, const MonitorState& monitor) override {
+    states_[env] = automaton_.jump(states_[env]);
+    return plan(batch, env, monitor);
   }
 
   const std::vector<int>& options(int state) {
@@ -43,20 +43,20 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
   }
 
   /// The most valuable sequence from a state, judged from where the agent is now.
-  std::pair<int, float> best(Batch& batch, int lane, int state) {
-    std::vector<Driver::Question> questions;
-    for (const int task : options(state)) questions.push_back({lane, 2 * task});
-    if (questions.empty()) return {TaskSpace::failed, -INFINITY};
-    const float* values = driver_.ask(batch, questions)[policy_.value_output()];
-    const float* greatest = std::max_element(values, values + questions.size());
+  std::pair<int, float> best(VectorEnv& batch, int env, int state) {
+    std::vector<ConditionedRunner::Query> queries;
+    for (const int task : options(state)) queries.push_back({env, 2 * task});
+    if (queries.empty()) return {TaskSpace::failed, -INFINITY};
+    const float* values = runner_.ask(batch, queries)[policy_.value_output()];
+    const float* greatest = std::max_element(values, values + queries.size());
     return {options(state)[greatest - values], *greatest};
   }
 
-  int plan(Batch& batch, int lane, const Tracker& tracker) {
-    const int state = states_[lane];
-    const auto [task, value] = best(batch, lane, state);
+  int plan(VectorEnv& batch, int env, const MonitorState& monitor) {
+    const int state = states_[env];
+    const auto [task, value] = best(batch, env, state);
     if (task == TaskSpace::failed) {
-      const LabelSet fatal = tracker.mission().monitor().violating(tracker.state());
+      const LabelSet fatal = monitor.mission().monitor().violating(monitor.state());
       return space->prepend({policy_.alphabet.all() & ~fatal, fatal}, TaskSpace::solved);
     }
     Pair first = space->first(task);
@@ -66,7 +66,7 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
           automaton_.is_final(target))
         continue;
       first.avoid[label] =
-          value - best(batch, lane, target).second > policy_.settings.numbers.at("value_gap");
+          value - best(batch, env, target).second > policy_.settings.numbers.at("value_gap");
     }
     return space->prepend(first, space->rest(task));
   }
@@ -76,9 +76,9 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
   std::map<int, std::vector<int>> options_;
 };
 
-class DeepLtl final : public ConditionedKit {
+class DeepLtl final : public ConditionedMethod {
  public:
-  DeepLtl() : ConditionedKit("deepltl", "DeepLTL") { can_jump = true; }
+  DeepLtl() : ConditionedMethod("deepltl", "DeepLTL") { can_jump = true; }
 
   [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
                                            const Alphabet& alphabet) const override {
@@ -99,16 +99,16 @@ class DeepLtl final : public ConditionedKit {
   }
 
  private:
-  void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {
-    knobs.add("value_gap", recipe.numbers["value_gap"], 0, 1e6);
+  void add_settings(ConfigSchema& schema, ConditionedRecipe& recipe) const override {
+    schema.add("value_gap", recipe.numbers["value_gap"], 0, 1e6);
   }
 };
 
 }  // namespace
 
-const MethodKit& deepltl_kit() {
-  static const DeepLtl kit;
-  return kit;
+const Method& deepltl_method() {
+  static const DeepLtl definition;
+  return definition;
 }
 
 }  // namespace genz

@@ -18,33 +18,33 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
  public:
   GoalAgent(const ConditionedPolicy& policy, const Assignment& assignment)
       : SpaceOwner{std::make_unique<GoalSpace>(policy.alphabet)},
-        ConditionedAgent(policy, *space, assignment.lanes),
+        ConditionedAgent(policy, *space, assignment.envs),
         onward_(*policy.second, policy.mixing, *space),
         automaton_(assignment.mission),
-        states_(assignment.lanes),
-        hazards_(assignment.lanes) {}
+        states_(assignment.envs),
+        hazards_(assignment.envs) {}
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override {
-    return static_cast<Label>(tasks_[lane]);
+  [[nodiscard]] std::optional<Label> goal(int env) const override {
+    return static_cast<Label>(tasks_[env]);
   }
 
  private:
-  int follow(Batch& batch, int lane, const Tracker& tracker) override {
-    int state = tracker.steps() == 0 ? automaton_.state_of(tracker)
-                                     : automaton_.follow(states_[lane], tracker);
+  int follow(VectorEnv& batch, int env, const MonitorState& monitor) override {
+    int state = monitor.steps() == 0 ? automaton_.state_of(monitor)
+                                     : automaton_.follow(states_[env], monitor);
     const int stay = automaton_.jump(state);
-    if (stay != LimitAutomaton::dead && automaton_.next(stay, tracker.label()).accepting)
+    if (stay != LimitAutomaton::dead && automaton_.next(stay, monitor.label()).accepting)
       state = stay;
-    if (std::exchange(states_[lane], state) == state && tracker.steps() > 0) return tasks_[lane];
+    if (std::exchange(states_[env], state) == state && monitor.steps() > 0) return tasks_[env];
 
-    const Label goal = search(batch, lane, state);
-    hazards_[lane].clear();
+    const Label goal = search(batch, env, state);
+    hazards_[env].clear();
     for (const Label label : space->goals) {
       const int target = automaton_.next(state, label).target;
       const bool setback = target == LimitAutomaton::dead ||
                            (!automaton_.next(state, label).accepting &&
                             automaton_.distance(target) > automaton_.distance(state));
-      if (setback && label != goal) hazards_[lane].push_back(label);
+      if (setback && label != goal) hazards_[env].push_back(label);
     }
     return goal;
   }
@@ -59,7 +59,7 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
 
   /// Dijkstra's search over (state, goal that led there), to the first accepting edge. A first goal
   /// costs −log V(s, g), and each later one −log W(s, g, g′). Gives the first.
-  Label search(Batch& batch, int lane, int start) {
+  Label search(VectorEnv& batch, int env, int start) {
     struct Node {
       float cost;
       int state;  ///< `dead` once an accepting edge has been taken
@@ -72,12 +72,12 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     const auto costs_after = [&](int last) -> const std::vector<float>& {
       std::vector<float>& known = costs[last];
       if (!known.empty()) return known;
-      std::vector<Driver::Question> questions;
+      std::vector<ConditionedRunner::Query> queries;
       for (const Label goal : space->goals)
-        questions.push_back({lane, 2 * (last < 0 ? goal : GoalSpace::pair(last, goal))});
-      const float* values = last < 0 ? driver_.ask(batch, questions)[policy_.value_output()]
-                                     : onward_.ask(batch, questions)[0];
-      std::transform(values, values + questions.size(), std::back_inserter(known), cost_of);
+        queries.push_back({env, 2 * (last < 0 ? goal : GoalSpace::pair(last, goal))});
+      const float* values = last < 0 ? runner_.ask(batch, queries)[policy_.value_output()]
+                                     : onward_.ask(batch, queries)[0];
+      std::transform(values, values + queries.size(), std::back_inserter(known), cost_of);
       return known;
     };
     const auto expand = [&](const Node* from) {
@@ -100,30 +100,29 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     }
     // Only the blank label leads on, and any permitted goal passes through that.
     return *std::ranges::max_element(space->goals, {}, [&](Label goal) {
-      return goal != batch.labels[lane] &&
+      return goal != batch.labels[env] &&
              automaton_.next(start, goal).target != LimitAutomaton::dead;
     });
   }
 
   /// The action filter: where the most valuable hazard is near, and nearer than the goal, the
   /// action that would best reach that hazard is forbidden.
-  void choose(Batch& batch, std::span<const Driver::Question> questions,
+  void choose(VectorEnv& batch, std::span<const ConditionedRunner::Query> queries,
               ColumnView chosen) override {
     asked_.clear();
-    for (const Driver::Question& question : questions) {
-      asked_.push_back(question);
-      for (const Label hazard : hazards_[question.lane])
-        asked_.push_back({question.lane, 2 * hazard});
+    for (const ConditionedRunner::Query& query : queries) {
+      asked_.push_back(query);
+      for (const Label hazard : hazards_[query.env]) asked_.push_back({query.env, 2 * hazard});
     }
-    const ColumnView outputs = driver_.ask(batch, asked_);
+    const ColumnView outputs = runner_.ask(batch, asked_);
     const float* values = outputs[policy_.value_output()];
     const auto best_action = [&](std::size_t row, int forbidden) {
       return std::ranges::max(std::views::iota(0, policy_.distribution.size), {}, [&](int action) {
         return action == forbidden ? -INFINITY : outputs[action][row];
       });
     };
-    for (std::size_t index = 0, row = 0; index < questions.size(); ++index) {
-      const std::size_t end = row + 1 + hazards_[questions[index].lane].size();
+    for (std::size_t index = 0, row = 0; index < queries.size(); ++index) {
+      const std::size_t end = row + 1 + hazards_[queries[index].env].size();
       const std::size_t nearest = std::max_element(values + row, values + end) - values;
       const bool filtered = nearest != row && values[nearest] > threshold_;
       chosen[0][index] =
@@ -132,12 +131,12 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     }
   }
 
-  Driver onward_;
+  ConditionedRunner onward_;
   LimitAutomaton automaton_;
   float threshold_ = policy_.settings.numbers.at("threshold");
   std::vector<int> states_;
   std::vector<std::vector<Label>> hazards_;
-  std::vector<Driver::Question> asked_;
+  std::vector<ConditionedRunner::Query> asked_;
 };
 
 }  // namespace

@@ -5,9 +5,9 @@
 namespace genz {
 namespace {
 
-class Gcrl final : public ConditionedKit {
+class Gcrl final : public ConditionedMethod {
  public:
-  Gcrl() : ConditionedKit("gcrl", "GCRL-LTL") { needs_single_names = needs_choices = true; }
+  Gcrl() : ConditionedMethod("gcrl", "GCRL-LTL") { needs_single_names = needs_choices = true; }
 
   [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
                                            const Alphabet& alphabet) const override {
@@ -34,17 +34,17 @@ class Gcrl final : public ConditionedKit {
   }
 
  private:
-  void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {
-    knobs.add("threshold", recipe.numbers["threshold"], 0, 1e6);
-    knobs.add("onward_samples", recipe.counts["onward_samples"], 0, 1e9);
+  void add_settings(ConfigSchema& schema, ConditionedRecipe& recipe) const override {
+    schema.add("threshold", recipe.numbers["threshold"], 0, 1e6);
+    schema.add("onward_samples", recipe.counts["onward_samples"], 0, 1e9);
   }
 };
 
 }  // namespace
 
-const MethodKit& gcrl_kit() {
-  static const Gcrl kit;
-  return kit;
+const Method& gcrl_method() {
+  static const Gcrl definition;
+  return definition;
 }
 
 }  // namespace genz

@@ -1,12 +1,12 @@
 #include "genz/learn/losses.hpp"
-#include "genz/methods/conditioned/driver.hpp"
+#include "genz/methods/conditioned/runner.hpp"
 #include "genz/methods/gcrl/goals.hpp"
 #include "genz/methods/holder.hpp"
 
 namespace genz {
 namespace {
 
-constexpr int lanes = 256;
+constexpr int envs = 256;
 constexpr int minibatch = 512;
 constexpr std::size_t pool_size = 16 * minibatch;
 
@@ -29,14 +29,14 @@ class Collector {
       : policy_(policy),
         random_(random),
         space_(policy.alphabet),
-        driver_(policy.network, policy.mixing, space_),
-        batch_(world.batch(lanes, Sensors::compact)),
+        runner_(policy.network, policy.mixing, space_),
+        batch_(world.batch(envs, ObservationForm::compact)),
         holder_(*batch_, world.actions.size, policy.settings.hold, 1),
-        goals_(lanes),
-        legs_(lanes),
-        chosen_(1, lanes),
-        answers_(world.actions.size, lanes) {
-    for (const int lane : batch_->every_lane) start_leg(lane, true);
+        goals_(envs),
+        legs_(envs),
+        chosen_(1, envs),
+        answers_(world.actions.size, envs) {
+    for (const int env : batch_->every_env) start_leg(env, true);
   }
 
   /// Gives nothing for a policy that seldom arrives, since W is then not worth the wait.
@@ -58,19 +58,19 @@ class Collector {
 
  private:
   void step() {
-    policy_.distribution.sample(driver_.ask(*batch_, goals_), lanes, random_, chosen_);
-    for (const int lane : batch_->every_lane) {
-      Sample& sample = legs_[lane].emplace_back(std::vector<float>(policy_.mixing.readings_size()));
-      batch_->observe_channels({&lane, 1}, sample.readings.data());
-      policy_.answer(chosen_, lane, answers_, lane);
+    policy_.distribution.sample(runner_.ask(*batch_, goals_), envs, random_, chosen_);
+    for (const int env : batch_->every_env) {
+      Sample& sample = legs_[env].emplace_back(std::vector<float>(policy_.mixing.readings_size()));
+      batch_->observe_channels({&env, 1}, sample.readings.data());
+      policy_.answer(chosen_, env, answers_, env);
     }
-    holder_.play(batch_->every_lane, answers_);
-    for (const int lane : batch_->every_lane) {
-      const bool arrived = batch_->labels[lane] == goals_[lane].handle / 2;
-      const bool late = std::ssize(legs_[lane]) * policy_.settings.hold > policy_.settings.patience;
-      const bool lost = late || batch_->escaped[lane] != 0;
-      if (arrived) finish_leg(lane);
-      if (arrived || lost) start_leg(lane, lost || random_.chance(0.2F));
+    holder_.play(batch_->every_env, answers_);
+    for (const int env : batch_->every_env) {
+      const bool arrived = batch_->labels[env] == goals_[env].handle / 2;
+      const bool late = std::ssize(legs_[env]) * policy_.settings.hold > policy_.settings.patience;
+      const bool lost = late || batch_->escaped[env] != 0;
+      if (arrived) finish_leg(env);
+      if (arrived || lost) start_leg(env, lost || random_.chance(0.2F));
     }
   }
 
@@ -79,31 +79,31 @@ class Collector {
     return goal != label ? goal : random_.draw(space_.goals, 1);
   }
 
-  void start_leg(int lane, bool new_layout) {
-    if (new_layout) batch_->reset(lane, Random(random_.bits()));
-    goals_[lane] = {lane, 2 * other_than(batch_->labels[lane])};
-    legs_[lane].clear();
+  void start_leg(int env, bool new_layout) {
+    if (new_layout) batch_->reset(env, Random(random_.bits()));
+    goals_[env] = {env, 2 * other_than(batch_->labels[env])};
+    legs_[env].clear();
   }
 
-  void finish_leg(int lane) {
-    const Label goal = batch_->labels[lane];
-    std::vector<Driver::Question> questions;
-    for (std::size_t count = legs_[lane].size(); count > 0; --count)
-      questions.push_back({lane, 2 * other_than(goal)});
-    const float* values = driver_.ask(*batch_, questions)[policy_.value_output()];
-    for (std::size_t row = 0; row < questions.size(); ++row) {
-      pool_.push_back({std::move(legs_[lane][row].readings),
-                       2 * GoalSpace::pair(goal, questions[row].handle / 2), values[row]});
+  void finish_leg(int env) {
+    const Label goal = batch_->labels[env];
+    std::vector<ConditionedRunner::Query> queries;
+    for (std::size_t count = legs_[env].size(); count > 0; --count)
+      queries.push_back({env, 2 * other_than(goal)});
+    const float* values = runner_.ask(*batch_, queries)[policy_.value_output()];
+    for (std::size_t row = 0; row < queries.size(); ++row) {
+      pool_.push_back({std::move(legs_[env][row].readings),
+                       2 * GoalSpace::pair(goal, queries[row].handle / 2), values[row]});
     }
   }
 
   const ConditionedPolicy& policy_;
   Random random_;
   GoalSpace space_;
-  Driver driver_;
-  std::unique_ptr<Batch> batch_;
+  ConditionedRunner runner_;
+  std::unique_ptr<VectorEnv> batch_;
   Holder holder_;
-  std::vector<Driver::Question> goals_;
+  std::vector<ConditionedRunner::Query> goals_;
   std::vector<std::vector<Sample>> legs_;
   std::vector<Sample> pool_;
   Columns chosen_;
@@ -119,8 +119,8 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
   network.initialize(random.fork(0));
   Collector collector(policy, world, random.fork(1));
   GoalSpace space(policy.alphabet);
-  TaskStem stem(network, policy.mixing, space);
-  Pass pass(network, minibatch, Pass::Purpose::training);
+  CachedTaskEncoder task_encoder(network, policy.mixing, space);
+  Workspace workspace(network, minibatch, Workspace::Purpose::training);
   Adam adam(policy.settings.ppo.adam, network.parameters().size());
   ThreadPool one_thread(1, 1);
   Matrix inputs(minibatch, policy.mixing.result_size(), Precision::fp32);
@@ -130,14 +130,14 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
   const auto learn = [&](Minibatch& batch, float rate) {
     scale.apply(batch.readings, policy.mixing.readings_size());
     const auto* bytes = reinterpret_cast<const std::byte*>(batch.readings.data());
-    stem.refresh(batch.handles);
-    stem.forward(bytes, batch.handles, inputs.row());
-    pass.forward(inputs.row(), table);
+    task_encoder.refresh(batch.handles);
+    task_encoder.forward(bytes, batch.handles, inputs.row());
+    workspace.forward(inputs.row(), table);
     differentiate_critic(Link::identity, {table[0], table[0], batch.targets.data(), minibatch}, 0,
                          1.0F / minibatch, table[1]);
-    pass.backward(table.from_column(1), gradient);
-    stem.backward(bytes, pass.input_gradient());
-    stem.finish(gradient);
+    workspace.backward(table.from_column(1), gradient);
+    task_encoder.backward(bytes, workspace.input_gradient());
+    task_encoder.finish(gradient);
     adam.step(network, std::array<const float*, 1>{gradient.data()}, rate, one_thread);
   };
 

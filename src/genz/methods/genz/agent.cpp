@@ -8,65 +8,64 @@ namespace {
 class GenzAgent final : public Agent {
  public:
   GenzAgent(const Assignment& assignment, const GenzPolicy& policy, Planning planning)
-      : pilot_(policy), automata_(assignment.mission), lanes_(assignment.lanes) {
+      : runner_(policy), automata_(assignment.mission), envs_(assignment.envs) {
     const World& world = assignment.world;
-    const Strategy strategy(automata_, {false, planning.written_order, assignment.horizon,
-                                        world.alphabet.background()});
-    deciding_.reserve(lanes_.size());
-    for (Lane& lane : lanes_) {
+    const ProductPlanner product(automata_, {false, planning.written_order, assignment.horizon,
+                                             world.alphabet.background()});
+    deciding_.reserve(envs_.size());
+    for (EnvState& env : envs_) {
       if (planning.kind == Planning::Kind::greedy) {
-        lane.planner =
+        env.planner =
             make_greedy_planner(world, planning.switching ? greedy_patience(world) : INT_MAX);
       } else {
-        lane.planner =
-            world.is_grid() ? make_grid_lookahead(strategy) : make_zone_lookahead(strategy);
+        env.planner = world.is_grid() ? make_grid_lookahead(product) : make_zone_lookahead(product);
       }
     }
   }
 
-  [[nodiscard]] Sensors sensors() const override { return pilot_.policy.sensors; }
+  [[nodiscard]] ObservationForm sensors() const override { return runner_.policy.sensors; }
 
-  void begin(Batch& batch, int lane, Tracker& tracker) override {
-    lanes_[lane].planner->begin({batch, lane, tracker, pilot_});
+  void begin(VectorEnv& batch, int env, MonitorState& monitor) override {
+    envs_[env].planner->begin({batch, env, monitor, runner_});
   }
 
   /// As in training, an action is held until its time is up or the label changes.
-  void act(Batch& batch, std::span<Tracker> trackers, std::span<const std::uint8_t> active,
+  void act(VectorEnv& batch, std::span<MonitorState> monitors, std::span<const std::uint8_t> active,
            ColumnView actions) override {
     deciding_.clear();
-    for (int lane = 0; lane < std::ssize(lanes_); ++lane) {
-      if (active[lane] == 0) continue;
-      Lane& own = lanes_[lane];
-      Tracker& tracker = trackers[lane];
+    for (int env = 0; env < std::ssize(envs_); ++env) {
+      if (active[env] == 0) continue;
+      EnvState& own = envs_[env];
+      MonitorState& monitor = monitors[env];
       const bool refocused =
-          tracker.steps() == 0 || own.planner->update({batch, lane, tracker, pilot_});
-      if (refocused) batch.attend(lane, own.planner->focus);
-      if (!refocused && ++own.held < pilot_.policy.hold && own.label == tracker.label()) continue;
+          monitor.steps() == 0 || own.planner->update({batch, env, monitor, runner_});
+      if (refocused) batch.set_subgoal(env, own.planner->subgoal);
+      if (!refocused && ++own.held < runner_.policy.hold && own.label == monitor.label()) continue;
       own.held = 0;
-      own.label = tracker.label();
-      deciding_.push_back(lane);
+      own.label = monitor.label();
+      deciding_.push_back(env);
     }
-    pilot_.steer(batch, deciding_, actions);
+    runner_.steer(batch, deciding_, actions);
   }
 
-  [[nodiscard]] std::optional<Label> goal(int lane) const override {
-    return lanes_[lane].planner->goal();
+  [[nodiscard]] std::optional<Label> goal(int env) const override {
+    return envs_[env].planner->goal();
   }
 
-  [[nodiscard]] LabelSet avoided(int lane) const override {
-    return lanes_[lane].planner->focus.avoid;
+  [[nodiscard]] LabelSet avoided(int env) const override {
+    return envs_[env].planner->subgoal.avoid;
   }
 
  private:
-  struct Lane {
+  struct EnvState {
     std::unique_ptr<Planner> planner;
     int held = 0;
     Label label = 0;
   };
 
-  Pilot pilot_;
+  GenzRunner runner_;
   Automata automata_;
-  std::vector<Lane> lanes_;
+  std::vector<EnvState> envs_;
   std::vector<int> deciding_;
 };
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "genz/logic/guide.hpp"
+#include "genz/logic/subgoal_tracker.hpp"
 #include "genz/methods/genz/planner.hpp"
 
 namespace genz {
@@ -14,19 +14,19 @@ class GreedyPlanner final : public Planner {
   }
 
   void begin(const Situation& now) override {
-    guide_ = {};
+    tracker_ = {};
     update(now);
   }
 
   bool update(const Situation& now) override {
-    if (guide_.follow(now.tracker)) {
+    if (tracker_.follow(now.monitor)) {
       options_ = {};
       detouring_ = true;
-    } else if (guide_.is_holding() || ++waited_ < patience_) {
+    } else if (tracker_.is_holding() || ++waited_ < patience_) {
       return false;
     }
     waited_ = 0;
-    guide_.is_holding() ? hold(now) : select(now);
+    tracker_.is_holding() ? hold(now) : select(now);
     return true;
   }
 
@@ -38,19 +38,19 @@ class GreedyPlanner final : public Planner {
   void select(const Situation& now) {
     for (int refill = 0; refill < 2 && options_.reach.none(); ++refill) {
       detouring_ = !detouring_;
-      options_ = detouring_ ? guide_.detours() : guide_.subgoals();
+      options_ = detouring_ ? tracker_.detours() : tracker_.subgoals();
     }
     if (options_.reach.none()) return rest(now);
     pursue_best(now, options_);
-    options_.reach &= ~focus.reach;
+    options_.reach &= ~subgoal.reach;
   }
 
   /// Keeps to the labels that hold. Where the critic says that this cannot be done, as on a grid
   /// with no such cell beside the agent, it comes back to them.
   void hold(const Situation& now) {
     rest(now);
-    if (now.pilot.appraise(now.batch, now.lane, {&focus, 1})[0].risk < untenable_risk) return;
-    if (const Subgoals ways_back = guide_.subgoals(); ways_back.reach.any())
+    if (now.runner.appraise(now.batch, now.env, {&subgoal, 1})[0].risk < untenable_risk) return;
+    if (const Subgoals ways_back = tracker_.subgoals(); ways_back.reach.any())
       pursue_best(now, ways_back);
   }
 
@@ -60,29 +60,29 @@ class GreedyPlanner final : public Planner {
       if (subgoals.reach[label])
         shown_.push_back({only(static_cast<Label>(label)), subgoals.avoid});
     }
-    focus = shown_[0];
+    subgoal = shown_[0];
     if (shown_.size() > 1) {
-      const std::span<const Appraisal> appraisals = now.pilot.appraise(now.batch, now.lane, shown_);
+      const std::span<const Appraisal> appraisals = now.runner.appraise(now.batch, now.env, shown_);
       const auto worth = [](const Appraisal& one) { return one.value - one.multiplier * one.risk; };
-      focus = shown_[std::ranges::max_element(appraisals, {}, worth) - appraisals.begin()];
+      subgoal = shown_[std::ranges::max_element(appraisals, {}, worth) - appraisals.begin()];
     }
-    for (goal_ = 0; !focus.reach[*goal_];) ++*goal_;
+    for (goal_ = 0; !subgoal.reach[*goal_];) ++*goal_;
   }
 
   void rest(const Situation& now) {
-    focus = {.avoid = guide_.hazards(now.tracker)};
+    subgoal = {.avoid = tracker_.hazards(now.monitor)};
     goal_.reset();
   }
 
   int labels_;
   int patience_;
-  Guide guide_;
+  SubgoalTracker tracker_;
 
   Subgoals options_;  ///< those not tried yet
   bool detouring_ = false;
   int waited_ = 0;
   std::optional<Label> goal_;
-  std::vector<Focus> shown_;
+  std::vector<Subgoal> shown_;
 };
 
 }  // namespace

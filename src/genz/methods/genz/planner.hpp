@@ -1,22 +1,22 @@
 #pragma once
 
 #include "genz/methods/agent.hpp"
-#include "genz/methods/genz/pilot.hpp"
-#include "genz/plan/strategy.hpp"
+#include "genz/methods/genz/runner.hpp"
+#include "genz/plan/product_planner.hpp"
 
 namespace genz {
 
-/// One lane, as a planner meets it.
+/// One environment, as a planner meets it.
 struct Situation {
-  Batch& batch;
-  int lane;
-  Tracker& tracker;
-  Pilot& pilot;
+  VectorEnv& batch;
+  int env;
+  MonitorState& monitor;
+  GenzRunner& runner;
 
-  [[nodiscard]] int place() const { return batch.places[lane]; }
+  [[nodiscard]] int place() const { return batch.places[env]; }
 };
 
-/// Decides, in one lane, which subgoal the policy runs.
+/// Decides, in one environment, which subgoal the policy runs.
 class Planner {
  public:
   virtual ~Planner() = default;
@@ -29,7 +29,7 @@ class Planner {
 
   [[nodiscard]] virtual std::optional<Label> goal() const = 0;
 
-  Focus focus;
+  Subgoal subgoal;
 };
 
 /// The paper's: whenever the automaton moves, the subgoal with the greatest V_r − λ·V_h.
@@ -42,7 +42,7 @@ int greedy_patience(const World& world);
 inline constexpr float untenable_risk = 0.5F;
 
 // These choose places and their order by the cost of the whole remaining task.
-std::unique_ptr<Planner> make_grid_lookahead(Strategy strategy);
-std::unique_ptr<Planner> make_zone_lookahead(Strategy strategy);
+std::unique_ptr<Planner> make_grid_lookahead(ProductPlanner product);
+std::unique_ptr<Planner> make_zone_lookahead(ProductPlanner product);
 
 }  // namespace genz

@@ -91,7 +91,7 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
       multiplier_least(settings.multiplier_least),
       multiplier_most(settings.multiplier_most),
       summed_cost(settings.summed_cost) {
-  if (sensors == Sensors::encoded) labels_ = world.alphabet.members();
+  if (sensors == ObservationForm::encoded) labels_ = world.alphabet.members();
 }
 
 GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architecture_in(file)) {
@@ -99,7 +99,8 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
   const StoredJson acts = StoredJson::parse(file.field("acts"));
   distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names),
                   acts.at("size")};
-  sensors = named<Sensors>(StoredJson::parse(file.field("observes")).at("sensors"), sensor_names);
+  sensors =
+      named<ObservationForm>(StoredJson::parse(file.field("observes")).at("sensors"), sensor_names);
   form = named<OutputForm>(outputs.at("outputs"), output_form_names);
   hold = acts.at("hold");
   discount = outputs.at("discount");

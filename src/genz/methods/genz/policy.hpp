@@ -30,7 +30,7 @@ class GenzPolicy final : public Policy {
 
   Network network;
   ActionDistribution distribution;
-  Sensors sensors;
+  ObservationForm sensors;
   OutputForm form;
   int hold;        ///< world steps for which an action is kept, unless the label changes
   float discount;  ///< for that many steps

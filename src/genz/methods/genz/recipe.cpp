@@ -1,43 +1,43 @@
 #include "genz/methods/genz/recipe.hpp"
 
 #include "genz/core/error.hpp"
-#include "genz/methods/knobs.hpp"
+#include "genz/methods/config_schema.hpp"
 
 namespace genz {
 namespace {
 
 /// The one list of settings: each key, its field, and its range or choices.
-Knobs knobs_of(Recipe& recipe) {
-  Knobs knobs(recipe);
+ConfigSchema schema_of(Recipe& recipe) {
+  ConfigSchema schema(recipe);
 
-  knobs.add("sensors", recipe.sensors, sensor_names);
-  knobs.add("outputs", recipe.outputs, output_form_names);
-  knobs.add("convolutions", recipe.convolutions);
-  knobs.add("trunk", recipe.trunk);
-  knobs.add("activation", recipe.activation, activation_names);
-  knobs.add("actor", recipe.actor);
-  knobs.add("critics", recipe.critics);
+  schema.add("sensors", recipe.sensors, sensor_names);
+  schema.add("outputs", recipe.outputs, output_form_names);
+  schema.add("convolutions", recipe.convolutions);
+  schema.add("trunk", recipe.trunk);
+  schema.add("activation", recipe.activation, activation_names);
+  schema.add("actor", recipe.actor);
+  schema.add("critics", recipe.critics);
 
-  knobs.add_timing(recipe);
-  knobs.add("most_avoided", recipe.most_avoided, 0, label_limit);
-  knobs.add("avoid_any_subset", recipe.avoid_any_subset);
-  knobs.add("place_share", recipe.place_share, 0, 1);
-  knobs.add("hint_share", recipe.hint_share, 0, 1);
-  knobs.add("stay_share", recipe.stay_share, 0, 1);
-  knobs.add("idle_share", recipe.idle_share, 0, 1);
-  knobs.add("leave_share", recipe.leave_share, 0, 1);
-  knobs.add("confined_share", recipe.confined_share, 0, 1);
+  schema.add_timing(recipe);
+  schema.add("most_avoided", recipe.most_avoided, 0, label_limit);
+  schema.add("avoid_any_subset", recipe.avoid_any_subset);
+  schema.add("place_share", recipe.place_share, 0, 1);
+  schema.add("hint_share", recipe.hint_share, 0, 1);
+  schema.add("stay_share", recipe.stay_share, 0, 1);
+  schema.add("idle_share", recipe.idle_share, 0, 1);
+  schema.add("leave_share", recipe.leave_share, 0, 1);
+  schema.add("confined_share", recipe.confined_share, 0, 1);
 
-  knobs.add_returns(recipe);
-  knobs.add("value_clip", recipe.value_clip, 0, 1e6);
-  knobs.add("risk_weight", recipe.risk_weight, 0, 1e4);
-  knobs.add("combine_advantages", recipe.combine_advantages);
-  knobs.add("risk_limit", recipe.risk_limit, 0, 1);
-  knobs.add("multiplier_weight", recipe.multiplier_weight, 0, 1e4);
-  knobs.add("multiplier_least", recipe.multiplier_least, 0, 1e4);
-  knobs.add("multiplier_most", recipe.multiplier_most, 0, 1e4);
-  knobs.add_switch("summed_cost", recipe.summed_cost);
-  return knobs;
+  schema.add_returns(recipe);
+  schema.add("value_clip", recipe.value_clip, 0, 1e6);
+  schema.add("risk_weight", recipe.risk_weight, 0, 1e4);
+  schema.add("combine_advantages", recipe.combine_advantages);
+  schema.add("risk_limit", recipe.risk_limit, 0, 1);
+  schema.add("multiplier_weight", recipe.multiplier_weight, 0, 1e4);
+  schema.add("multiplier_least", recipe.multiplier_least, 0, 1e4);
+  schema.add("multiplier_most", recipe.multiplier_most, 0, 1e4);
+  schema.add_switch("summed_cost", recipe.summed_cost);
+  return schema;
 }
 
 /// Keeps a batch and a minibatch near their sizes, with the copies that the user's world has.
@@ -55,11 +55,11 @@ void fit_to_copies(PpoSettings& ppo, int copies) {
 Recipe Recipe::load(const std::string& preset, const World& world,
                     const std::vector<std::string>& overrides) {
   Recipe recipe;
-  Knobs knobs = knobs_of(recipe);
+  ConfigSchema schema = schema_of(recipe);
   for (const std::string& name : {std::string("default"), preset})
-    knobs.apply_preset(read_source("preset", name), world.kind(), world.is_slow);
+    schema.apply_preset(read_source("preset", name), world.kind(), world.is_slow);
   if (world.moves_in_lockstep()) fit_to_copies(recipe.ppo, world.copies);
-  knobs.apply_overrides(overrides);
+  schema.apply_overrides(overrides);
   if (world.moves_in_lockstep() &&
       (recipe.ppo.worlds != world.copies || recipe.ppo.shards != 1 || recipe.hold != 1)) {
     throw InputError(
@@ -78,7 +78,7 @@ Recipe Recipe::load(const std::string& preset, const World& world,
 
 std::string Recipe::to_toml() const {
   Recipe copy = *this;
-  return knobs_of(copy).to_toml();
+  return schema_of(copy).to_toml();
 }
 
 }  // namespace genz

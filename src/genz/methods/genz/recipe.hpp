@@ -21,7 +21,7 @@ inline const std::vector<std::string> activation_names{"none", "relu", "tanh", "
 /// Everything that decides how GenZ-LTL trains. presets/default.toml explains each setting.
 struct Recipe : CommonRecipe {
   // The network.
-  Sensors sensors = Sensors::compact;
+  ObservationForm sensors = ObservationForm::compact;
   OutputForm outputs = OutputForm::plain;
   std::vector<int> convolutions;
   Activation activation = Activation::relu;

@@ -18,51 +18,51 @@ constexpr float shuttle_share = 0.5F;
 
 }  // namespace
 
-SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int lanes, Random random)
+SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int envs, Random random)
     : world_(world),
       recipe_(recipe),
       background_(world.alphabet.background()),
       readings_(world.readings(recipe.sensors).size()),
       regions_(world.alphabet.regions()),
       random_(random),
-      batch_(world.batch(lanes, recipe.sensors)),
-      lanes_(lanes),
+      batch_(world.batch(envs, recipe.sensors)),
+      envs_(envs),
       holder_(*batch_, world.actions.size, recipe.hold, recipe.discount) {
   for (const Label label : regions_) single_labels_.push_back(only(label));
   for (const std::string& name : world.alphabet.propositions())
     whole_propositions_.push_back(world.alphabet.having(name));
 
   if (world.moves_in_lockstep()) batch_->reset_together(random_.fork(0));
-  for (const int lane : batch_->every_lane) {
-    lanes_[lane].layout_steps = recipe.layout_steps;
-    start_episode(lane);
-    // So that lanes end at different times.
-    lanes_[lane].episode_steps = random_.below(world.horizon);
+  for (const int env : batch_->every_env) {
+    envs_[env].layout_steps = recipe.layout_steps;
+    start_episode(env);
+    // So that environments end at different times.
+    envs_[env].episode_steps = random_.below(world.horizon);
   }
 }
 
 void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
-                        Tally& tally) {
-  holder_.play(batch_->every_lane, actions);
-  for (const int lane : batch_->every_lane) {
-    Lane& own = lanes_[lane];
-    const std::size_t row = step * lanes_.size() + lane;
-    const Ending ending = batch_->endings[lane];
+                        TrainingStatistics& statistics) {
+  holder_.play(batch_->every_env, actions);
+  for (const int env : batch_->every_env) {
+    EnvState& own = envs_[env];
+    const std::size_t row = step * envs_.size() + env;
+    const Ending ending = batch_->endings[env];
     if (std::exchange(own.restarting, ending != Ending::none)) {
       rollout.skip(row);
-      start_episode(lane);
+      start_episode(env);
       continue;
     }
-    const int steps = holder_.steps(lane);
+    const int steps = holder_.steps(env);
     own.subgoal_steps += steps;
     own.episode_steps += steps;
     own.layout_steps += steps;
-    tally.world_steps += steps;
+    statistics.world_steps += steps;
 
-    const bool surviving = !own.focus.has_goal() || is_confined(own.focus);
-    const bool success = reached(lane);
-    const bool harm = !success && violated(lane);
-    const bool violation = harm && (!recipe_.summed_cost || has_crashed(lane));
+    const bool surviving = !own.subgoal.has_goal() || is_confined(own.subgoal);
+    const bool success = reached(env);
+    const bool harm = !success && violated(env);
+    const bool violation = harm && (!recipe_.summed_cost || has_crashed(env));
     const bool timed_out =
         own.subgoal_steps >= (surviving ? recipe_.patience / 3 : recipe_.patience);
     const bool episode_over =
@@ -72,83 +72,83 @@ void SubgoalTasks::step(ColumnView actions, Rollout& rollout, int step, float* l
     rollout.discount[row] = holder_.discount(steps);
     rollout.cost[row] = harm ? 1 : 0;
     rollout.reward[row] =
-        surviving && !harm ? survival_reward * stillness(lane) * (1 - holder_.discount(steps)) : 0;
+        surviving && !harm ? survival_reward * stillness(env) * (1 - holder_.discount(steps)) : 0;
     rollout.ending[row] = Ending::none;
     using Event = LifeTable::Event;
     const Event event = success     ? Event::success
                         : violation ? Event::violation
                         : timed_out ? Event::timeout
                                     : Event::none;
-    if (!surviving) tally.record(own.subgoal_decisions++, event, own.subgoal_steps);
+    if (!surviving) statistics.record(own.subgoal_decisions++, event, own.subgoal_steps);
     if (!success && !timed_out && !episode_over) continue;
 
     // The critics go on from the hint's subgoal, or from this one if it was only cut short.
-    const bool hinted = success && own.focus.hint != nowhere;
+    const bool hinted = success && own.subgoal.hint != nowhere;
     const bool terminated = violation || (success && !hinted);
-    Focus sequel = hinted ? follow_hint(lane) : own.focus;
+    Subgoal sequel = hinted ? follow_hint(env) : own.subgoal;
     if (success) rollout.reward[row] = holder_.discount(steps - 1) * (hinted ? waypoint_reward : 1);
     rollout.ending[row] = terminated ? Ending::terminated : Ending::truncated;
     if (!terminated) {
-      batch_->attend(lane, sequel);
-      batch_->observe({&lane, 1}, last_rows);
+      batch_->set_subgoal(env, sequel);
+      batch_->observe({&env, 1}, last_rows);
       last_rows += readings_;
     }
 
     if (episode_over) {
-      start_episode(lane);
+      start_episode(env);
     } else if (hinted) {
-      if (sequel.target != nowhere) draw_hint(lane, sequel);
-      assign(lane, sequel);
+      if (sequel.target != nowhere) draw_hint(env, sequel);
+      assign(env, sequel);
     } else {
-      assign(lane, draw_subgoal(lane));
+      assign(env, draw_subgoal(env));
     }
   }
 }
 
 /// A robot at rest stays safe for longer than training could show it, so resting pays best.
-float SubgoalTasks::stillness(int lane) const {
-  const State state = batch_->state(lane);
+float SubgoalTasks::stillness(int env) const {
+  const State state = batch_->state(env);
   return 1 / (1 + 5 * std::sqrt(state[3] * state[3] + state[4] * state[4]));
 }
 
-bool SubgoalTasks::reached(int lane) const {
-  const Focus& focus = lanes_[lane].focus;
-  const bool on_target = focus.target != nowhere && batch_->places[lane] == focus.target;
-  return (on_target || focus.reach[batch_->labels[lane]]) && batch_->escaped[lane] == 0;
+bool SubgoalTasks::reached(int env) const {
+  const Subgoal& subgoal = envs_[env].subgoal;
+  const bool on_target = subgoal.target != nowhere && batch_->places[env] == subgoal.target;
+  return (on_target || subgoal.reach[batch_->labels[env]]) && batch_->escaped[env] == 0;
 }
 
-bool SubgoalTasks::violated(int lane) const {
-  return has_crashed(lane) || lanes_[lane].focus.avoid[batch_->labels[lane]];
+bool SubgoalTasks::violated(int env) const {
+  return has_crashed(env) || envs_[env].subgoal.avoid[batch_->labels[env]];
 }
 
-bool SubgoalTasks::has_crashed(int lane) const {
-  return batch_->escaped[lane] != 0 || batch_->endings[lane] == Ending::terminated;
+bool SubgoalTasks::has_crashed(int env) const {
+  return batch_->escaped[env] != 0 || batch_->endings[env] == Ending::terminated;
 }
 
-void SubgoalTasks::start_episode(int lane) {
-  Lane& own = lanes_[lane];
+void SubgoalTasks::start_episode(int env) {
+  EnvState& own = envs_[env];
   if (own.layout_steps >= recipe_.layout_steps) {
-    batch_->reset(lane, Random(random_.bits()));
+    batch_->reset(env, Random(random_.bits()));
     own.layout_steps = 0;
   } else {
-    batch_->restart(lane);
+    batch_->restart(env);
   }
   own.episode_steps = 0;
-  assign(lane, draw_subgoal(lane));
+  assign(env, draw_subgoal(env));
 }
 
-void SubgoalTasks::assign(int lane, const Focus& focus) {
-  lanes_[lane].focus = focus;
-  lanes_[lane].subgoal_steps = lanes_[lane].subgoal_decisions = 0;
-  batch_->attend(lane, focus);
+void SubgoalTasks::assign(int env, const Subgoal& subgoal) {
+  envs_[env].subgoal = subgoal;
+  envs_[env].subgoal_steps = envs_[env].subgoal_decisions = 0;
+  batch_->set_subgoal(env, subgoal);
 }
 
-Focus SubgoalTasks::draw_subgoal(int lane) {
-  const Label here = batch_->labels[lane];
+Subgoal SubgoalTasks::draw_subgoal(int env) {
+  const Label here = batch_->labels[env];
   const bool inside = background_ && here != background_;
-  if (inside && random_.chance(recipe_.stay_share)) return draw_stay(lane);
+  if (inside && random_.chance(recipe_.stay_share)) return draw_stay(env);
 
-  Focus focus;
+  Subgoal subgoal;
   const bool charted = shows_places(world_, recipe_.sensors);
   const bool last_region = regions_.size() == 1 && inside;
   const bool confined = inside && charted && random_.chance(recipe_.confined_share);
@@ -156,45 +156,45 @@ Focus SubgoalTasks::draw_subgoal(int lane) {
     // Nothing to reach.
   } else if (inside && !confined &&
              (random_.chance(recipe_.leave_share) || (last_region && !charted))) {
-    focus.reach = only(*background_);
+    subgoal.reach = only(*background_);
   } else if (charted && (confined || random_.chance(recipe_.place_share) || last_region)) {
     const bool near = confined || random_.chance(0.2F);
-    focus.target = batch_->pick_place(lane, near, random_);
-    if (!confined) draw_hint(lane, focus);
+    subgoal.target = batch_->pick_place(env, near, random_);
+    if (!confined) draw_hint(env, subgoal);
   } else {
     // The first of two draws that is not the label underfoot.
     Label goal = random_.draw(regions_, 0);
     if (goal == here && regions_.size() > 1) goal = random_.draw(regions_, 1);
-    focus.reach = only(goal);
+    subgoal.reach = only(goal);
   }
-  focus.avoid = draw_avoided(lane, focus.reach);
-  if (confined) focus.avoid.set(*background_);
-  return focus;
+  subgoal.avoid = draw_avoided(env, subgoal.reach);
+  if (confined) subgoal.avoid.set(*background_);
+  return subgoal;
 }
 
 /// A hint that is the target itself means that the next job is to stay there.
-void SubgoalTasks::draw_hint(int lane, Focus& focus) {
+void SubgoalTasks::draw_hint(int env, Subgoal& subgoal) {
   if (!random_.chance(recipe_.hint_share)) return;
   if (random_.chance(recipe_.stay_share)) {
-    focus.hint = focus.target;
-  } else if (batch_->places[lane] != nowhere && random_.chance(shuttle_share)) {
-    focus.hint = batch_->places[lane];
+    subgoal.hint = subgoal.target;
+  } else if (batch_->places[env] != nowhere && random_.chance(shuttle_share)) {
+    subgoal.hint = batch_->places[env];
   } else {
-    focus.hint = batch_->pick_place(lane, false, random_);
+    subgoal.hint = batch_->pick_place(env, false, random_);
   }
 }
 
-Focus SubgoalTasks::follow_hint(int lane) {
-  const Focus& done = lanes_[lane].focus;
-  if (done.hint == done.target) return draw_stay(lane);
+Subgoal SubgoalTasks::follow_hint(int env) {
+  const Subgoal& done = envs_[env].subgoal;
+  if (done.hint == done.target) return draw_stay(env);
   // Hazards often outlast a goal, so arriving must not fling the agent into one.
-  const LabelSet kept = done.avoid & ~only(batch_->labels[lane]);
-  return {.avoid = random_.chance(0.5F) ? kept : draw_avoided(lane, {}), .target = done.hint};
+  const LabelSet kept = done.avoid & ~only(batch_->labels[env]);
+  return {.avoid = random_.chance(0.5F) ? kept : draw_avoided(env, {}), .target = done.hint};
 }
 
 /// Stays within the label underfoot, or within one of its propositions.
-Focus SubgoalTasks::draw_stay(int lane) {
-  const Label here = batch_->labels[lane];
+Subgoal SubgoalTasks::draw_stay(int env) {
+  const Label here = batch_->labels[env];
   const std::vector<std::string>& names = world_.alphabet.names(here);
   LabelSet allowed = only(here);
   if (!names.empty() && random_.chance(0.5F))
@@ -203,8 +203,8 @@ Focus SubgoalTasks::draw_stay(int lane) {
 }
 
 /// Some labels, or some propositions, other than the goal and the label underfoot.
-LabelSet SubgoalTasks::draw_avoided(int lane, const LabelSet& reach) {
-  const LabelSet spared = reach | only(batch_->labels[lane]);
+LabelSet SubgoalTasks::draw_avoided(int env, const LabelSet& reach) {
+  const LabelSet spared = reach | only(batch_->labels[env]);
   std::vector<LabelSet>& choices = random_.chance(0.5F) ? single_labels_ : whole_propositions_;
   int wanted = recipe_.avoid_any_subset ? label_limit : random_.below(recipe_.most_avoided + 1);
   LabelSet avoid;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genz/learn/method.hpp"
+#include "genz/learn/objective.hpp"
 #include "genz/methods/genz/recipe.hpp"
 #include "genz/methods/holder.hpp"
 
@@ -12,15 +12,15 @@ namespace genz {
 /// and inside regions. For advantages, each subgoal is an episode of its own.
 class SubgoalTasks final : public Tasks {
  public:
-  SubgoalTasks(const World& world, const Recipe& recipe, int lanes, Random random);
+  SubgoalTasks(const World& world, const Recipe& recipe, int envs, Random random);
 
-  void observe(float* rows) override { batch_->observe(batch_->every_lane, rows); }
+  void observe(float* rows) override { batch_->observe(batch_->every_env, rows); }
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
-            Tally& tally) override;
+            TrainingStatistics& statistics) override;
 
  private:
-  struct Lane {
-    Focus focus;
+  struct EnvState {
+    Subgoal subgoal;
     int subgoal_steps = 0;
     int subgoal_decisions = 0;
     int episode_steps = 0;
@@ -28,21 +28,21 @@ class SubgoalTasks final : public Tasks {
     bool restarting = false;  ///< a world in lockstep will spend the next step on a reset
   };
 
-  [[nodiscard]] float stillness(int lane) const;
-  [[nodiscard]] bool reached(int lane) const;
-  [[nodiscard]] bool violated(int lane) const;
-  [[nodiscard]] bool has_crashed(int lane) const;
-  [[nodiscard]] bool is_confined(const Focus& focus) const {
-    return background_ && focus.avoid[*background_];
+  [[nodiscard]] float stillness(int env) const;
+  [[nodiscard]] bool reached(int env) const;
+  [[nodiscard]] bool violated(int env) const;
+  [[nodiscard]] bool has_crashed(int env) const;
+  [[nodiscard]] bool is_confined(const Subgoal& subgoal) const {
+    return background_ && subgoal.avoid[*background_];
   }
 
-  void start_episode(int lane);
-  void assign(int lane, const Focus& focus);
-  Focus draw_subgoal(int lane);
-  Focus follow_hint(int lane);
-  Focus draw_stay(int lane);
-  void draw_hint(int lane, Focus& focus);
-  LabelSet draw_avoided(int lane, const LabelSet& reach);
+  void start_episode(int env);
+  void assign(int env, const Subgoal& subgoal);
+  Subgoal draw_subgoal(int env);
+  Subgoal follow_hint(int env);
+  Subgoal draw_stay(int env);
+  void draw_hint(int env, Subgoal& subgoal);
+  LabelSet draw_avoided(int env, const LabelSet& reach);
 
   const World& world_;
   const Recipe& recipe_;
@@ -55,8 +55,8 @@ class SubgoalTasks final : public Tasks {
   std::vector<LabelSet> whole_propositions_;
 
   Random random_;
-  std::unique_ptr<Batch> batch_;
-  std::vector<Lane> lanes_;
+  std::unique_ptr<VectorEnv> batch_;
+  std::vector<EnvState> envs_;
 
   Holder holder_;
 };

@@ -7,11 +7,11 @@
 
 namespace genz {
 
-std::unique_ptr<Tasks> GenzMethod::tasks(int lanes, Random random) const {
-  return std::make_unique<SubgoalTasks>(world_, recipe_, lanes, random);
+std::unique_ptr<Tasks> GenzObjective::tasks(int envs, Random random) const {
+  return std::make_unique<SubgoalTasks>(world_, recipe_, envs, random);
 }
 
-void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
+void GenzObjective::estimate(Rollout& rollout, TrainingStatistics& statistics) const {
   const std::size_t count = rollout.size();
   const ColumnView samples = rollout.samples;
   policy_.read_critics(rollout.outputs, count);
@@ -47,13 +47,14 @@ void GenzMethod::estimate(Rollout& rollout, Tally& tally) const {
   }
   if (recipe_.combine_advantages) standardize(samples[SampleColumns::advantage], count);
 
-  ++tally.rollouts;
-  tally.multiplier += multipliers / static_cast<double>(count);
-  tally.explained_variance += explained_variance(samples[old_value], samples[value_target], count);
+  ++statistics.rollouts;
+  statistics.multiplier += multipliers / static_cast<double>(count);
+  statistics.explained_variance +=
+      explained_variance(samples[old_value], samples[value_target], count);
 }
 
-void GenzMethod::differentiate(ColumnView outputs, ColumnView samples, const float* ratio,
-                               std::size_t count, float weight, ColumnView gradient) const {
+void GenzObjective::differentiate(ColumnView outputs, ColumnView samples, const float* ratio,
+                                  std::size_t count, float weight, ColumnView gradient) const {
   const auto regress = [&](GenzPolicy::Critic critic, Column old, Column target, float share) {
     const int column = policy_.column(critic);
     differentiate_critic(policy_.link(critic),
@@ -86,13 +87,13 @@ GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& o
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
 
-  GenzMethod method(world, recipe, policy);
+  GenzObjective method(world, recipe, policy);
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  ppo.scale = InputScale(recipe.sensors == Sensors::encoded ? world.channel_layout().raw
-                                                            : world.raw_readings);
+  ppo.scale = InputScale(recipe.sensors == ObservationForm::encoded ? world.channel_layout().raw
+                                                                    : world.raw_readings);
   const auto prepare = [&] {
     ppo.scale.measure(method, Random(options.seed).fork(0).fork(0),
-                      world.moves_in_lockstep() ? world.copies : InputScale::usual_lanes);
+                      world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);
   };
   const auto finish = [&] {
     policy.network.set_parameters(ppo.scale.folded_into(policy.network));

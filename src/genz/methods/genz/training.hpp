@@ -7,7 +7,7 @@ namespace genz {
 
 /// GenZ-LTL's objective: PPO on subgoals, constrained by a reachability critic through a
 /// multiplier that is learned state by state.
-class GenzMethod final : public Method {
+class GenzObjective final : public Objective {
  public:
   /// The columns that it keeps with each sample.
   enum Column : std::uint8_t {
@@ -19,7 +19,7 @@ class GenzMethod final : public Method {
   };
 
   /// All three must outlive it.
-  GenzMethod(const World& world, const Recipe& recipe, const GenzPolicy& policy)
+  GenzObjective(const World& world, const Recipe& recipe, const GenzPolicy& policy)
       : world_(world), recipe_(recipe), policy_(policy) {}
 
   [[nodiscard]] ActionDistribution distribution() const override { return policy_.distribution; }
@@ -27,8 +27,8 @@ class GenzMethod final : public Method {
     return policy_.network.architecture().input.size();
   }
   [[nodiscard]] int own_columns() const override { return column_end - SampleColumns::own; }
-  [[nodiscard]] std::unique_ptr<Tasks> tasks(int lanes, Random random) const override;
-  void estimate(Rollout& rollout, Tally& tally) const override;
+  [[nodiscard]] std::unique_ptr<Tasks> tasks(int envs, Random random) const override;
+  void estimate(Rollout& rollout, TrainingStatistics& statistics) const override;
   void differentiate(ColumnView outputs, ColumnView samples, const float* ratio, std::size_t count,
                      float weight, ColumnView gradient) const override;
 

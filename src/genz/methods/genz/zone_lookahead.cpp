@@ -8,7 +8,7 @@
 namespace genz {
 namespace {
 
-using Arc = SearchGraph::Arc;
+using Arc = ProductGraph::Arc;
 
 /// The critics judge at most this many places, and none that looks this much worse than the best.
 constexpr std::size_t options_appraised = 4;
@@ -26,7 +26,7 @@ constexpr int grace_steps = 150;
 /// momentum, heading and hazards matter most.
 class ZoneLookahead final : public Planner {
  public:
-  explicit ZoneLookahead(Strategy strategy) : strategy_(std::move(strategy)) {}
+  explicit ZoneLookahead(ProductPlanner product) : product_(std::move(product)) {}
 
   void begin(const Situation& now) override {
     chart_ = {};
@@ -39,33 +39,34 @@ class ZoneLookahead final : public Planner {
 
   bool update(const Situation& now) override {
     const bool moved = std::exchange(place_, now.place()) != now.place();
-    if (!moved && now.tracker.steps() < deadline_ && (!waiting_ || is_changing(now.tracker)))
+    if (!moved && now.monitor.steps() < deadline_ && (!waiting_ || is_changing(now.monitor)))
       return false;
 
     if (moved) {
       const bool on_course = follow(now);
       if (!on_course) plan(now);
-      stuck_ = stuck_ && place_ != focus.target;
+      stuck_ = stuck_ && place_ != subgoal.target;
       // Stepping off a place is part of a leg that was chosen while on it.
-      if (on_course && place_ == nowhere && focus.target != nowhere && !focus.avoid[background()]) {
-        focus.avoid = hazards(strategy_.current(), now.tracker.label());
+      if (on_course && place_ == nowhere && subgoal.target != nowhere &&
+          !subgoal.avoid[background()]) {
+        subgoal.avoid = hazards(product_.current(), now.monitor.label());
         return true;
       }
-    } else if (focus.target != nowhere) {
+    } else if (subgoal.target != nowhere) {
       surcharges_.resize(chart_.places.size());
-      surcharges_[focus.target] += grace_steps;
+      surcharges_[subgoal.target] += grace_steps;
       stuck_ = true;
       plan(now);
     } else if (waiting_ || !follow(now)) {
       plan(now);
     }
-    choose(now, moved || !waiting_ || !is_changing(now.tracker));
+    choose(now, moved || !waiting_ || !is_changing(now.monitor));
     return true;
   }
 
   [[nodiscard]] std::optional<Label> goal() const override {
-    if (focus.target != nowhere) return chart_.places[focus.target].label;
-    return focus.reach.any() ? std::optional(background()) : std::nullopt;
+    if (subgoal.target != nowhere) return chart_.places[subgoal.target].label;
+    return subgoal.reach.any() ? std::optional(background()) : std::nullopt;
   }
 
  private:
@@ -76,54 +77,54 @@ class ZoneLookahead final : public Planner {
     int cost;  ///< of the whole remaining task
   };
 
-  [[nodiscard]] Label background() const { return *strategy_.background(); }
-  [[nodiscard]] int stop_of(int node) const { return strategy_.graph().node(node).stop; }
-  [[nodiscard]] int state_of(int node) const { return strategy_.graph().node(node).state; }
-  [[nodiscard]] bool is_place(int node) const { return strategy_.atlas().is_place(stop_of(node)); }
+  [[nodiscard]] Label background() const { return *product_.background(); }
+  [[nodiscard]] int stop_of(int node) const { return product_.graph().node(node).stop; }
+  [[nodiscard]] int state_of(int node) const { return product_.graph().node(node).state; }
+  [[nodiscard]] bool is_place(int node) const { return product_.roadmap().is_place(stop_of(node)); }
 
   void plan(const Situation& now) {
-    now.batch.survey(now.lane, chart_);
-    strategy_.plan(chart_, now.place(), now.tracker, surcharges_);
+    now.batch.survey(now.env, chart_);
+    product_.plan(chart_, now.place(), now.monitor, surcharges_);
   }
 
   /// Says whether the strategy still describes the trace, in which a stay may have been short.
   bool follow(const Situation& now) {
-    return strategy_.advance(place_) && strategy_.agrees_with(now.tracker);
+    return product_.advance(place_) && product_.agrees_with(now.monitor);
   }
 
   /// Whether the label underfoot is still moving the monitor, as in `F(a & X a)`.
-  [[nodiscard]] bool is_changing(const Tracker& tracker) const {
-    const int next = tracker.mission().monitor().next(tracker.state(), tracker.label());
-    return strategy_.aim() <= Strategy::Aim::hold && next != tracker.state() &&
-           !strategy_.automaton().next(tracker.state(), tracker.label()).empty();
+  [[nodiscard]] bool is_changing(const MonitorState& monitor) const {
+    const int next = monitor.mission().monitor().next(monitor.state(), monitor.label());
+    return product_.aim() <= ProductPlanner::Aim::hold && next != monitor.state() &&
+           !product_.automaton().next(monitor.state(), monitor.label()).empty();
   }
 
   void choose(const Situation& now, bool may_wait = true) {
-    const int node = strategy_.current();
-    const Label label = now.tracker.label();
-    deadline_ = now.tracker.steps() + dwell_steps;
-    waiting_ = may_wait && is_changing(now.tracker);
-    focus = {.avoid = hazards(node, label)};
+    const int node = product_.current();
+    const Label label = now.monitor.label();
+    deadline_ = now.monitor.steps() + dwell_steps;
+    waiting_ = may_wait && is_changing(now.monitor);
+    subgoal = {.avoid = hazards(node, label)};
     if (waiting_) {
       if (place_ != nowhere)
-        focus.avoid = first_labels(strategy_.automaton().labels()) & ~only(label);
+        subgoal.avoid = first_labels(product_.automaton().labels()) & ~only(label);
       return;
     }
-    const Arc* arc = strategy_.best(node);
-    if (arc == nullptr || strategy_.is_end(node) || stop_of(arc->node) == stop_of(node)) return;
+    const Arc* arc = product_.best(node);
+    if (arc == nullptr || product_.is_end(node) || stop_of(arc->node) == stop_of(node)) return;
     list_options(node);
     if (options_.empty()) return;
     if (is_exit(options_[0])) {
-      if (place_ != nowhere) focus = {only(background()), focus.avoid.reset(background())};
+      if (place_ != nowhere) subgoal = {only(background()), subgoal.avoid.reset(background())};
       return;
     }
     std::erase_if(options_, [&](const Option& option) { return is_exit(option); });
-    now.batch.survey(now.lane, chart_);
+    now.batch.survey(now.env, chart_);
     const Option& option = options_[best_option(now)];
-    focus = focus_for(option, label);
-    if (!stuck_) focus.hint = hint_after(option.arrival->node);
-    deadline_ = now.tracker.steps() + grace_steps +
-                2 * (option.cost - strategy_.cost(*option.arrival) + option.arrival->steps);
+    subgoal = focus_for(option, label);
+    if (!stuck_) subgoal.hint = hint_after(option.arrival->node);
+    deadline_ = now.monitor.steps() + grace_steps +
+                2 * (option.cost - product_.cost(*option.arrival) + option.arrival->steps);
   }
 
   /// Whether getting out is a job in itself, rather than the start of a journey.
@@ -134,22 +135,22 @@ class ZoneLookahead final : public Planner {
   /// Whether an arc does something for the task. Merely stepping onto open ground may move the
   /// automaton, but that counts only if it brings the end nearer.
   [[nodiscard]] bool matters(int from, const Arc& arc) const {
-    if (strategy_.is_end(arc.node) || stop_of(strategy_.best(arc.node)->node) == stop_of(arc.node))
+    if (product_.is_end(arc.node) || stop_of(product_.best(arc.node)->node) == stop_of(arc.node))
       return true;
-    if (is_place(arc.node)) return strategy_.is_milestone(from, arc);
-    return (arc.marked && strategy_.aim() == Strategy::Aim::patrol) ||
-           strategy_.distance(state_of(arc.node)) < strategy_.distance(state_of(from));
+    if (is_place(arc.node)) return product_.is_milestone(from, arc);
+    return (arc.marked && product_.aim() == ProductPlanner::Aim::patrol) ||
+           product_.distance(state_of(arc.node)) < product_.distance(state_of(from));
   }
 
   void list_options(int node) {
     options_.clear();
-    for (const Arc& arc : strategy_.graph().out(node)) {
+    for (const Arc& arc : product_.graph().out(node)) {
       if (stop_of(arc.node) == stop_of(node)) continue;
       if (is_place(arc.node) || matters(node, arc)) {
         consider(node, arc, 0);
         continue;
       }
-      for (const Arc& onward : strategy_.graph().out(arc.node)) {
+      for (const Arc& onward : product_.graph().out(arc.node)) {
         if (is_place(onward.node)) consider(arc.node, onward, arc.steps);
       }
     }
@@ -161,12 +162,12 @@ class ZoneLookahead final : public Planner {
 
   /// Follows the best arcs from `first` to one that matters.
   void consider(int from, const Arc& first, int steps_before) {
-    const int cost = steps_before + strategy_.cost(first);
-    if (cost >= SearchGraph::never) return;
+    const int cost = steps_before + product_.cost(first);
+    if (cost >= ProductGraph::never) return;
     const Arc* arc = &first;
     while (!matters(from, *arc)) {
       from = arc->node;
-      arc = strategy_.best(from);
+      arc = product_.best(from);
     }
     const auto twin = std::ranges::find(options_, stop_of(arc->node), [&](const Option& other) {
       return stop_of(other.arrival->node);
@@ -179,20 +180,20 @@ class ZoneLookahead final : public Planner {
     }
   }
 
-  [[nodiscard]] Focus focus_for(const Option& option, Label label) const {
-    return {.avoid = hazards(option.departure, label) | hazards(strategy_.current(), label),
+  [[nodiscard]] Subgoal focus_for(const Option& option, Label label) const {
+    return {.avoid = hazards(option.departure, label) | hazards(product_.current(), label),
             .target = stop_of(option.arrival->node)};
   }
 
   /// A patrol's cycle was chosen for all its rounds, which one leg's estimate should not undo.
   std::size_t best_option(const Situation& now) {
-    const GenzPolicy& policy = now.pilot.policy;
-    if (options_.size() == 1 || strategy_.aim() == Strategy::Aim::patrol ||
+    const GenzPolicy& policy = now.runner.policy;
+    if (options_.size() == 1 || product_.aim() == ProductPlanner::Aim::patrol ||
         policy.form == OutputForm::paper || stuck_)
       return 0;
     shown_.clear();
-    for (const Option& option : options_) shown_.push_back(focus_for(option, now.tracker.label()));
-    const std::span<const Appraisal> appraisals = now.pilot.appraise(now.batch, now.lane, shown_);
+    for (const Option& option : options_) shown_.push_back(focus_for(option, now.monitor.label()));
+    const std::span<const Appraisal> appraisals = now.runner.appraise(now.batch, now.env, shown_);
 
     // V_r is the discount over the steps that the leg takes.
     const float steps_per_nat = -static_cast<float>(policy.hold) / std::log(policy.discount);
@@ -200,7 +201,7 @@ class ZoneLookahead final : public Planner {
       const auto [value, risk, multiplier] = appraisals[index];
       const int node = options_[index].arrival->node;
       return -steps_per_nat * std::log(std::max(value - multiplier * risk, 0.01F)) +
-             static_cast<float>(strategy_.cost(*options_[index].arrival) -
+             static_cast<float>(product_.cost(*options_[index].arrival) -
                                 options_[index].arrival->steps) +
              turning(node);
     };
@@ -221,15 +222,15 @@ class ZoneLookahead final : public Planner {
 
   /// The place after a node's. It is the node's own when the agent will have to stay there.
   [[nodiscard]] int hint_after(int node) const {
-    if (strategy_.is_end(node)) {
-      const bool confined = strategy_.aim() != Strategy::Aim::finish &&
-                            hazards(node, strategy_.atlas().label(stop_of(node)))[background()];
+    if (product_.is_end(node)) {
+      const bool confined = product_.aim() != ProductPlanner::Aim::finish &&
+                            hazards(node, product_.roadmap().label(stop_of(node)))[background()];
       return confined ? stop_of(node) : nowhere;
     }
-    const Arc* arc = strategy_.best(node);
+    const Arc* arc = product_.best(node);
     while (!matters(node, *arc)) {
       node = arc->node;
-      arc = strategy_.best(node);
+      arc = product_.best(node);
     }
     return is_place(arc->node) ? stop_of(arc->node) : nowhere;
   }
@@ -237,12 +238,12 @@ class ZoneLookahead final : public Planner {
   /// The labels that would set the task back from a node, other than the one `underfoot`. A place
   /// is also judged by what leaving it again would do.
   [[nodiscard]] LabelSet hazards(int node, Label underfoot) const {
-    const Automaton& automaton = strategy_.automaton();
+    const Automaton& automaton = product_.automaton();
     const int state = state_of(node);
-    const bool resting = strategy_.aim() == Strategy::Aim::hold && strategy_.cost(node) == 0;
+    const bool resting = product_.aim() == ProductPlanner::Aim::hold && product_.cost(node) == 0;
     const auto harmless = [&](const Edge& edge) {
       if (resting) return edge.marks != 0;
-      return stuck_ || strategy_.distance(edge.target) <= strategy_.distance(state);
+      return stuck_ || product_.distance(edge.target) <= product_.distance(state);
     };
     const bool roaming = std::ranges::any_of(automaton.next(state, background()), harmless);
 
@@ -257,7 +258,7 @@ class ZoneLookahead final : public Planner {
     return result.reset(underfoot);
   }
 
-  Strategy strategy_;
+  ProductPlanner product_;
   Chart chart_;
   std::vector<int> surcharges_;
   int place_ = nowhere;
@@ -265,13 +266,13 @@ class ZoneLookahead final : public Planner {
   bool waiting_ = false;  ///< for the monitor to settle on the label underfoot
   bool stuck_ = false;    ///< the last leg timed out, so only what is fatal is avoided
   std::vector<Option> options_;
-  std::vector<Focus> shown_;
+  std::vector<Subgoal> shown_;
 };
 
 }  // namespace
 
-std::unique_ptr<Planner> make_zone_lookahead(Strategy strategy) {
-  return std::make_unique<ZoneLookahead>(std::move(strategy));
+std::unique_ptr<Planner> make_zone_lookahead(ProductPlanner product) {
+  return std::make_unique<ZoneLookahead>(std::move(product));
 }
 
 }  // namespace genz

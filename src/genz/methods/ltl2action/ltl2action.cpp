@@ -106,9 +106,9 @@ class FormulaSpace final : public TaskSpace {
   Formulas formulas_;
 };
 
-class Ltl2Action final : public ConditionedKit {
+class Ltl2Action final : public ConditionedMethod {
  public:
-  Ltl2Action() : ConditionedKit("ltl2action", "LTL2Action") {}
+  Ltl2Action() : ConditionedMethod("ltl2action", "LTL2Action") {}
 
   [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
                                            const Alphabet& alphabet) const override {
@@ -129,16 +129,16 @@ class Ltl2Action final : public ConditionedKit {
   }
 
  private:
-  void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {
-    knobs.add("rounds", recipe.counts["rounds"], 1, 64);
+  void add_settings(ConfigSchema& schema, ConditionedRecipe& recipe) const override {
+    schema.add("rounds", recipe.counts["rounds"], 1, 64);
   }
 };
 
 }  // namespace
 
-const MethodKit& ltl2action_kit() {
-  static const Ltl2Action kit;
-  return kit;
+const Method& ltl2action_method() {
+  static const Ltl2Action definition;
+  return definition;
 }
 
 }  // namespace genz

@@ -109,9 +109,9 @@ class AutomataSpace final : public TaskSpace {
   std::vector<int> successors_;  ///< by task and label
 };
 
-class Rad final : public ConditionedKit {
+class Rad final : public ConditionedMethod {
  public:
-  Rad() : ConditionedKit("rad", "RAD-embeddings") { needs_single_names = true; }
+  Rad() : ConditionedMethod("rad", "RAD-embeddings") { needs_single_names = true; }
 
   [[nodiscard]] std::vector<Block> encoder(const ConditionedRecipe& recipe,
                                            const Alphabet& alphabet) const override {
@@ -127,17 +127,17 @@ class Rad final : public ConditionedKit {
   }
 
  private:
-  void add_knobs(Knobs& knobs, ConditionedRecipe& recipe) const override {
-    knobs.add("rounds", recipe.counts["rounds"], 1, 64);
-    knobs.add("heads", recipe.counts["heads"], 1, 16);
+  void add_settings(ConfigSchema& schema, ConditionedRecipe& recipe) const override {
+    schema.add("rounds", recipe.counts["rounds"], 1, 64);
+    schema.add("heads", recipe.counts["heads"], 1, 16);
   }
 };
 
 }  // namespace
 
-const MethodKit& rad_kit() {
-  static const Rad kit;
-  return kit;
+const Method& rad_method() {
+  static const Rad definition;
+  return definition;
 }
 
 }  // namespace genz

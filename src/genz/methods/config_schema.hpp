@@ -1,0 +1,75 @@
+#pragma once
+
+#include <format>
+#include <functional>
+
+#include "genz/core/settings.hpp"
+#include "genz/methods/common_recipe.hpp"
+
+namespace genz {
+
+/// A recipe's settings by name, each tied to its field, for reading presets and writing them out.
+class ConfigSchema {
+ public:
+  /// Starts with the settings of PPO itself. A recipe's text names runs and cached policies, so
+  /// each method adds the other common ones in the place where its text has them.
+  explicit ConfigSchema(CommonRecipe& recipe);
+  void add_timing(CommonRecipe& recipe);
+  void add_returns(CommonRecipe& recipe);
+
+  template <class Number>
+  void add(const std::string& key, Number& field, double low, double high) {
+    const auto read = [=](const Setting& value) {
+      if constexpr (std::is_integral_v<Number>)
+        return value.integer(static_cast<long>(low), static_cast<long>(high));
+      else
+        return value.number(low, high);
+    };
+    entries_.push_back({key, reader(field, read), [&field] { return std::format("{}", field); }});
+  }
+
+  template <class Choice>
+  void add(const std::string& key, Choice& field, const std::vector<std::string>& names) {
+    entries_.push_back({key,
+                        reader(field, [&](const Setting& value) { return value.choice(names); }),
+                        [&] { return std::format("\"{}\"", names[static_cast<int>(field)]); }});
+  }
+
+  void add(const std::string& key, bool& field);
+  void add(const std::string& key, std::vector<int>& widths);
+
+  /// A switch that is written out only when it is on. Adding one thus orphans no run.
+  void add_switch(const std::string& key, bool& field);
+
+  /// Reads a preset: its top, and then the tables for this kind of world and any MuJoCo robot.
+  void apply_preset(const Source& preset, const std::string& kind, bool robot);
+
+  /// Reads each KEY=VALUE.
+  void apply_overrides(const std::vector<std::string>& overrides);
+
+  /// Every setting, as a preset file.
+  [[nodiscard]] std::string to_toml() const;
+
+ private:
+  using Reader = std::function<void(const Setting&, bool keep)>;
+
+  struct Entry {
+    std::string key;
+    Reader read;
+    std::function<std::string()> written;
+  };
+
+  template <class Field>
+  static Reader reader(Field& field, const auto& parse) {
+    return [&field, parse](const Setting& value, bool keep) {
+      const auto parsed = static_cast<Field>(parse(value));
+      if (keep) field = parsed;
+    };
+  }
+
+  void apply(const Setting& table, bool keep, std::vector<std::string> other_keys = {});
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace genz

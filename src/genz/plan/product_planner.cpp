@@ -1,0 +1,243 @@
+#include "genz/plan/product_planner.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "genz/core/error.hpp"
+
+namespace genz {
+namespace {
+
+constexpr int never = ProductGraph::never;
+
+/// Enough rounds ahead for a long walk to a shorter cycle to pay.
+constexpr int rounds_ahead = 16;
+constexpr int rounds_compared = 4;
+
+constexpr int every_order_limit = 4;        ///< goals up to which every cyclic order is tried
+constexpr int exact_every_order_limit = 7;  ///< the same for the yardstick
+constexpr int reorder_limit = 12;
+
+constexpr long table_limit = 1 << 25;  ///< entries of all the tables by round
+
+/// While exploring, progress through the automaton is worth any walk up to this long.
+constexpr int progress_worth = 1000;
+
+}  // namespace
+
+void ProductPlanner::plan(const Chart& chart, int place, MonitorState& monitor,
+                          std::span<const int> surcharges) {
+  roadmap_.draw(chart, settings_.background, surcharges);
+  open_ground_ = chart.open_ground;
+  first_stop_ = roadmap_.stop_at(place);
+  steps_left_ = static_cast<int>(std::max(settings_.horizon - monitor.steps(), 0L));
+  if (!settle(monitor) && !patrol(monitor)) survive(monitor);
+}
+
+void ProductPlanner::search(const Automaton& automaton, const AcceptanceDistances* distances,
+                            std::span<const int> states) {
+  automaton_ = &automaton;
+  distances_ = distances;
+  starts_ = static_cast<int>(states.size());
+  graph_.build(roadmap_, automaton, first_stop_, states);
+}
+
+/// The monitor's state as the search should take it: on open ground, after a stay where it is.
+int ProductPlanner::settled(const Automaton& automaton, const MonitorState& monitor) const {
+  const std::span<const Edge> stay = automaton.next(monitor.state(), monitor.label());
+  return open_ground_ && !stay.empty() ? stay[0].target : monitor.state();
+}
+
+bool ProductPlanner::settle(const MonitorState& monitor) {
+  const Mission& mission = monitor.mission();
+  if (!mission.can_hold(monitor.state())) return false;
+  const Automaton& automaton = automata_.settling(open_ground_);
+  search(automaton, &mission.settling(), std::array{settled(automaton, monitor)});
+
+  std::vector<int> finished(graph_.size(), never);
+  for (int node = 0; node < graph_.size(); ++node) {
+    if (graph_.node(node).state == Monitor::satisfied) finished[node] = 0;
+  }
+  if (head_for(Aim::finish, finished)) return true;
+
+  const Monitor& table = mission.monitor();
+  const auto keeps_holding = [&](ProductGraph::Node from, ProductGraph::Node to) {
+    return table.holding(from.state)[roadmap_.label(from.stop)] &&
+           !table.restarting(from.state)[roadmap_.label(to.stop)];
+  };
+  return head_for(Aim::hold, graph_.endless(keeps_holding)) || explore();
+}
+
+/// Aims for the nodes that have a cost, and says whether any can be reached.
+bool ProductPlanner::head_for(Aim aim, std::vector<int> costs) {
+  graph_.spread(costs, true);
+  aim_ = aim;
+  costs_.clear();
+  costs_.push_back(std::move(costs));
+  round_ = 0;
+  pick_start();
+  return cost(current_) < never;
+}
+
+void ProductPlanner::pick_start() {
+  const std::vector<int>& costs = costs_[round_];
+  current_ =
+      static_cast<int>(std::min_element(costs.begin(), costs.begin() + starts_) - costs.begin());
+}
+
+bool ProductPlanner::explore() {
+  std::vector<int> costs(graph_.size(), never);
+  for (int node = 0; node < graph_.size(); ++node) {
+    const auto [stop, state] = graph_.node(node);
+    if (roadmap_.borders_unseen(stop))
+      costs[node] = progress_worth * std::min(distance(state), state_limit);
+  }
+  return head_for(Aim::explore, costs);
+}
+
+bool ProductPlanner::patrol(MonitorState& monitor) {
+  if (monitor.steps() == 0 && !settings_.written_order) monitor = choose_order(monitor);
+  search_patrol(monitor);
+  count_rounds(settings_.exact ? never : rounds_ahead);
+  return cost(current_) < never || explore();
+}
+
+void ProductPlanner::search_patrol(const MonitorState& monitor) {
+  degeneralised_ = monitor.degeneralised();
+  patrolling_ = automata_.patrolling(degeneralised_, open_ground_);
+  const auto states = monitor.degeneralised_states();
+  search(*patrolling_, &degeneralised_->distances(), std::vector(states.begin(), states.end()));
+}
+
+/// Finds the fewest steps to each further number of rounds, after which the agent must still be
+/// able to go on. An exact strategy stops at the most rounds that fit the horizon.
+void ProductPlanner::count_rounds(int most_rounds) {
+  aim_ = Aim::patrol;
+  costs_.assign(1, graph_.endless());
+
+  most_rounds = static_cast<int>(std::clamp<long>(table_limit / graph_.size(), 2, most_rounds));
+  for (round_ = 1; round_ <= most_rounds; ++round_) {
+    std::vector<int> costs(graph_.size(), never);
+    for (const auto& [node, arc] : graph_.marked()) {
+      costs[node] = std::min(costs[node], arc.steps + costs_.back()[arc.node]);
+    }
+    graph_.spread(costs, false);
+    costs_.push_back(std::move(costs));
+    pick_start();
+    if (settings_.exact && cost(current_) > steps_left_) break;
+  }
+  round_ = std::max(1, round_ - 1);
+  pick_start();
+}
+
+/// Tries every cyclic order of a few goals. More are added one by one, each where it costs least.
+MonitorState ProductPlanner::choose_order(const MonitorState& monitor) {
+  const Mission& mission = monitor.mission();
+  const int goals = static_cast<int>(mission.goals().size());
+  if (settings_.exact && goals > exact_every_order_limit) {
+    throw InputError("the optimal planner orders at most {} goals; pass --written-order",
+                     exact_every_order_limit);
+  }
+  if (goals < 3 || goals > reorder_limit) return monitor;
+
+  std::vector<int> best;
+  std::pair<int, int> least;
+  const auto consider = [&](const std::vector<int>& order) {
+    search_patrol(MonitorState(mission, monitor.label(), mission.degeneralised(order)));
+    count_rounds(settings_.exact ? never : rounds_compared);
+    // The way to the first round is walked only once, so an estimate leaves it out.
+    const int first = settings_.exact || cost(current_) >= never ? 0 : costs_[1][current_];
+    const std::pair worth(-round_, cost(current_) - first);
+    if (order.size() > best.size() || worth < least) std::tie(best, least) = std::tie(order, worth);
+  };
+  std::vector<int> order(settings_.exact ? goals : std::min(goals, every_order_limit));
+  std::iota(order.begin(), order.end(), 0);
+  do consider(order);
+  while (std::next_permutation(order.begin() + 1, order.end()));
+  for (int goal = static_cast<int>(order.size()); goal < goals; ++goal) {
+    order = best;
+    order.push_back(goal);
+    for (int position = goal; position > 0; --position) {
+      consider(order);
+      std::swap(order[position], order[position - 1]);
+    }
+  }
+  return {mission, monitor.label(), mission.degeneralised(best)};
+}
+
+void ProductPlanner::survive(const MonitorState& monitor) {
+  const Automaton& automaton = automata_.surviving(open_ground_);
+  search(automaton, nullptr, std::array{settled(automaton, monitor)});
+  aim_ = Aim::survive;
+  costs_.assign(1, graph_.lifetimes());
+  for (int& entry : costs_[0]) entry = entry == never ? 0 : graph_.size() - entry;
+  round_ = current_ = 0;
+}
+
+int ProductPlanner::cost(const ProductGraph::Arc& arc) const {
+  return arc.steps + costs_[aim_ == Aim::patrol && arc.marked ? round_ - 1 : round_][arc.node];
+}
+
+const ProductGraph::Arc* ProductPlanner::best(int node) const {
+  // Of equally good arcs, one that is holding prefers to stay in its state, and then in its place.
+  const bool holding = aim_ == Aim::hold && cost(node) == 0;
+  const auto upheaval = [&](const ProductGraph::Arc& arc) {
+    if (!holding || arc.node == node) return 0;
+    return graph_.node(arc.node).state == graph_.node(node).state ? 1 : 2;
+  };
+  const ProductGraph::Arc* cheapest = nullptr;
+  long least = std::numeric_limits<long>::max();
+  for (const ProductGraph::Arc& arc : graph_.out(node)) {
+    const long own = 4L * cost(arc) + upheaval(arc);
+    cheapest = own < least ? &arc : cheapest;
+    least = std::min(least, own);
+  }
+  return cheapest;
+}
+
+bool ProductPlanner::is_end(int node) const {
+  const ProductGraph::Arc* arc = best(node);
+  return arc == nullptr || cost(*arc) > cost(node);
+}
+
+bool ProductPlanner::is_milestone(int node, const ProductGraph::Arc& arc) const {
+  return graph_.node(arc.node).state != graph_.node(node).state ||
+         (arc.marked && aim_ == Aim::patrol) || is_end(arc.node);
+}
+
+std::optional<Label> ProductPlanner::goal() const {
+  if (aim_ == Aim::survive || aim_ == Aim::explore) return std::nullopt;
+  int node = current_;
+  for (int arcs = 0; arcs < roadmap_.stops() && !is_end(node); ++arcs) {
+    const ProductGraph::Arc& arc = *best(node);
+    const Label label = roadmap_.label(graph_.node(arc.node).stop);
+    if (is_end(arc.node) || (is_milestone(node, arc) && label != settings_.background))
+      return label;
+    node = arc.node;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> ProductPlanner::advance(int place) {
+  const int stop = roadmap_.stop_at(place, graph_.node(current_).stop);
+  const ProductGraph::Arc* taken = nullptr;
+  int least = never;
+  for (const ProductGraph::Arc& arc : graph_.out(current_)) {
+    if (graph_.node(arc.node).stop != stop || cost(arc) >= least) continue;
+    taken = &arc;
+    least = cost(arc);
+  }
+  if (taken == nullptr) return std::nullopt;
+  current_ = taken->node;
+  --steps_left_;
+  if (settings_.exact && aim_ == Aim::patrol && taken->marked) --round_;
+  const bool exhausted = (aim_ == Aim::patrol && round_ == 0) || cost(current_) >= never;
+  return exhausted ? std::nullopt : std::optional(least);
+}
+
+bool ProductPlanner::agrees_with(const MonitorState& monitor) const {
+  return aim_ == Aim::patrol || graph_.node(current_).state == settled(*automaton_, monitor);
+}
+
+}  // namespace genz

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <memory>
+
+#include "genz/logic/monitor_state.hpp"
+#include "genz/plan/automata.hpp"
+#include "genz/plan/product_graph.hpp"
+
+namespace genz {
+
+/// The best that an agent can do for a mission on its chart, from every (stop, state) that it can
+/// come to. So straying from the best path needs no new search.
+class ProductPlanner {
+ public:
+  /// In order of preference.
+  enum class Aim : std::uint8_t {
+    finish,   ///< be `satisfied` soonest
+    hold,     ///< soonest be where `holding` can go on forever
+    explore,  ///< see more, since the chart shows no way yet
+    patrol,   ///< pass the most rounds
+    survive,  ///< put off a violation, since nothing better is left
+  };
+
+  struct Settings {
+    bool exact = false;  ///< plan every round up to the horizon, not just the next few
+    bool written_order = false;
+    int horizon = 0;
+    std::optional<Label> background;
+  };
+
+  ProductPlanner(Automata& automata, const Settings& settings)
+      : automata_(automata), settings_(settings) {}
+
+  /// Searches anew. At position 0 it may replace `monitor` to take the goals in a better order.
+  void plan(const Chart& chart, int place, MonitorState& monitor,
+            std::span<const int> surcharges = {});
+
+  /// Moves on to `place` by the best arc that leads there, and gives that arc's cost. Gives
+  /// nothing if it is time to plan again.
+  std::optional<int> advance(int place);
+
+  /// Whether the current node is where the monitor says that the trace is.
+  [[nodiscard]] bool agrees_with(const MonitorState& monitor) const;
+
+  [[nodiscard]] Aim aim() const { return aim_; }
+  [[nodiscard]] const Roadmap& roadmap() const { return roadmap_; }
+  [[nodiscard]] const ProductGraph& graph() const { return graph_; }
+  [[nodiscard]] const Automaton& automaton() const { return *automaton_; }
+  [[nodiscard]] std::optional<Label> background() const { return settings_.background; }
+  [[nodiscard]] int current() const { return current_; }
+
+  /// The labels still needed from a state of the automaton to a mark.
+  [[nodiscard]] int distance(int state) const {
+    return distances_ != nullptr ? distances_->distance(state) : 0;
+  }
+
+  /// What is left to do from a node, in steps.
+  [[nodiscard]] int cost(int node) const { return costs_[round_][node]; }
+
+  /// An arc's steps and what is left after it; `never` or more if it leads nowhere.
+  [[nodiscard]] int cost(const ProductGraph::Arc& arc) const;
+
+  /// The cheapest arc, or null if there is none at all.
+  [[nodiscard]] const ProductGraph::Arc* best(int node) const;
+
+  /// Whether the aim is met at a node, so that going on gains nothing.
+  [[nodiscard]] bool is_end(int node) const;
+
+  /// Whether an arc from a node moves the automaton, ends a round or meets the aim.
+  [[nodiscard]] bool is_milestone(int node, const ProductGraph::Arc& arc) const;
+
+  /// The label of the next milestone that is in a region, or of the end.
+  [[nodiscard]] std::optional<Label> goal() const;
+
+ private:
+  void search(const Automaton& automaton, const AcceptanceDistances* distances,
+              std::span<const int> states);
+  bool settle(const MonitorState& monitor);
+  bool explore();
+  bool patrol(MonitorState& monitor);
+  void survive(const MonitorState& monitor);
+
+  bool head_for(Aim aim, std::vector<int> costs);
+  void search_patrol(const MonitorState& monitor);
+  void count_rounds(int most_rounds);
+  MonitorState choose_order(const MonitorState& monitor);
+  void pick_start();
+  [[nodiscard]] int settled(const Automaton& automaton, const MonitorState& monitor) const;
+
+  Automata& automata_;
+  Settings settings_;
+  Roadmap roadmap_;
+  bool open_ground_ = false;
+  int first_stop_ = 0;
+
+  ProductGraph graph_;
+  const Automaton* automaton_ = nullptr;
+  const AcceptanceDistances* distances_ = nullptr;
+  std::shared_ptr<const DegeneralisedAutomaton> degeneralised_;
+  std::shared_ptr<const Automaton> patrolling_;
+  int starts_ = 0;
+
+  Aim aim_ = Aim::survive;
+  std::vector<std::vector<int>> costs_;  ///< a patrol has those of 0, 1, 2… more rounds
+  int round_ = 0;                        ///< which of them is followed
+  int current_ = 0;
+  int steps_left_ = 0;  ///< only an exact patrol heeds them
+};
+
+}  // namespace genz
