@@ -36,19 +36,22 @@ set_source_files_properties(src/genz/core/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS GENZ_VERSION="${PROJECT_VERSION}")
 genz_layer(logic USES genz_core HIDES ${SPOT_LIBRARY} ${BDDX_LIBRARY})
 genz_layer(nn USES genz_core HIDES genz_onednn)
-genz_layer(world USES genz_core HIDES mujoco::mujoco ${CMAKE_DL_LIBS})
+genz_layer(percept USES genz_core)
+genz_layer(env USES genz_percept)
+genz_layer(worlds USES genz_env HIDES mujoco::mujoco ${CMAKE_DL_LIBS})
+genz_layer(agent USES genz_logic genz_percept)
+genz_layer(observe USES genz_agent)
+genz_layer(plan USES genz_agent)
 genz_layer(learn USES genz_nn)
-genz_layer(plan USES genz_logic genz_world)
-genz_layer(methods USES genz_learn genz_plan)
-genz_layer(evaluate USES genz_methods)
+genz_layer(evaluate USES genz_agent genz_env)
+genz_layer(methods USES genz_env genz_learn genz_observe genz_plan HIDES genz_evaluate genz_worlds)
 genz_layer(report USES genz_evaluate)
-genz_layer(follow USES genz_report)
-genz_layer(study USES genz_follow)
-genz_layer(deploy USES genz_follow HIDES ${CMAKE_DL_LIBS})
+genz_layer(deploy USES genz_env genz_plan HIDES ${CMAKE_DL_LIBS})
+genz_layer(app USES genz_deploy genz_methods genz_report genz_worlds)
 
 # Loaded by name when a policy is exported, so each program's run path must lead to it.
 add_library(genz_onnx MODULE src/modules/onnx_writer.cpp)
-target_include_directories(genz_onnx PRIVATE src/genz/deploy)
+target_include_directories(genz_onnx PRIVATE src/genz/core)
 target_link_libraries(genz_onnx PRIVATE ONNX::onnx protobuf::libprotobuf)
 set_target_properties(genz_onnx PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
@@ -56,7 +59,7 @@ include(cmake/mujoco_plugins.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(genz ${cli_sources})
-target_link_libraries(genz PRIVATE genz_deploy genz_study CLI11::CLI11 indicators::indicators
+target_link_libraries(genz PRIVATE genz_app CLI11::CLI11 indicators::indicators
                                    ${CMAKE_DL_LIBS})
 
 add_dependencies(genz genz_onnx)

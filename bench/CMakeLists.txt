@@ -7,7 +7,7 @@ target_compile_definitions(genz_bench PRIVATE GENZ_COMMAND="$<TARGET_FILE:genz>"
                                               GENZ_PYTHON="${Python_EXECUTABLE}"
                                               GENZ_PACKAGE="${PROJECT_BINARY_DIR}/python"
                                               GENZ_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(genz_bench PRIVATE genz_deploy genz_study benchmark::benchmark mujoco::mujoco
+target_link_libraries(genz_bench PRIVATE genz_app benchmark::benchmark mujoco::mujoco
                                          genz_onednn ${SPOT_LIBRARY} ${BDDX_LIBRARY})
 set_target_properties(genz_bench PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR})
 

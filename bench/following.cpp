@@ -1,19 +1,18 @@
+#include "genz/app/follow.hpp"
+#include "genz/app/library.hpp"
 #include "genz/core/text.hpp"
-#include "genz/follow/follow.hpp"
-#include "genz/methods/library.hpp"
+#include "genz/worlds/registry.hpp"
 #include "limit.hpp"
 #include "measure.hpp"
 
 namespace genz::bench {
 namespace {
 
-using benchmark::State;
-
 /// `agent` is a planner or another method. `subject` is a formula for `run`, or a suite for `eval`.
 Feature following(const std::string& verb, const std::string& subject, const std::string& world,
                   const std::string& agent, long episodes, const std::string& file_option = "") {
   const bool is_suite = verb == "eval";
-  const std::string agent_option = contains(planner_names, agent) ? "planner" : "method";
+  const std::string agent_option = contains(planner_names(), agent) ? "planner" : "method";
   const std::string file = file_option.empty() ? "" : scratch(file_option);
   FollowRequest request{{.world = world}};
   (agent_option == "planner" ? request.planner : request.method) = agent;
@@ -37,8 +36,8 @@ Feature following(const std::string& verb, const std::string& subject, const std
   feature.other_limit = [=] {
     double seconds = file.empty() ? 0 : printing_limit(file);
     if (!is_suite) return seconds + spot_limit(subject);
-    for (const Group& group : load_suite(subject, *load_world(world))) {
-      for (const Task& task : group.tasks) seconds += spot_limit(task.mission->formula());
+    for (const Group& group : read_suite(find_suite(subject, *load_world(world)), method_names())) {
+      for (const Task& task : group.tasks) seconds += spot_limit(task.formula);
     }
     return seconds;
   };
@@ -55,54 +54,6 @@ std::string unseen_suite(const std::string& world) {
   const std::string file = scratch(world + ".txt");
   write_file(file, sampled_suite(*load_world(world), {{2, 5}, 4, 2, 77}).text);
   return file;
-}
-
-/// Notes how long each call of an agent takes.
-class TimedAgent final : public Agent {
- public:
-  TimedAgent(std::unique_ptr<Agent> agent, std::vector<double>& seconds)
-      : agent_(std::move(agent)), seconds_(seconds) {}
-
-  [[nodiscard]] ObservationForm sensors() const override { return agent_->sensors(); }
-  [[nodiscard]] std::optional<Label> goal(int env) const override { return agent_->goal(env); }
-  void begin(VectorEnv& batch, int env, MonitorState& monitor) override {
-    seconds_.push_back(seconds_of([&] { agent_->begin(batch, env, monitor); }));
-  }
-  void act(VectorEnv& batch, std::span<MonitorState> monitors, std::span<const std::uint8_t> active,
-           ColumnView actions) override {
-    seconds_.push_back(seconds_of([&] { agent_->act(batch, monitors, active, actions); }));
-  }
-
- private:
-  std::unique_ptr<Agent> agent_;
-  std::vector<double>& seconds_;
-};
-
-/// Each episode is played twice and each call's lesser time kept, which drops the system's pauses.
-void slowest_replan(State& state, const std::string& name) {
-  const auto world = load_world(name);
-  const AgentFactory agents = bundled_policy(*world)->agents();
-  const auto slowest_in = [&](const Task& task, std::uint64_t seed) {
-    std::array<std::vector<double>, 2> seconds;
-    for (std::vector<double>& calls : seconds) {
-      const auto timed = [&](const Assignment& assignment) {
-        return std::make_unique<TimedAgent>(agents(assignment), calls);
-      };
-      run_episodes(*world, *task.mission, timed, {.horizon = task.horizon, .seed = seed});
-    }
-    std::ranges::transform(seconds[0], seconds[1], seconds[0].begin(), std::ranges::min);
-    return std::ranges::max(seconds[0]);
-  };
-  for ([[maybe_unused]] const auto iteration : state) {
-    double slowest = 0;
-    for (const Group& group : load_suite("paper", *world)) {
-      for (const Task& task : group.tasks) {
-        for (int seed = 0; seed < 50; ++seed) slowest = std::max(slowest, slowest_in(task, seed));
-      }
-    }
-    state.SetIterationTime(slowest);
-  }
-  state.SetLabel("goal 1 ms");
 }
 
 /// A formula that names 64 propositions, and a zones world with a disc for each.
@@ -124,7 +75,7 @@ std::pair<std::string, std::string> wide_task() {
 void register_following() {
   std::vector<std::string> agents = method_names();
   std::erase(agents, default_method);
-  agents.insert(agents.begin(), planner_names.begin(), planner_names.end());
+  for (const std::string& planner : planner_names()) agents.push_back(planner);
   for (const auto& [world, formula] :
        {std::pair<std::string, std::string>{"letter", "!a U (b & F c)"},
         {"zones", "!yellow U (blue & F green)"}}) {
@@ -141,10 +92,6 @@ void register_following() {
     }
     add_feature("trace " + world, following("eval", "paper", world, "greedy", 100, "trace"));
     add_feature("picture " + world, following("eval", "paper", world, "greedy", 1, "picture"));
-    benchmark::RegisterBenchmark("slowest replan " + world, slowest_replan, world)
-        ->UseManualTime()
-        ->Iterations(1)
-        ->Unit(benchmark::kMillisecond);
   }
   for (const auto& [world, episodes] : {std::pair<std::string, long>{"zones10", 2000},
                                         {"zones-overlap", 2000},

@@ -1,6 +1,7 @@
-#include "genz/deploy/export.hpp"
+#include "genz/app/export.hpp"
 #include "genz/logic/sampler.hpp"
 #include "genz/report/explanation.hpp"
+#include "genz/worlds/registry.hpp"
 #include "limit.hpp"
 #include "measure.hpp"
 

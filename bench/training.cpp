@@ -1,6 +1,7 @@
+#include "genz/app/study/run_study.hpp"
 #include "genz/core/text.hpp"
 #include "genz/methods/genz/import.hpp"
-#include "genz/study/run_study.hpp"
+#include "genz/worlds/registry.hpp"
 #include "limit.hpp"
 #include "measure.hpp"
 

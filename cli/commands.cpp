@@ -5,18 +5,19 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "genz/deploy/export.hpp"
-#include "genz/follow/outputs.hpp"
+#include "genz/app/export.hpp"
+#include "genz/app/outputs.hpp"
 #include "genz/logic/formats.hpp"
 #include "genz/methods/genz/import.hpp"
 #include "genz/report/explanation.hpp"
+#include "genz/worlds/registry.hpp"
 #include "interrupt.hpp"
 
 namespace genz::cli {
 
 namespace {
 
-void speak_on_stderr(Choice& request) {
+void speak_on_stderr(AgentRequest& request) {
   request.on_note = [](const std::string& note) { std::cerr << "genz: " << note << '\n'; };
   request.on_training = progress_display();
 }

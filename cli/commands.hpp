@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "genz/study/run_study.hpp"
+#include "genz/app/study/run_study.hpp"
 
 // The commands, once their arguments have been parsed.
 namespace genz::cli {
@@ -14,7 +14,7 @@ struct FollowArguments : FollowRequest {
   bool json = false;
 };
 
-struct ExportArguments : Choice {
+struct ExportArguments : AgentRequest {
   std::optional<std::string> formula;
   std::string folder;
   bool overwrite = false;

@@ -54,13 +54,13 @@ void add_method(CLI::App& command, std::string& method) {
       ->check(CLI::IsMember(method_names()));
 }
 
-void add_policy(CLI::App& command, Choice& choice) {
+void add_policy(CLI::App& command, AgentRequest& request) {
   command
       .add_option(
-          "--policy", choice.policy,
+          "--policy", request.policy,
           "A policy file or a run's folder; by default a bundled one, or one trained for the world")
       ->type_name("P");
-  command.add_flag("--allow-misfit", choice.allow_misfit,
+  command.add_flag("--allow-misfit", request.allow_misfit,
                    "Use the policy even if it was trained for a different world");
 }
 
@@ -73,7 +73,7 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
                   "greedy is the paper's; lookahead (the default) weighs the whole task; optimal "
                   "searches a grid's full map")
       ->type_name("NAME")
-      ->check(CLI::IsMember(planner_names));
+      ->check(CLI::IsMember(planner_names()));
   command.add_flag("--written-order", arguments.written_order,
                    "Take GF goals in the order written, not in the best one");
   command.add_flag("!--no-switching", arguments.switching,

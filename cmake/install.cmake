@@ -1,6 +1,6 @@
 # The library that find_package(genz) gives: genz::Controller, with the whole engine inside it.
-add_library(genz_library SHARED src/genz/deploy/controller.cpp)
-target_link_libraries(genz_library PRIVATE genz_deploy)
+add_library(genz_library SHARED src/genz/deploy/controller.cpp src/genz/app/controller.cpp)
+target_link_libraries(genz_library PRIVATE genz_app)
 target_link_options(genz_library PRIVATE LINKER:--exclude-libs,ALL)
 # A program must load the environment's libraries, libstdc++ too, whichever compiler builds it.
 cmake_path(GET SPOT_LIBRARY PARENT_PATH environment_libraries)

@@ -8,7 +8,7 @@ add_library(genz_mujoco_plugins MODULE src/modules/mujoco_plugins.cpp)
 target_link_libraries(genz_mujoco_plugins PRIVATE -Wl,--push-state,--no-as-needed ${plugins}
                                                   -Wl,--pop-state)
 set_target_properties(genz_mujoco_plugins PROPERTIES INSTALL_RPATH ${plugin_folder})
-add_dependencies(genz_world genz_mujoco_plugins)
+add_dependencies(genz_worlds genz_mujoco_plugins)
 if(SKBUILD)
   install(TARGETS genz_mujoco_plugins DESTINATION genz/engine)
 else()

@@ -19,7 +19,7 @@ nanobind_add_module(_engine NB_DOMAIN genz STABLE_ABI NB_SUPPRESS_WARNINGS ${bin
 get_target_property(nanobind_library _engine LINK_LIBRARIES)
 list(FILTER nanobind_library INCLUDE REGEX ^nanobind)
 target_compile_options(${nanobind_library} PRIVATE -Wno-shadow)
-target_link_libraries(_engine PRIVATE genz_deploy genz_study)
+target_link_libraries(_engine PRIVATE genz_app)
 set_target_properties(_engine PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}
                                          BUILD_RPATH ${PROJECT_BINARY_DIR}
                                          INSTALL_RPATH $ORIGIN/engine INSTALL_RPATH_USE_LINK_PATH ON)

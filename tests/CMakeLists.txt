@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(genz_tests EXCLUDE_FROM_ALL ${test_sources})
-target_link_libraries(genz_tests PRIVATE genz_deploy GTest::gtest_main GTest::gmock)
+target_link_libraries(genz_tests PRIVATE GTest::gtest_main GTest::gmock)
 set_property(TARGET genz_tests APPEND PROPERTY BUILD_RPATH ${PROJECT_BINARY_DIR})  # for modules
 
 # Only the `fuzz` preset can link it.
@@ -13,5 +13,5 @@ foreach(target genz_tests genz_fuzz)
   target_include_directories(${target} PRIVATE .)
   target_compile_definitions(${target} PRIVATE GENZ_ROOT="${PROJECT_SOURCE_DIR}")
   target_compile_options(${target} PRIVATE -O1)
-  target_link_libraries(${target} PRIVATE genz_study)
+  target_link_libraries(${target} PRIVATE genz_app)
 endforeach()

@@ -10,7 +10,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/files.hpp"
-#include "genz/world/world.hpp"
+#include "genz/worlds/registry.hpp"
 
 namespace genz {
 

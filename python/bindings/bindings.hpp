@@ -16,7 +16,7 @@
 #include <functional>
 #include <span>
 
-#include "genz/follow/choice.hpp"
+#include "genz/app/resolve.hpp"
 
 namespace genz::python {
 

@@ -1,7 +1,8 @@
 #include "bindings.hpp"
+#include "genz/app/export.hpp"
+#include "genz/app/follow.hpp"
 #include "genz/deploy/controller.hpp"
-#include "genz/deploy/export.hpp"
-#include "genz/follow/follow.hpp"
+#include "genz/deploy/setup.hpp"
 
 namespace genz::python {
 namespace {
@@ -19,7 +20,7 @@ struct Decision {
 
 Decision decide(Controller& controller, const Array<float>& readings, const Names& label,
                 bool terminated) {
-  const auto [action, goal, avoid, outcome, visits] =
+  const auto [action, goal, avoid, outcome, visits, status, replanned] =
       controller.step(elements_of(readings), controller.label(label), terminated);
   Decision decision{controller.is_discrete()
                         ? nb::cast(static_cast<int>(action[0]))
@@ -62,10 +63,19 @@ void bind_deployment(nb::module_& module) {
           "__init__",
           [](Controller* self, const std::string& formula, const FollowRequest& request) {
             const nb::gil_scoped_release unlocked;
-            new (self) Controller(formula, attended(request));
+            const auto world = resolve_world(request);
+            new (self)
+                Controller(formula, {world, resolve_agent(attended(request), *world).agents});
           },
           "formula"_a, "request"_a)
       .def("follow", &Controller::follow, "formula"_a)
+      .def("save_state", [](const Controller& self) { return to_bytes(self.save_state()); })
+      .def(
+          "restore_state",
+          [](Controller& self, const nb::bytes& state) {
+            self.restore_state({state.c_str(), state.size()});
+          },
+          "state"_a)
       .def("reset", &Controller::reset)
       .def("step", decide, "readings"_a, "label"_a, "terminated"_a);
 

@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "genz/follow/follow.hpp"
+#include "genz/app/follow.hpp"
 
 namespace genz::python {
 
@@ -7,7 +7,7 @@ void bind_following(nb::module_& module) {
   nb::class_<FollowRequest>(module, "Request")
       .def(nb::init())
       .def("propositions",
-           [](const FollowRequest& self) { return Chooser(self).world->alphabet.propositions(); })
+           [](const FollowRequest& self) { return resolve_world(self)->alphabet.propositions(); })
       .def_rw("world", &FollowRequest::world)
       .def_rw("given_world", &FollowRequest::given_world)
       .def_rw("policy", &FollowRequest::policy)

@@ -3,11 +3,11 @@
 #include "bindings.hpp"
 #include "genz/core/error.hpp"
 #include "genz/core/version.hpp"
+#include "genz/env/world.hpp"
 #include "genz/logic/formats.hpp"
 #include "genz/logic/formula_reward.hpp"
 #include "genz/logic/sampler.hpp"
 #include "genz/report/explanation.hpp"
-#include "genz/world/world.hpp"
 
 namespace genz::python {
 namespace {

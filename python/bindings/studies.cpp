@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "genz/study/run_study.hpp"
+#include "genz/app/study/run_study.hpp"
 
 namespace genz::python {
 

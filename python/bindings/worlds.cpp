@@ -1,6 +1,6 @@
 #include "bindings.hpp"
-#include "genz/core/error.hpp"
-#include "genz/world/custom.hpp"
+#include "genz/worlds/external/external.hpp"
+#include "genz/worlds/registry.hpp"
 
 namespace genz::python {
 namespace {
@@ -16,20 +16,9 @@ std::shared_ptr<const World> custom_world(const std::string& blueprint, int copi
     step(array_of(std::vector(actions.begin(), actions.end())), {active.begin(), active.end()},
          &frame);
   };
-  return std::make_shared<CustomWorld>(
+  return std::make_shared<ExternalWorld>(
       blueprint,
       Simulation{copies, [=](std::uint32_t seed, Frame& frame) { reset(seed, &frame); }, step_all});
-}
-
-void set_endings(Frame& frame, const Array<bool>& terminated, const Array<bool>& truncated) {
-  if (terminated.size() != frame.endings.size() || truncated.size() != frame.endings.size())
-    throw InputError("terminated and truncated need an entry for each of {} copies",
-                     frame.endings.size());
-  for (std::size_t copy = 0; copy < frame.endings.size(); ++copy) {
-    frame.endings[copy] = terminated.data()[copy]  ? Ending::terminated
-                          : truncated.data()[copy] ? Ending::truncated
-                                                   : Ending::none;
-  }
 }
 
 }  // namespace
@@ -44,7 +33,12 @@ void bind_worlds(nb::module_& module) {
             self.set(elements_of(truths), elements_of(readings), elements_of(channels));
           },
           "truths"_a, "readings"_a, "channels"_a)
-      .def("set_endings", set_endings, "terminated"_a, "truncated"_a);
+      .def(
+          "set_endings",
+          [](Frame& self, const Array<bool>& terminated, const Array<bool>& truncated) {
+            self.set_endings(elements_of(terminated), elements_of(truncated));
+          },
+          "terminated"_a, "truncated"_a);
 
   module.def("load_world", load_world, "name"_a);
   module.def("custom_world", custom_world, "blueprint"_a, "copies"_a, "reset"_a, "step"_a);

@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "genz/methods/library.hpp"
+#include "genz/app/library.hpp"
 #include "support.hpp"
 
 namespace {

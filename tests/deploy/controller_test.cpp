@@ -1,7 +1,8 @@
 #include "genz/deploy/controller.hpp"
 
-#include "genz/world/simulator.hpp"
-#include "support.hpp"
+#include "genz/app/simulator.hpp"
+#include "genz/deploy/setup.hpp"
+#include "scoring.hpp"
 
 namespace {
 thread_local long allocations = 0;
@@ -24,6 +25,7 @@ struct Flight {
   std::string outcome;
   int visits = 0;
   long allocations = 0;
+  long allocations_without_replanning = 0;
 };
 
 Flight fly(Controller& controller, Simulator& simulator, int steps) {
@@ -31,17 +33,20 @@ Flight fly(Controller& controller, Simulator& simulator, int steps) {
   const std::array<std::uint8_t, 1> every{1};
   Flight flight;
   for (int step = 0; step < steps; ++step) {
-    simulator.batch->telemetry(0, readings.data());
+    simulator.world->measure({simulator.percepts, 0}, readings.data());
     const long before = allocations;
-    const Controller::Decision decision = controller.step(readings, simulator.batch->labels[0]);
-    flight = {std::string(decision.outcome), decision.visits,
-              flight.allocations + allocations - before};
+    const Controller::Decision decision = controller.step(readings, simulator.percepts.labels[0]);
+    const long made = allocations - before;
+    flight.outcome = decision.outcome;
+    flight.visits = decision.visits;
+    flight.allocations += made;
+    flight.allocations_without_replanning += decision.replanned ? 0 : made;
     simulator.step(decision.action, every);
   }
   return flight;
 }
 
-TEST(Controller, FliesEveryKindOfMissionAndAllocatesNothing) {
+TEST(Controller, FliesEveryKindOfMissionAndAllocatesOnlyToReplan) {
   const long before = allocations;
   for (const auto& [world, formula, outcome] : std::vector<std::array<std::string, 3>>{
            {"zones", "!yellow U ((blue | magenta) & F green)", "satisfied"},
@@ -52,15 +57,74 @@ TEST(Controller, FliesEveryKindOfMissionAndAllocatesNothing) {
            {"zones-car", "!yellow U blue", "satisfied"},
            {"letter", "F a & F b & (!c U d)", "satisfied"},
            {"letter", "G a", "violated"}}) {
-    SCOPED_TRACE(formula);
-    Simulator simulator(load_world(world), 1);
-    Controller controller(formula, "", world);
-    const Flight flight = fly(controller, simulator, 1000);
-    EXPECT_EQ(flight.outcome, outcome);
-    EXPECT_EQ(flight.allocations, 0);
-    EXPECT_TRUE(outcome != "pending" || flight.visits > 1);
+    for (const std::string planner : {"greedy", "lookahead"}) {
+      SCOPED_TRACE(formula + ", " + planner);
+      Simulator simulator(load_world(world), 1);
+      Controller controller(formula, "", world, planner);
+      const Flight flight = fly(controller, simulator, 1000);
+      EXPECT_EQ(flight.outcome, outcome);
+      EXPECT_EQ(planner == "greedy" ? flight.allocations : flight.allocations_without_replanning,
+                0);
+      EXPECT_TRUE(outcome != "pending" || flight.visits > 1);
+    }
   }
   EXPECT_GT(allocations, before) << "the count must see the allocations of the set-up";
+}
+
+/// Replays the layouts of an evaluation, and expects its actions and its outcomes.
+void expect_the_evaluated_agent(const Trial& trial, const std::string& formula,
+                                const Planning& planning) {
+  const World& world = *trial.world;
+  const Mission mission(formula, world.alphabet);
+  Simulator simulator(trial.world, 1);
+  Controller controller(formula, ControllerSetup{trial.world, trial.agents(planning)});
+  std::vector<float> readings(controller.readings());
+  const auto decide = [&] {
+    world.measure({simulator.percepts, 0}, readings.data());
+    return controller.step(readings, simulator.percepts.labels[0]);
+  };
+  for (const Episode& episode : trial.episodes(mission, planning, {.episodes = 12, .seed = 5})) {
+    simulator.layouts.reset(0, episode_stream(5, episode.number));
+    controller.reset();
+    std::vector<float> actions;
+    Controller::Decision decision = decide();
+    for (int step = 0; step < episode.steps; ++step) {
+      const long before = allocations;
+      actions.insert(actions.end(), decision.action.begin(), decision.action.end());
+      simulator.step(decision.action, std::array<std::uint8_t, 1>{1});
+      const long own = allocations - before;
+      decision = decide();
+      ASSERT_TRUE(decision.replanned || allocations == before + own) << "at step " << step;
+    }
+    ASSERT_EQ(actions, episode.actions) << "in episode " << episode.number;
+    EXPECT_EQ(decision.outcome, name_of(episode.outcome));
+    EXPECT_EQ(decision.visits, episode.visits);
+  }
+}
+
+TEST(Controller, IsTheEvaluatedAgentWithEveryPlanner) {
+  for (const auto& [world, formula] : std::vector<std::array<std::string, 2>>{
+           {"letter", "F(a & F b) & F c & G !d"},
+           {"letter", "GF a & GF b & GF c & G !d"},
+           {"zones", "F(blue & F green) & F yellow & G !magenta"},
+           {"zones", "GF blue & GF green & GF yellow"},
+           {"zones", "FG blue & G !green"},
+           {"zones-overlap", "F(blue & green)"},
+           {"zones-car", "!yellow U blue"}}) {
+    for (const std::string& planner : planner_names()) {
+      if (planner == "optimal" && world != "letter") continue;
+      SCOPED_TRACE(std::format("{} in {} with {}", formula, world, planner));
+      expect_the_evaluated_agent(Trial(world), formula, {planner});
+    }
+  }
+}
+
+TEST(Controller, IsTheEvaluatedAgentWithEveryMethod) {
+  for (const std::string& method : method_names()) {
+    SCOPED_TRACE(method);
+    expect_the_evaluated_agent(Trial("letter", method), "!d U (a & F b)", {});
+    expect_the_evaluated_agent(Trial("zones", method), "!yellow U (blue & F green)", {});
+  }
 }
 
 TEST(Controller, ANewFormulaStartsANewTraceAndABadOneChangesNothing) {

@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
+#include "genz/app/library.hpp"
+#include "genz/app/simulator.hpp"
+#include "genz/app/study/study.hpp"
 #include "genz/core/error.hpp"
-#include "genz/methods/library.hpp"
-#include "genz/study/study.hpp"
-#include "genz/world/custom.hpp"
-#include "genz/world/simulator.hpp"
+#include "genz/worlds/external/external.hpp"
+#include "genz/worlds/registry.hpp"
 
 // Each reader of users' files, followed by a little use of what it gave. Whatever the bytes, each
 // may throw InputError, and must do nothing worse.
@@ -32,11 +33,11 @@ inline const World& fixture_world() {
 
 inline void read_policy(std::string_view bytes) {
   const auto policy = Policy::parse(bytes, "policy");
-  if (!policy->blueprint.empty()) std::ignore = policy->misfit(CustomWorld(policy->blueprint));
+  if (!policy->blueprint.empty()) std::ignore = policy->misfit(ExternalWorld(policy->blueprint));
   const World& world = policy->traits.at("kind") == "grid" ? fixture_world() : zones();
   static const Mission on_grid("F goal", fixture_world().alphabet);
   static const Mission among_zones("!blue U green", zones().alphabet);
-  run_episodes(world, &world == &zones() ? among_zones : on_grid, policy->agents(),
+  run_episodes(world, &world == &zones() ? among_zones : on_grid, policy->agents(world),
                {.horizon = 3, .threads = 1});
 }
 
@@ -58,18 +59,18 @@ inline void read_formula(std::string_view text) {
 inline void read_world(std::string_view text) {
   Simulator simulator(parse_world({"world.toml", std::string(text)}), 1);
   const World& world = *simulator.world;
-  std::vector<float> readings(world.full_readings().size() +
-                              world.readings(ObservationForm::paper).size() +
-                              world.measurement_size());
+  const auto reduced = make_subgoal_observer(world, ObservationForm::paper, 1);
+  std::vector<float> row(simulator.observer->shape.size() + reduced->shape.size() +
+                         world.measurement_size());
   simulator.step(std::vector<float>(world.actions.size, 1), std::array<std::uint8_t, 1>{1});
-  simulator.batch->observe_everything(readings.data());
-  simulator.batch->telemetry(0, readings.data());
-  simulator.batch->set_subgoal(0, {only(1), only(0)});
-  simulator.batch->observe(std::array{0}, readings.data());
+  simulator.observe(row.data());
+  world.measure({simulator.percepts, 0}, row.data());
+  reduced->set_subgoal({simulator.percepts, 0}, {only(1), only(0)}, true);
+  reduced->observe(simulator.percepts, std::array{0}, row.data());
 }
 
 inline void read_suite(std::string_view text) {
-  parse_suite({"suite.txt", std::string(text)}, zones());
+  compile_suite({"suite.txt", std::string(text)}, zones().alphabet, method_names());
 }
 
 inline void read_study(std::string_view text) {

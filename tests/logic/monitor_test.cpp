@@ -176,7 +176,7 @@ TEST(MonitorProperty, AgreesWithTheOracleOnOverlappingLabels) {
 }
 
 // Following any course round and round must satisfy the formula, or the agent would work in vain.
-TEST(CourseProperty, ItsSubgoalsLeadToASatisfyingLoop) {
+TEST(AcceptanceDistancesProperty, TheirSubgoalsLeadToASatisfyingLoop) {
   const Alphabet alphabet = exclusive_alphabet({"a", "b", "c"});
   Random random(3);
   int loops = 0;

@@ -3,7 +3,7 @@
 #include "genz/methods/conditioned/cached_task_encoder.hpp"
 #include "genz/methods/conditioned/policy.hpp"
 #include "genz/nn/workspace.hpp"
-#include "methods/scoring.hpp"
+#include "scoring.hpp"
 
 namespace genz {
 namespace {
@@ -136,7 +136,7 @@ TEST(ComparisonMethods, RefuseWhatTheyCannotExpress) {
   }
 }
 
-TEST(ComparisonMethods, TwoOfThemPatrolAndStay) {
+TEST(ComparisonMethods, TwoOfThemRecurAndStay) {
   for (const std::string method : {"gcrl", "deepltl"}) {
     EXPECT_GT(Trial("letter", method).run("GF a & GF b & G !c", {}).visits, 8);
     EXPECT_GT(Trial("zones", method).run("GF blue & GF yellow", {}).visits, 3);

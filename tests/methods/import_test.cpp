@@ -4,7 +4,7 @@
 
 #include "genz/core/text.hpp"
 #include "genz/nn/workspace.hpp"
-#include "methods/scoring.hpp"
+#include "scoring.hpp"
 
 namespace genz {
 namespace {

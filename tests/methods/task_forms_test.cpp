@@ -1,4 +1,4 @@
-#include "genz/methods/agent.hpp"
+#include "genz/agent/agent.hpp"
 #include "genz/methods/deepltl/search.hpp"
 #include "genz/methods/ltl2action/progression.hpp"
 #include "genz/methods/rad/dfa.hpp"

@@ -1,7 +1,7 @@
 #include "genz/methods/genz/training.hpp"
 
-#include "genz/methods/genz/runner.hpp"
-#include "methods/scoring.hpp"
+#include "rig.hpp"
+#include "scoring.hpp"
 
 namespace genz {
 namespace {
@@ -70,31 +70,25 @@ TEST(Constraint, WithoutItViolationsRise) {
 TEST(Constraint, TheMultiplierIsLargerNearHazards) {
   const Trial trial = trained("zones");
   const Alphabet& alphabet = trial.world->alphabet;
-  const auto batch = trial.world->batch(1, trial.genz().sensors);
-  GenzRunner runner(trial.genz());
+  const Rig rig(trial.world);
+  const Mission mission("F blue", alphabet);
+  const auto runner = trial.genz().runner({*trial.world, mission, 1, 1});
   const Subgoal subgoal{alphabet.having("blue"),
                         alphabet.having("green") | alphabet.having("yellow")};
 
   std::array<double, 2> totals{};
   std::array<int, 2> counts{};
-  std::array<float, 2> ahead{1, 0};  // blindly, so that it runs into hazards as well as past them
   for (int episode = 0; episode < 1000; ++episode) {
-    batch->reset(0, Random(episode));
-    const auto zones = std::get<ZoneScene>(batch->scene(0)).zones;
-    for (int step = 0; step < 60 && batch->places[0] == nowhere; ++step) {
-      float clearance = INFINITY;
-      for (const auto& zone : zones) {
-        if (zone.name != "green" && zone.name != "yellow") continue;
-        clearance = std::min(
-            clearance,
-            std::hypot(zone.x - batch->state(0)[0], zone.y - batch->state(0)[1]) - zone.radius);
-      }
-      const float multiplier = runner.appraise(*batch, 0, {&subgoal, 1})[0].multiplier;
+    rig.layouts.reset(0, Random(episode));
+    for (int step = 0; step < 60 && rig.percept().place() == nowhere; ++step) {
+      const float clearance = trial.world->distance_to(rig.percept(), subgoal.avoid);
+      std::vector<SubgoalValue> values;
+      runner->evaluate(rig.percepts, std::array{SubgoalPolicy::Query{0, &subgoal}}, values);
       if (clearance < 0.2F || clearance > 1) {
-        totals[clearance > 1 ? 1 : 0] += multiplier;
+        totals[clearance > 1 ? 1 : 0] += values[0].multiplier;
         ++counts[clearance > 1 ? 1 : 0];
       }
-      batch->step({ahead.data(), 1}, std::array<std::uint8_t, 1>{1});
+      rig.step({1, 0});  // blindly ahead, so that it runs into hazards as well as past them
     }
   }
   ASSERT_THAT(counts, testing::Each(testing::Gt(200)));

@@ -22,6 +22,13 @@ inline LabelSet first_labels(int count) {
   return ~LabelSet() >> (label_limit - count);
 }
 
+/// The lowest of a set that is not empty.
+inline Label first_of(const LabelSet& labels) {
+  Label label = 0;
+  while (!labels[label]) ++label;
+  return label;
+}
+
 /// In rising order.
 std::vector<Label> listed(const LabelSet& labels);
 

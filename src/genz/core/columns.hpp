@@ -36,6 +36,8 @@ class Columns : public ColumnView {
 
   [[nodiscard]] int columns() const { return columns_; }
 
+  void archive(auto& archive) { archive(storage_); }
+
  private:
   int columns_;
   AlignedVector<float> storage_;

@@ -28,6 +28,10 @@ struct CheckedConversion<Whole> : nlohmann::adl_serializer<Whole> {
 using StoredJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t,
                                         std::uint64_t, double, std::allocator, CheckedConversion>;
 
+/// Its numbers are floats, which print as 0.4 rather than as 0.4000000059604645.
+using FloatJson = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
+                                       std::int64_t, std::uint64_t, float>;
+
 /// What is wrong with a document, in words for a user, who never sees the library's own.
 std::string json_problem(const nlohmann::json::exception& error);
 

@@ -9,10 +9,10 @@
 // The installed library's one header. It needs nothing but the standard library.
 namespace genz {
 
-struct Choice;
+struct ControllerSetup;
 
-/// An agent for the user's own control loop. It follows a formula with the greedy planner, for as
-/// long as it is stepped. Bad input throws a std::runtime_error, and changes nothing.
+/// An agent for the user's own control loop: the one that `genz run` evaluates, for as long as it
+/// is stepped. Bad input throws a std::runtime_error, and changes nothing.
 class __attribute__((visibility("default"))) Controller {
  public:
   /// A label is an index into labels().
@@ -22,13 +22,17 @@ class __attribute__((visibility("default"))) Controller {
     std::span<const int> avoid;     ///< the labels that it is keeping out of
     std::string_view outcome;       ///< satisfied, violated, holding or pending
     int visits;
+    std::string_view status;  ///< while pending: underway, stuck, no_way or unsettled; else empty
+    bool replanned;           ///< whether this tick chose a new subgoal or task
   };
 
   /// `policy` is a file or a run's folder, or empty for the one that fits the world. `world` is a
-  /// built-in name or a file, or empty for the policy's own.
+  /// built-in name or a file, or empty for the policy's own. `planner` and `method` are those of
+  /// `genz run`, and have the same defaults.
   explicit Controller(const std::string& formula, const std::string& policy = "",
-                      const std::string& world = "");
-  Controller(const std::string& formula, const Choice& choice);
+                      const std::string& world = "", const std::string& planner = "",
+                      const std::string& method = "");
+  Controller(const std::string& formula, const ControllerSetup& setup);
   Controller(Controller&&) noexcept;
   Controller& operator=(Controller&&) noexcept;
   ~Controller();
@@ -39,7 +43,8 @@ class __attribute__((visibility("default"))) Controller {
   /// Starts the same formula again.
   void reset();
 
-  /// Takes one tick's readings and label, and allocates nothing. The spans last until the next.
+  /// Takes one tick's readings and label. It allocates nothing unless it replans, and with `greedy`
+  /// not even then. The spans last until the next tick.
   /// `terminated` says that your own environment has ended its episode.
   Decision step(std::span<const float> readings, int label, bool terminated = false);
 
@@ -51,6 +56,11 @@ class __attribute__((visibility("default"))) Controller {
 
   [[nodiscard]] int readings() const;  ///< how many step() takes
   [[nodiscard]] bool is_discrete() const;
+
+  /// How far it has come, as bytes that a controller of the same build, made in the same way, can
+  /// take up.
+  [[nodiscard]] std::string save_state() const;
+  void restore_state(std::string_view bytes);
 
  private:
   struct Parts;

@@ -4,7 +4,7 @@
 #include "genz/deploy/export.hpp"
 #include "genz/logic/outcome.hpp"
 #include "genz/logic/subgoal_tracker.hpp"
-#include "genz/methods/genz/planner.hpp"
+#include "genz/plan/builtin.hpp"
 
 namespace genz {
 namespace {
@@ -18,7 +18,8 @@ Json describe(const Subgoals& subgoals) {
           {"avoid", listed(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
 }
 
-/// Numbers every monitor and guide that some trace leads to. State 0 is before position 0.
+/// Numbers every monitor and subgoal tracker that some trace leads to. State 0 is before position
+/// 0.
 class Table {
  public:
   Table(const Mission& mission, int labels) {
@@ -77,13 +78,13 @@ class Table {
 
 }  // namespace
 
-std::string mission_table(const Mission& mission, const GenzPolicy& policy, const World& world) {
+std::string mission_table(const Mission& mission, const World& world, int action_repeat) {
   Json table{{"format", "genz mission"},
              {"format_version", format_version},
              {"formula", mission.reading()},
              {"world", world.content},
-             {"hold", policy.hold},
-             {"patience", greedy_patience(world)},
+             {"hold", action_repeat},
+             {"patience", world.patience()},
              {"untenable_risk", untenable_risk},
              {"labels", world.alphabet.labels()}};
 

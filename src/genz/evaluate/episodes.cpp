@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "genz/agent/control_loop.hpp"
+
 namespace genz {
 namespace {
 
@@ -15,9 +17,6 @@ constexpr long planning_budget = 1'000'000;
 /// Recorded steps that may wait in memory to be handed over.
 constexpr long recording_budget = 2'000'000;
 
-/// Keeps evaluation's layouts apart from those of training with the same seed.
-constexpr std::uint64_t evaluation_stream = ~std::uint64_t{0};
-
 /// Episodes that the workers share out.
 struct Queue {
   long first;
@@ -27,29 +26,32 @@ struct Queue {
   std::atomic<bool> abandoned = false;  ///< some worker has failed
 };
 
-/// One thread's environments. An environment takes the next episode as soon as its last one ends,
-/// or in lockstep, when all have ended.
+/// One thread's environments. Each takes the next episode as soon as its last one ends or, in
+/// lockstep, when all have ended.
 class Worker {
  public:
-  Worker(const Assignment& assignment, const AgentFactory& agents, std::uint64_t seed)
-      : assignment_(assignment),
-        lockstep_(assignment.world.moves_in_lockstep()),
-        layouts_(Random(seed).fork(evaluation_stream)),
-        agent_(agents(assignment)),
-        batch_(assignment.world.batch(assignment.envs, agent_->sensors())),
-        actions_(assignment.world.actions.size, assignment.envs),
-        monitors_(assignment.envs, MonitorState(assignment.mission, 0)),
+  Worker(const World& world, const Assignment& assignment, const AgentFactory& agents,
+         std::uint64_t seed)
+      : horizon_(assignment.horizon),
+        seed_(seed),
+        control_(assignment, agents),
+        simulator_(world.make_env(assignment.envs, control_.reads_accelerations())),
+        layouts_(simulator_->layouts()),
+        percepts_(simulator_->percepts()),
         active_(assignment.envs),
         records_(assignment.envs) {}
 
   void drain(Queue& queue, const std::function<void()>& poll) try {
     while (queue.next < queue.end && !queue.abandoned) {
-      if (lockstep_) batch_->reset_together(layouts_.fork(queue.next));
-      int running = 0;
-      for (int env = 0; env < assignment_.envs; ++env) running += start(env, queue) ? 1 : 0;
-      for (long step = 0; running > 0 && !queue.abandoned; ++step) {
+      if (layouts_ == nullptr) simulator_->reset_all(episode_stream(seed_, queue.next));
+      for (const int env : percepts_.every_env) {
+        if (start(env, queue)) running_.push_back(env);
+      }
+      for (long step = 0; !running_.empty() && !queue.abandoned; ++step) {
         if (poll && step % steps_between_polls == 0) poll();
-        running -= advance(queue);
+        control_.act(percepts_, running_);
+        simulator_->step(control_.actions(), active_);
+        std::erase_if(running_, [&](int env) { return !carry_on(env, queue); });
       }
     }
   } catch (...) {
@@ -60,83 +62,84 @@ class Worker {
   Score score;
 
  private:
-  /// Takes one world step, and gives the number of environments that it has left idle.
-  int advance(Queue& queue) {
-    agent_->act(*batch_, monitors_, active_, actions_);
-    batch_->step(actions_, active_);
-    int idle = 0;
-    for (int env = 0; env < assignment_.envs; ++env) {
-      if (active_[env] == 0) continue;
-      monitors_[env].step(batch_->labels[env]);
-      if (records_[env] != nullptr) record_step(env);
-      if (!is_over(env)) continue;
-      finish(env);
-      active_[env] = 0;
-      if (lockstep_ || !start(env, queue)) ++idle;
-    }
-    return idle;
+  /// Follows a step, and says whether the environment still has an episode to run.
+  bool carry_on(int env, Queue& queue) {
+    if (records_[env] != nullptr) record_step(env);
+    control_.follow({percepts_, env});
+    if (!is_over(env)) return true;
+    finish(env);
+    return layouts_ != nullptr && start(env, queue);
   }
 
   [[nodiscard]] bool is_over(int env) const {
-    const MonitorState& monitor = monitors_[env];
-    return monitor.is_decided() || batch_->escaped[env] != 0 ||
-           batch_->endings[env] != Ending::none || monitor.steps() >= assignment_.horizon;
+    return is_final(control_.outcome(env)) || percepts_.endings[env] != Ending::none ||
+           control_.monitor(env).steps() >= horizon_;
   }
 
   /// Says whether there was an episode left. Some are decided at position 0, and end at once.
   bool start(int env, Queue& queue) {
     for (long number = queue.next++; number < queue.end; number = queue.next++) {
-      batch_->reset(env, layouts_.fork(number));
-      monitors_[env] = MonitorState(assignment_.mission, batch_->labels[env]);
+      if (layouts_ != nullptr) layouts_->reset(env, episode_stream(seed_, number));
+      control_.begin({percepts_, env});
       records_[env] = queue.records.empty() ? nullptr : &queue.records[number - queue.first];
-      if (records_[env] != nullptr) {
-        *records_[env] = {number, batch_->scene(env), {batch_->state(env)}, {batch_->labels[env]}};
-      }
-      if (!is_over(env)) {
-        agent_->begin(*batch_, env, monitors_[env]);
-        active_[env] = 1;
-        return true;
-      }
+      if (records_[env] != nullptr) record_start(env, number);
+      active_[env] = 1;
+      if (!is_over(env)) return true;
       finish(env);
-      if (lockstep_) break;
+      if (layouts_ == nullptr) break;
     }
     return false;
   }
 
+  void record_start(int env, long number) {
+    Episode& record = *records_[env];
+    record.number = number;
+    if (layouts_ != nullptr) {
+      record.layout = layouts_->layout(env);
+      record.drawing = layouts_->drawing(env);
+    }
+    const MonitorState& monitor = control_.monitor(env);
+    if (!monitor.mission().goals().empty()) record.order = monitor.degeneralised()->order();
+    record_position(env);
+  }
+
   void record_step(int env) {
     Episode& record = *records_[env];
-    for (int control = 0; control < actions_.columns(); ++control)
-      record.actions.push_back(actions_[control][env]);
-    record.goals.push_back(agent_->goal(env));
-    record.states.push_back(batch_->state(env));
-    record.labels.push_back(batch_->labels[env]);
+    for (int control = 0; control < control_.actions().columns(); ++control)
+      record.actions.push_back(control_.actions()[control][env]);
+    record.goals.push_back(control_.intent(env).goal);
+    record_position(env);
+  }
+
+  void record_position(int env) {
+    if (layouts_ != nullptr) records_[env]->states.push_back(layouts_->state(env));
+    records_[env]->labels.push_back(percepts_.labels[env]);
   }
 
   void finish(int env) {
-    const MonitorState& monitor = monitors_[env];
-    const Ending ending = batch_->escaped[env] != 0 ? Ending::escaped : batch_->endings[env];
-    const Outcome outcome = judge(monitor, ending);
-    const bool escaped =
-        ending == Ending::escaped || (ending == Ending::terminated && !is_success(outcome));
-    const long steps = outcome == Outcome::holding ? monitor.held_since() : monitor.steps();
-    score.add(outcome, static_cast<int>(steps), static_cast<int>(monitor.visits()));
-    if (records_[env] == nullptr) return;
-    records_[env]->outcome = outcome;
-    records_[env]->escaped = escaped;
-    records_[env]->held_since = steps;
-    records_[env]->visits = static_cast<int>(monitor.visits());
-    if (!assignment_.mission.goals().empty())
-      records_[env]->order = monitor.degeneralised()->order();
+    const MonitorState& monitor = control_.monitor(env);
+    const Outcome outcome = control_.outcome(env);
+    const Ending ending = percepts_.endings[env];
+    const EpisodeSummary summary{
+        outcome,
+        control_.status(env),
+        ending == Ending::escaped || (ending == Ending::terminated && !is_success(outcome)),
+        static_cast<int>(monitor.steps()),
+        static_cast<int>(std::min(monitor.held_since(), monitor.steps())),
+        static_cast<int>(monitor.visits())};
+    score.add(summary);
+    if (records_[env] != nullptr) static_cast<EpisodeSummary&>(*records_[env]) = summary;
+    active_[env] = 0;
   }
 
-  Assignment assignment_;
-  bool lockstep_;
-  Random layouts_;
-  std::unique_ptr<Agent> agent_;
-  std::unique_ptr<VectorEnv> batch_;
-  Columns actions_;
-  std::vector<MonitorState> monitors_;
-  std::vector<std::uint8_t> active_;
+  int horizon_;
+  std::uint64_t seed_;
+  ControlLoop control_;
+  std::unique_ptr<VectorEnv> simulator_;
+  Layouts* layouts_;
+  const Percepts& percepts_;
+  std::vector<int> running_;
+  std::vector<std::uint8_t> active_;  ///< the same, as a flag for each environment
   std::vector<Episode*> records_;
 };
 
@@ -158,7 +161,7 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
   ThreadPool pool(
       options.threads,
       world.moves_in_lockstep() ? 1 : static_cast<int>(std::clamp(options.episodes / 4, 1L, 256L)));
-  const long plan_size = std::max<long>(1, world.place_count) * mission.monitor().states();
+  const long plan_size = std::max<long>(1, world.place_count()) * mission.monitor().states();
   const long share = (options.episodes + pool.size() - 1) / pool.size();
   const long envs = world.moves_in_lockstep()
                         ? world.copies
@@ -167,7 +170,7 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
   std::vector<std::unique_ptr<Worker>> workers(pool.size());
   pool.run(pool.size(), [&](int thread) {
     workers[thread] = std::make_unique<Worker>(
-        Assignment{world, mission, horizon, static_cast<int>(envs)}, agents, options.seed);
+        world, Assignment{world, mission, static_cast<int>(envs), horizon}, agents, options.seed);
   });
 
   const long recorded = std::min(options.recorded, options.episodes);

@@ -3,32 +3,33 @@
 #include <functional>
 
 #include "genz/core/threads.hpp"
+#include "genz/env/world.hpp"
 #include "genz/evaluate/statistics.hpp"
-#include "genz/methods/agent.hpp"
 
 namespace genz {
 
-/// All that happened in one episode.
-struct Episode {
+/// All that happened in one episode. A world with no layouts gives no layout, drawing or states.
+struct Episode : EpisodeSummary {
   long number = 0;
-  Scene scene;
+  std::string layout;
+  Drawing drawing;
 
   // One for each position of the trace, from 0.
-  std::vector<State> states;
+  std::vector<BodyState> states;
   std::vector<Label> labels;
 
   // One for each step.
   std::vector<float> actions;  ///< each as many numbers as the world's action has
   std::vector<std::optional<Label>> goals;
 
-  Outcome outcome = Outcome::pending;
-  bool escaped = false;
-  long held_since = 0;  ///< for a `holding` episode, the step from which it has held
-  int visits = 0;
   std::vector<int> order;  ///< in which the `GF` goals were counted
-
-  [[nodiscard]] int steps() const { return static_cast<int>(goals.size()); }
 };
+
+/// The random stream of the episode with this number, in any evaluation with this seed. It is apart
+/// from those of training.
+inline Random episode_stream(std::uint64_t seed, long number) {
+  return Random(seed).fork(~std::uint64_t{0}).fork(number);
+}
 
 struct EpisodeOptions {
   long episodes = 1;

@@ -65,14 +65,16 @@ std::optional<Estimate> Sums::estimate() const {
   return Estimate{mean, mean - half, mean + half};
 }
 
-void Score::add(Outcome outcome, int episode_steps, int episode_visits) {
-  ++outcomes[static_cast<int>(outcome)];
-  if (outcome == Outcome::satisfied || outcome == Outcome::holding) steps.add(episode_steps);
-  if (outcome != Outcome::violated) visits.add(episode_visits);
+void Score::add(const EpisodeSummary& episode) {
+  ++outcomes[static_cast<int>(episode.outcome)];
+  if (episode.status) ++statuses[static_cast<int>(*episode.status)];
+  if (is_success(episode.outcome)) steps.add(episode.steps_to_success());
+  if (episode.outcome != Outcome::violated) visits.add(episode.visits);
 }
 
 Score& Score::operator+=(const Score& other) {
   std::ranges::transform(outcomes, other.outcomes, outcomes.begin(), std::plus());
+  std::ranges::transform(statuses, other.statuses, statuses.begin(), std::plus());
   steps += other.steps;
   visits += other.visits;
   return *this;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "genz/agent/agent.hpp"
 #include "genz/logic/outcome.hpp"
 
 namespace genz {
@@ -50,17 +51,34 @@ struct Sums {
   [[nodiscard]] std::optional<Estimate> estimate() const;
 };
 
+/// How one episode ended.
+struct EpisodeSummary {
+  /// What the `steps` figure averages, where it succeeded.
+  [[nodiscard]] int steps_to_success() const {
+    return outcome == Outcome::holding ? held_since : steps;
+  }
+
+  Outcome outcome = Outcome::pending;
+  std::optional<Status> status;  ///< why it is pending
+  bool escaped = false;          ///< the world, and not the formula, made it a violation
+  int steps = 0;
+  int held_since = 0;  ///< for a `holding` episode, the step from which it has held
+  int visits = 0;
+};
+
 /// The results of many episodes of one task.
 struct Score {
   std::array<long, 4> outcomes{};  ///< how many ended in each Outcome
+  std::array<long, 4> statuses{};  ///< how many of the pending ones had each Status
   Sums steps;                      ///< of the successful episodes
   Sums visits;                     ///< of the episodes without a violation
 
-  void add(Outcome outcome, int episode_steps, int episode_visits);
+  void add(const EpisodeSummary& episode);
   Score& operator+=(const Score& other);
 
   [[nodiscard]] long episodes() const;
   [[nodiscard]] long count(Outcome outcome) const { return outcomes[static_cast<int>(outcome)]; }
+  [[nodiscard]] long count(Status status) const { return statuses[static_cast<int>(status)]; }
 
   /// A share of the episodes, with Wilson's interval.
   [[nodiscard]] Estimate share(long part) const;

@@ -7,7 +7,6 @@
 #include "genz/core/text.hpp"
 #include "genz/logic/sampler.hpp"
 #include "genz/logic/words.hpp"
-#include "genz/methods/registry.hpp"
 
 namespace genz {
 namespace {
@@ -24,10 +23,11 @@ std::string_view without_comment(std::string_view line) {
 
 class SuiteReader {
  public:
-  explicit SuiteReader(const World& world) : world_(world) {}
+  explicit SuiteReader(const std::vector<std::string>& methods) : methods_(methods) {}
 
   void read_line(std::string_view whole) {
     line_ = whole;
+    ++line_number;
     const std::string_view line = trim(without_comment(whole));
     if (is_blank(line)) return;
     // A key or a name ends at the first mark that no formula could have there.
@@ -45,6 +45,7 @@ class SuiteReader {
   }
 
   std::vector<Group> groups{1};
+  int line_number = 0;
 
  private:
   [[noreturn]] void fail(std::string_view part, std::string_view message) const {
@@ -68,10 +69,9 @@ class SuiteReader {
       horizon_ = number(value, 1, horizon_limit);
     } else if (lower_case(key).starts_with("published")) {
       const std::string_view named = trim(key.substr(std::string_view("published").size()));
-      const std::string method = named.empty() ? default_method : lower_case(named);
-      if (!contains(method_names(), method))
-        fail(named,
-             std::format("unknown method '{}'; {}", named, suggestion(method, method_names())));
+      const std::string method = named.empty() ? methods_[0] : lower_case(named);
+      if (!contains(methods_, method))
+        fail(named, std::format("unknown method '{}'; {}", named, suggestion(method, methods_)));
       for (const auto part : std::views::split(value, ','))
         publish(trim({part.begin(), part.end()}), groups.back().published[method]);
     } else {
@@ -92,12 +92,10 @@ class SuiteReader {
 
   void add(std::string_view name, std::string_view formula) {
     ++tasks_;
-    groups.back().tasks.push_back({std::string(name),
-                                   std::make_shared<Mission>(std::string(formula), world_.alphabet),
-                                   horizon_});
+    groups.back().tasks.push_back({std::string(name), std::string(formula), horizon_, line_number});
   }
 
-  const World& world_;
+  const std::vector<std::string>& methods_;
   std::string_view line_;
   int horizon_ = 0;
   int tasks_ = 0;
@@ -125,23 +123,29 @@ Source sampled_suite(const World& world, const Sampling& sampling) {
   return suite;
 }
 
-std::vector<Group> load_suite(const std::string& name, const World& world) {
-  return parse_suite(find_suite(name, world), world);
-}
-
-std::vector<Group> parse_suite(const Source& source, const World& world) {
-  SuiteReader reader(world);
-  for (int number = 1; const std::string_view line : split_lines(source.text)) {
-    try {
-      reader.read_line(line);
-    } catch (const InputError& error) {
-      throw InputError("{}:{}: {}", source.name, number, error.what());
-    }
-    ++number;
+std::vector<Group> read_suite(const Source& source, const std::vector<std::string>& methods) {
+  SuiteReader reader(methods);
+  try {
+    for (const std::string_view line : split_lines(source.text)) reader.read_line(line);
+  } catch (const InputError& error) {
+    throw InputError("{}:{}: {}", source.name, reader.line_number, error.what());
   }
   std::erase_if(reader.groups, [](const Group& group) { return group.tasks.empty(); });
   if (reader.groups.empty()) throw InputError("{} has no formula", source.name);
   return reader.groups;
+}
+
+std::vector<Group> compile_suite(const Source& source, const Alphabet& alphabet,
+                                 const std::vector<std::string>& methods) {
+  std::vector<Group> groups = read_suite(source, methods);
+  for (Task& task : groups | std::views::transform(&Group::tasks) | std::views::join) {
+    try {
+      task.mission = std::make_shared<Mission>(task.formula, alphabet);
+    } catch (const InputError& error) {
+      throw InputError("{}:{}: {}", source.name, task.line, error.what());
+    }
+  }
+  return groups;
 }
 
 }  // namespace genz

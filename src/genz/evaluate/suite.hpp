@@ -4,16 +4,19 @@
 #include <string>
 #include <vector>
 
+#include "genz/core/source.hpp"
+#include "genz/env/world.hpp"
 #include "genz/evaluate/statistics.hpp"
 #include "genz/logic/mission.hpp"
-#include "genz/world/world.hpp"
 
 namespace genz {
 
 struct Task {
   std::string name;
-  std::shared_ptr<const Mission> mission;
-  int horizon = 0;  ///< 0 for the world's
+  std::string formula;
+  int horizon = 0;                         ///< 0 for the world's
+  int line = 0;                            ///< of its suite
+  std::shared_ptr<const Mission> mission;  ///< once it has been compiled
 };
 
 /// Tasks whose figures are averaged.
@@ -27,13 +30,15 @@ struct Group {
   }
 };
 
-/// Reads a built-in suite or a file, and compiles every formula, so that a mistake on the last
-/// line shows before the first has run. A built-in suite has a part for each kind of world.
-std::vector<Group> load_suite(const std::string& name, const World& world);
-
-/// Its two halves.
+/// A built-in suite, which has a part for each kind of world, or else a file.
 Source find_suite(const std::string& name, const World& world);
-std::vector<Group> parse_suite(const Source& source, const World& world);
+
+/// Reads a suite's tasks. Figures may be published for `methods`, and by default for the first.
+std::vector<Group> read_suite(const Source& source, const std::vector<std::string>& methods);
+
+/// Also compiles every formula, so that a mistake on the last line shows before the first has run.
+std::vector<Group> compile_suite(const Source& source, const Alphabet& alphabet,
+                                 const std::vector<std::string>& methods);
 
 /// What sampled_suite() draws.
 struct Sampling {

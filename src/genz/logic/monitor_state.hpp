@@ -52,6 +52,8 @@ class MonitorState {
   /// The step from which the formula has held without a break; past steps() if it does not hold.
   [[nodiscard]] long held_since() const { return held_since_; }
 
+  [[nodiscard]] bool has_ever_held() const { return last_met_ >= 0; }
+
   /// Whether the formula has held throughout the closing stretch, which is the last tenth of the
   /// trace, and any `GF` goals were met within it.
   [[nodiscard]] bool has_settled() const {

@@ -40,4 +40,14 @@ Subgoals SubgoalTracker::subgoals() const {
   return pointless ? Subgoals() : offered;
 }
 
+void SubgoalTracker::archive(Archive& archive, const MonitorState& monitor) {
+  bool started = distances_ != nullptr;
+  bool patrolling = degeneralised_ != nullptr;
+  archive(started, patrolling, state_, holding_, unsettling_);
+  degeneralised_ = patrolling ? monitor.degeneralised() : nullptr;
+  distances_ = patrolling ? &degeneralised_->distances()
+               : started  ? &monitor.mission().settling()
+                          : nullptr;
+}
+
 }  // namespace genz

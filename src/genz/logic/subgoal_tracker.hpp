@@ -13,7 +13,7 @@ class SubgoalTracker {
   /// Moves to where the monitor now is, and says whether that calls for a new subgoal.
   bool follow(const MonitorState& monitor);
 
-  /// Equal for guides of one mission that offer the same subgoals, now and later.
+  /// Equal for trackers of one mission that offer the same subgoals, now and later.
   [[nodiscard]] std::tuple<bool, int, bool> position() const {
     return {degeneralised_ != nullptr, state_, holding_};
   }
@@ -27,6 +27,9 @@ class SubgoalTracker {
   /// While holding, these are the ways back for an agent that cannot stay where it is.
   [[nodiscard]] Subgoals subgoals() const;
   [[nodiscard]] Subgoals detours() const { return distances_->detours(state_); }
+
+  /// `monitor` has been restored already.
+  void archive(Archive& archive, const MonitorState& monitor);
 
  private:
   std::shared_ptr<const DegeneralisedAutomaton> degeneralised_;

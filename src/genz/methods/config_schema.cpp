@@ -2,7 +2,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
-#include "genz/world/world.hpp"
+#include "genz/env/world.hpp"
 
 namespace genz {
 namespace {

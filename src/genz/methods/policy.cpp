@@ -1,6 +1,7 @@
 #include "genz/methods/policy.hpp"
 
 #include "genz/core/json.hpp"
+#include "genz/core/source.hpp"
 #include "genz/core/text.hpp"
 #include "genz/core/version.hpp"
 #include "genz/methods/registry.hpp"
@@ -120,12 +121,18 @@ std::string Policy::misfit(const World& world) const {
   return differences.empty() ? "" : "it was trained with " + join(differences, "; ");
 }
 
-AgentFactory Policy::agents(Planning planning) const {
+AgentFactory Policy::agents(const World& world, Planning planning) const {
+  if (const std::string reason = incompatibility(world); !reason.empty())
+    throw InputError("the policy cannot run in {}: {}", world.name, reason);
+  if (planning.planner.empty()) planning.planner = default_planner(world);
   return [self = shared_from_this(), planning](const Assignment& assignment) {
-    if (const std::string reason = self->incompatibility(assignment.world); !reason.empty())
-      throw InputError("the policy cannot run in {}: {}", assignment.world.name, reason);
     return self->agent(assignment, planning);
   };
+}
+
+graph::Recording Policy::trace(const World& /*world*/) const {
+  throw InputError("only a GenZ-LTL policy can be exported, and this one is {}'s",
+                   find_method(method).title);
 }
 
 }  // namespace genz

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
-#include "genz/methods/agent.hpp"
+#include "genz/core/recording.hpp"
+#include "genz/env/world.hpp"
 #include "genz/nn/tensor_file.hpp"
+#include "genz/plan/planners.hpp"
 
 namespace genz {
 
@@ -35,7 +37,16 @@ class Policy : public std::enable_shared_from_this<Policy> {
   [[nodiscard]] std::string misfit(const World& world) const;
 
   /// The policy must be owned by a shared pointer, which the factory shares.
-  [[nodiscard]] AgentFactory agents(Planning planning = {}) const;
+  [[nodiscard]] AgentFactory agents(const World& world, Planning planning = {}) const;
+
+  /// The best planner that it can run with; empty for a method that has no choice of one.
+  [[nodiscard]] virtual std::string default_planner(const World& /*world*/) const { return ""; }
+
+  /// The whole policy, from a measurement to an action. Throws InputError if it cannot be exported.
+  [[nodiscard]] virtual graph::Recording trace(const World& world) const;
+
+  /// The most steps for which an action is kept.
+  [[nodiscard]] virtual int action_repeat() const = 0;
 
   std::string method;
   std::string world_name;
@@ -57,7 +68,7 @@ class Policy : public std::enable_shared_from_this<Policy> {
   [[nodiscard]] virtual std::string mismatch(const World& world) const = 0;
 
   [[nodiscard]] virtual std::unique_ptr<Agent> agent(const Assignment& assignment,
-                                                     Planning planning) const = 0;
+                                                     const Planning& planning) const = 0;
 };
 
 }  // namespace genz

@@ -1,27 +1,24 @@
 #include "genz/plan/automata.hpp"
 
-#include "genz/plan/roadmap.hpp"
-
 namespace genz {
 namespace {
 
 constexpr std::size_t orders_kept = 1000;
 
-Automaton dwelling(Automaton automaton, bool open_ground) {
-  for (int steps = 1; open_ground && steps < dwell_steps; steps *= 2)
-    automaton = automaton.doubled();
+}  // namespace
+
+Automaton PlanningAutomata::stretched(Automaton automaton) const {
+  for (int steps = 1; steps < label_steps_; steps *= 2) automaton = automaton.doubled();
   return automaton;
 }
 
-}  // namespace
-
-const Automaton& Automata::settling(bool open_ground) {
-  if (!open_ground) return mission_.settling().automaton();
-  if (!settling_) settling_ = dwelling(mission_.settling().automaton(), open_ground);
+const Automaton& PlanningAutomata::settling() {
+  if (label_steps_ == 1) return mission_.settling().automaton();
+  if (!settling_) settling_ = stretched(mission_.settling().automaton());
   return *settling_;
 }
 
-const Automaton& Automata::surviving(bool open_ground) {
+const Automaton& PlanningAutomata::surviving() {
   if (surviving_) return *surviving_;
   Automaton alive(mission_.settling().automaton().labels(), 0);
   for (int state = 0; state < mission_.monitor().states(); ++state) {
@@ -31,17 +28,16 @@ const Automaton& Automata::surviving(bool open_ground) {
       alive.end_cell();
     }
   }
-  return surviving_.emplace(dwelling(alive, open_ground));
+  return surviving_.emplace(stretched(alive));
 }
 
-std::shared_ptr<const Automaton> Automata::patrolling(
-    const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised, bool open_ground) {
-  if (!open_ground) return {degeneralised, &degeneralised->distances().automaton()};
+std::shared_ptr<const Automaton> PlanningAutomata::patrolling(
+    const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised) {
+  const Automaton& automaton = degeneralised->distances().automaton();
+  if (label_steps_ == 1) return {degeneralised, &automaton};
   if (patrolling_.size() > orders_kept) patrolling_.clear();
   auto& kept = patrolling_[degeneralised->order()];
-  if (!kept)
-    kept =
-        std::make_shared<Automaton>(dwelling(degeneralised->distances().automaton(), open_ground));
+  if (!kept) kept = std::make_shared<Automaton>(stretched(automaton));
   return kept;
 }
 

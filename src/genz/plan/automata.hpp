@@ -7,19 +7,27 @@
 
 namespace genz {
 
-/// The automata that strategies search, made on first use. One thread's strategies share it.
-class Automata {
+/// The automata that product planners search, made on first use. Each edge stands for one label
+/// that lasts `label_steps`, a power of two. One thread's planners share it.
+class PlanningAutomata {
  public:
-  explicit Automata(const Mission& mission) : mission_(mission) {}
+  PlanningAutomata(const Mission& mission, int label_steps)
+      : mission_(mission), label_steps_(label_steps) {}
 
-  /// On open ground, each edge stands for a label that lasts `dwell_steps`.
-  const Automaton& settling(bool open_ground);
-  const Automaton& surviving(bool open_ground);
+  /// The monitor, with marks on the labels that hold the formula.
+  const Automaton& settling();
+
+  /// The monitor, with every edge that is not a violation.
+  const Automaton& surviving();
+
   std::shared_ptr<const Automaton> patrolling(
-      const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised, bool open_ground);
+      const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised);
 
  private:
+  [[nodiscard]] Automaton stretched(Automaton automaton) const;
+
   const Mission& mission_;
+  int label_steps_;
   std::optional<Automaton> settling_;
   std::optional<Automaton> surviving_;
   std::map<std::vector<int>, std::shared_ptr<const Automaton>> patrolling_;

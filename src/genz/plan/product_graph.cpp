@@ -13,20 +13,20 @@ constexpr std::size_t arc_limit = 20'000'000;
 [[noreturn]] void refuse(const Roadmap& roadmap, const Automaton& automaton) {
   throw InputError(
       "{} places × {} automaton states are past the limit of planning ahead; use --planner greedy",
-      roadmap.stops(), automaton.states());
+      roadmap.size(), automaton.states());
 }
 
 }  // namespace
 
-void ProductGraph::build(const Roadmap& roadmap, const Automaton& automaton, int stop,
+void ProductGraph::build(const Roadmap& roadmap, const Automaton& automaton, int vertex,
                          std::span<const int> states) {
-  const std::size_t stops = roadmap.stops();
-  if (stops * automaton.states() > pair_limit) refuse(roadmap, automaton);
+  const std::size_t vertices = roadmap.size();
+  if (vertices * automaton.states() > pair_limit) refuse(roadmap, automaton);
   thread_local std::vector<int> index_of;
-  index_of.assign(stops * automaton.states(), -1);
+  index_of.assign(vertices * automaton.states(), -1);
   nodes_.clear();
   const auto number = [&](Node node) {
-    int& index = index_of[node.state * stops + node.stop];
+    int& index = index_of[node.state * vertices + node.vertex];
     if (index < 0) {
       index = size();
       nodes_.push_back(node);
@@ -34,17 +34,17 @@ void ProductGraph::build(const Roadmap& roadmap, const Automaton& automaton, int
     return index;
   };
 
-  for (const int state : states) number({stop, state});
+  for (const int state : states) number({vertex, state});
   out_.clear();
   out_starts_.assign(1, 0);
   for (int index = 0; index < size(); ++index) {
     const Node from = nodes_[index];
-    for (const Roadmap::Leg& leg : roadmap.legs(from.stop)) {
-      int steps = leg.steps;
-      for (const auto [label, detour] : roadmap.obstacles(leg))
+    for (const Roadmap::Edge& way : roadmap.edges(from.vertex)) {
+      int steps = way.steps;
+      for (const auto [label, detour] : roadmap.obstacles(way))
         steps += automaton.next(from.state, label).empty() ? detour : 0;
-      for (const Edge& edge : automaton.next(from.state, roadmap.label(leg.stop))) {
-        out_.push_back({number({leg.stop, edge.target}), steps, edge.marks != 0});
+      for (const Edge& edge : automaton.next(from.state, roadmap.label(way.vertex))) {
+        out_.push_back({number({way.vertex, edge.target}), steps, edge.marks != 0});
       }
     }
     out_starts_.push_back(static_cast<int>(out_.size()));
@@ -62,7 +62,7 @@ void ProductGraph::reverse() {
   for (int index = 0; index < size(); ++index) {
     for (const Arc& arc : out(index)) {
       in_[--in_starts_[arc.node]] = {index, arc.steps, arc.marked};
-      if (arc.marked) marked_.emplace_back(index, arc);
+      if (arc.marked) marked_.push_back({index, arc});
     }
   }
 }

@@ -10,14 +10,14 @@
 
 namespace genz {
 
-/// The part of atlas × automaton that can be reached from where the agent is.
+/// The part of roadmap × automaton that can be reached from where the agent is.
 class ProductGraph {
  public:
   static constexpr int never = std::numeric_limits<int>::max() / 4;
 
   struct Node {
-    int stop;
-    int state;  ///< after reading the stop's label
+    int vertex;
+    int state;  ///< after reading the vertex's label
   };
 
   struct Arc {
@@ -26,8 +26,13 @@ class ProductGraph {
     bool marked : 1;
   };
 
-  /// Node i is (stop, states[i]). Throws InputError if the graph is past its limit.
-  void build(const Roadmap& roadmap, const Automaton& automaton, int stop,
+  struct MarkedArc {
+    int from;
+    Arc arc;
+  };
+
+  /// Node i is (vertex, states[i]). Throws InputError if the graph is past its limit.
+  void build(const Roadmap& roadmap, const Automaton& automaton, int vertex,
              std::span<const int> states);
 
   [[nodiscard]] int size() const { return static_cast<int>(nodes_.size()); }
@@ -37,8 +42,7 @@ class ProductGraph {
     return {out_.data() + out_starts_[node], out_.data() + out_starts_[node + 1]};
   }
 
-  /// Each marked arc, with the node that it leaves.
-  [[nodiscard]] const std::vector<std::pair<int, Arc>>& marked() const { return marked_; }
+  [[nodiscard]] const std::vector<MarkedArc>& marked() const { return marked_; }
 
   /// Lowers each node's cost to the least that any path from it comes to: the path's steps plus
   /// the cost at its end. Marked arcs are left out unless `through_marks`.
@@ -53,6 +57,8 @@ class ProductGraph {
   /// Costs for spread(): 0 where a path of such arcs can go on forever, and else `never`.
   [[nodiscard]] std::vector<int> endless(const ArcFilter& allows = {}) const;
 
+  void archive(Archive& archive) { archive(nodes_, out_starts_, out_, in_starts_, in_, marked_); }
+
  private:
   [[nodiscard]] std::span<const Arc> in(int node) const {
     return {in_.data() + in_starts_[node], in_.data() + in_starts_[node + 1]};
@@ -65,7 +71,7 @@ class ProductGraph {
   std::vector<Arc> out_;
   std::vector<int> in_starts_;
   std::vector<Arc> in_;
-  std::vector<std::pair<int, Arc>> marked_;
+  std::vector<MarkedArc> marked_;
 };
 
 }  // namespace genz

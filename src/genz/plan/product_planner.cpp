@@ -1,7 +1,6 @@
 #include "genz/plan/product_planner.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "genz/core/error.hpp"
@@ -26,34 +25,67 @@ constexpr int progress_worth = 1000;
 
 }  // namespace
 
-void ProductPlanner::plan(const Chart& chart, int place, MonitorState& monitor,
-                          std::span<const int> surcharges) {
-  roadmap_.draw(chart, settings_.background, surcharges);
-  open_ground_ = chart.open_ground;
-  first_stop_ = roadmap_.stop_at(place);
-  steps_left_ = static_cast<int>(std::max(settings_.horizon - monitor.steps(), 0L));
+std::vector<int> ProductPlanner::begin(int place, const MonitorState& monitor) {
+  start_at(place, monitor);
+  if (settle(monitor)) return {};
+  const Mission& mission = monitor.mission();
+  std::vector<int> order = settings_.written_order ? std::vector<int>() : choose_order(monitor);
+  const MonitorState counting =
+      order.empty() ? monitor
+                    : MonitorState(mission, monitor.label(), mission.degeneralised(order));
+  if (!patrol(counting)) survive(counting);
+  return order;
+}
+
+void ProductPlanner::plan(int place, const MonitorState& monitor) {
+  start_at(place, monitor);
   if (!settle(monitor) && !patrol(monitor)) survive(monitor);
 }
 
-void ProductPlanner::search(const Automaton& automaton, const AcceptanceDistances* distances,
-                            std::span<const int> states) {
-  automaton_ = &automaton;
-  distances_ = distances;
-  starts_ = static_cast<int>(states.size());
-  graph_.build(roadmap_, automaton, first_stop_, states);
+void ProductPlanner::start_at(int place, const MonitorState& monitor) {
+  first_vertex_ = roadmap_.vertex_at(place);
+  steps_left_ = std::max(settings_.horizon - monitor.steps(), 0L);
 }
 
-/// The monitor's state as the search should take it: on open ground, after a stay where it is.
-int ProductPlanner::settled(const Automaton& automaton, const MonitorState& monitor) const {
-  const std::span<const Edge> stay = automaton.next(monitor.state(), monitor.label());
-  return open_ground_ && !stay.empty() ? stay[0].target : monitor.state();
+void ProductPlanner::use(Factor factor, const MonitorState& monitor) {
+  factor_ = factor;
+  distances_ = nullptr;
+  if (factor == Factor::settling) {
+    automaton_ = &automata_->settling();
+    distances_ = &monitor.mission().settling();
+  } else if (factor == Factor::patrolling) {
+    degeneralised_ = monitor.degeneralised();
+    patrolling_ = automata_->patrolling(degeneralised_);
+    automaton_ = patrolling_.get();
+    distances_ = &degeneralised_->distances();
+  } else if (factor == Factor::surviving) {
+    automaton_ = &automata_->surviving();
+  }
+}
+
+/// Builds the product graph from each state in which the trace may be.
+void ProductPlanner::search(Factor factor, const MonitorState& monitor) {
+  use(factor, monitor);
+  std::vector<int> states;
+  if (factor == Factor::patrolling) {
+    std::ranges::copy(monitor.degeneralised_states(), std::back_inserter(states));
+  } else {
+    states.push_back(settled(monitor));
+  }
+  starts_ = static_cast<int>(states.size());
+  graph_.build(roadmap_, *automaton_, first_vertex_, states);
+}
+
+/// The monitor's state as the search should take it: where labels last, after a stay where it is.
+int ProductPlanner::settled(const MonitorState& monitor) const {
+  const std::span<const Edge> stay = automaton_->next(monitor.state(), monitor.label());
+  return roadmap_.label_steps() > 1 && !stay.empty() ? stay[0].target : monitor.state();
 }
 
 bool ProductPlanner::settle(const MonitorState& monitor) {
   const Mission& mission = monitor.mission();
   if (!mission.can_hold(monitor.state())) return false;
-  const Automaton& automaton = automata_.settling(open_ground_);
-  search(automaton, &mission.settling(), std::array{settled(automaton, monitor)});
+  search(Factor::settling, monitor);
 
   std::vector<int> finished(graph_.size(), never);
   for (int node = 0; node < graph_.size(); ++node) {
@@ -63,8 +95,8 @@ bool ProductPlanner::settle(const MonitorState& monitor) {
 
   const Monitor& table = mission.monitor();
   const auto keeps_holding = [&](ProductGraph::Node from, ProductGraph::Node to) {
-    return table.holding(from.state)[roadmap_.label(from.stop)] &&
-           !table.restarting(from.state)[roadmap_.label(to.stop)];
+    return table.holding(from.state)[roadmap_.label(from.vertex)] &&
+           !table.restarting(from.state)[roadmap_.label(to.vertex)];
   };
   return head_for(Aim::hold, graph_.endless(keeps_holding)) || explore();
 }
@@ -89,29 +121,21 @@ void ProductPlanner::pick_start() {
 bool ProductPlanner::explore() {
   std::vector<int> costs(graph_.size(), never);
   for (int node = 0; node < graph_.size(); ++node) {
-    const auto [stop, state] = graph_.node(node);
-    if (roadmap_.borders_unseen(stop))
+    const auto [vertex, state] = graph_.node(node);
+    if (roadmap_.is_frontier(vertex))
       costs[node] = progress_worth * std::min(distance(state), state_limit);
   }
   return head_for(Aim::explore, costs);
 }
 
-bool ProductPlanner::patrol(MonitorState& monitor) {
-  if (monitor.steps() == 0 && !settings_.written_order) monitor = choose_order(monitor);
-  search_patrol(monitor);
+bool ProductPlanner::patrol(const MonitorState& monitor) {
+  search(Factor::patrolling, monitor);
   count_rounds(settings_.exact ? never : rounds_ahead);
   return cost(current_) < never || explore();
 }
 
-void ProductPlanner::search_patrol(const MonitorState& monitor) {
-  degeneralised_ = monitor.degeneralised();
-  patrolling_ = automata_.patrolling(degeneralised_, open_ground_);
-  const auto states = monitor.degeneralised_states();
-  search(*patrolling_, &degeneralised_->distances(), std::vector(states.begin(), states.end()));
-}
-
 /// Finds the fewest steps to each further number of rounds, after which the agent must still be
-/// able to go on. An exact strategy stops at the most rounds that fit the horizon.
+/// able to go on. An exact search stops at the most rounds that fit the horizon.
 void ProductPlanner::count_rounds(int most_rounds) {
   aim_ = Aim::patrol;
   costs_.assign(1, graph_.endless());
@@ -132,19 +156,20 @@ void ProductPlanner::count_rounds(int most_rounds) {
 }
 
 /// Tries every cyclic order of a few goals. More are added one by one, each where it costs least.
-MonitorState ProductPlanner::choose_order(const MonitorState& monitor) {
+std::vector<int> ProductPlanner::choose_order(const MonitorState& monitor) {
   const Mission& mission = monitor.mission();
   const int goals = static_cast<int>(mission.goals().size());
   if (settings_.exact && goals > exact_every_order_limit) {
     throw InputError("the optimal planner orders at most {} goals; pass --written-order",
                      exact_every_order_limit);
   }
-  if (goals < 3 || goals > reorder_limit) return monitor;
+  if (goals < 3 || goals > reorder_limit) return {};
 
   std::vector<int> best;
   std::pair<int, int> least;
   const auto consider = [&](const std::vector<int>& order) {
-    search_patrol(MonitorState(mission, monitor.label(), mission.degeneralised(order)));
+    search(Factor::patrolling,
+           MonitorState(mission, monitor.label(), mission.degeneralised(order)));
     count_rounds(settings_.exact ? never : rounds_compared);
     // The way to the first round is walked only once, so an estimate leaves it out.
     const int first = settings_.exact || cost(current_) >= never ? 0 : costs_[1][current_];
@@ -163,12 +188,11 @@ MonitorState ProductPlanner::choose_order(const MonitorState& monitor) {
       std::swap(order[position], order[position - 1]);
     }
   }
-  return {mission, monitor.label(), mission.degeneralised(best)};
+  return best;
 }
 
 void ProductPlanner::survive(const MonitorState& monitor) {
-  const Automaton& automaton = automata_.surviving(open_ground_);
-  search(automaton, nullptr, std::array{settled(automaton, monitor)});
+  search(Factor::surviving, monitor);
   aim_ = Aim::survive;
   costs_.assign(1, graph_.lifetimes());
   for (int& entry : costs_[0]) entry = entry == never ? 0 : graph_.size() - entry;
@@ -209,9 +233,9 @@ bool ProductPlanner::is_milestone(int node, const ProductGraph::Arc& arc) const 
 std::optional<Label> ProductPlanner::goal() const {
   if (aim_ == Aim::survive || aim_ == Aim::explore) return std::nullopt;
   int node = current_;
-  for (int arcs = 0; arcs < roadmap_.stops() && !is_end(node); ++arcs) {
+  for (int arcs = 0; arcs < roadmap_.size() && !is_end(node); ++arcs) {
     const ProductGraph::Arc& arc = *best(node);
-    const Label label = roadmap_.label(graph_.node(arc.node).stop);
+    const Label label = roadmap_.label(graph_.node(arc.node).vertex);
     if (is_end(arc.node) || (is_milestone(node, arc) && label != settings_.background))
       return label;
     node = arc.node;
@@ -220,11 +244,11 @@ std::optional<Label> ProductPlanner::goal() const {
 }
 
 std::optional<int> ProductPlanner::advance(int place) {
-  const int stop = roadmap_.stop_at(place, graph_.node(current_).stop);
+  const int vertex = roadmap_.vertex_at(place, graph_.node(current_).vertex);
   const ProductGraph::Arc* taken = nullptr;
   int least = never;
   for (const ProductGraph::Arc& arc : graph_.out(current_)) {
-    if (graph_.node(arc.node).stop != stop || cost(arc) >= least) continue;
+    if (graph_.node(arc.node).vertex != vertex || cost(arc) >= least) continue;
     taken = &arc;
     least = cost(arc);
   }
@@ -237,7 +261,12 @@ std::optional<int> ProductPlanner::advance(int place) {
 }
 
 bool ProductPlanner::agrees_with(const MonitorState& monitor) const {
-  return aim_ == Aim::patrol || graph_.node(current_).state == settled(*automaton_, monitor);
+  return aim_ == Aim::patrol || graph_.node(current_).state == settled(monitor);
+}
+
+void ProductPlanner::archive(Archive& archive, const MonitorState& monitor) {
+  archive(graph_, factor_, aim_, costs_, round_, current_, steps_left_);
+  use(factor_, monitor);
 }
 
 }  // namespace genz

@@ -8,15 +8,15 @@
 
 namespace genz {
 
-/// The best that an agent can do for a mission on its chart, from every (stop, state) that it can
-/// come to. So straying from the best path needs no new search.
+/// The best that an agent can do for a mission on its roadmap, from every (vertex, state) that it
+/// can come to. So straying from the best path needs no new search.
 class ProductPlanner {
  public:
   /// In order of preference.
   enum class Aim : std::uint8_t {
     finish,   ///< be `satisfied` soonest
     hold,     ///< soonest be where `holding` can go on forever
-    explore,  ///< see more, since the chart shows no way yet
+    explore,  ///< see more, since the roadmap shows no way yet
     patrol,   ///< pass the most rounds
     survive,  ///< put off a violation, since nothing better is left
   };
@@ -28,12 +28,17 @@ class ProductPlanner {
     std::optional<Label> background;
   };
 
-  ProductPlanner(Automata& automata, const Settings& settings)
-      : automata_(automata), settings_(settings) {}
+  /// The roadmap must outlive it. When that has changed, plan() must come next.
+  ProductPlanner(const Roadmap& roadmap, std::shared_ptr<PlanningAutomata> automata,
+                 const Settings& settings)
+      : roadmap_(roadmap), automata_(std::move(automata)), settings_(settings) {}
 
-  /// Searches anew. At position 0 it may replace `monitor` to take the goals in a better order.
-  void plan(const Chart& chart, int place, MonitorState& monitor,
-            std::span<const int> surcharges = {});
+  /// Plans from position 0, and gives the order in which it takes the `GF` goals, unless that is
+  /// the monitor's own. Later monitors must count visits in that order.
+  std::vector<int> begin(int place, const MonitorState& monitor);
+
+  /// Searches anew.
+  void plan(int place, const MonitorState& monitor);
 
   /// Moves on to `place` by the best arc that leads there, and gives that arc's cost. Gives
   /// nothing if it is time to plan again.
@@ -43,10 +48,9 @@ class ProductPlanner {
   [[nodiscard]] bool agrees_with(const MonitorState& monitor) const;
 
   [[nodiscard]] Aim aim() const { return aim_; }
-  [[nodiscard]] const Roadmap& roadmap() const { return roadmap_; }
   [[nodiscard]] const ProductGraph& graph() const { return graph_; }
   [[nodiscard]] const Automaton& automaton() const { return *automaton_; }
-  [[nodiscard]] std::optional<Label> background() const { return settings_.background; }
+  [[nodiscard]] const ProductGraph::Node& node(int index) const { return graph_.node(index); }
   [[nodiscard]] int current() const { return current_; }
 
   /// The labels still needed from a state of the automaton to a mark.
@@ -72,28 +76,33 @@ class ProductPlanner {
   /// The label of the next milestone that is in a region, or of the end.
   [[nodiscard]] std::optional<Label> goal() const;
 
+  void archive(Archive& archive, const MonitorState& monitor);
+
  private:
-  void search(const Automaton& automaton, const AcceptanceDistances* distances,
-              std::span<const int> states);
+  /// Which automaton the roadmap is multiplied by.
+  enum class Factor : std::uint8_t { none, settling, patrolling, surviving };
+
+  void use(Factor factor, const MonitorState& monitor);
+  void search(Factor factor, const MonitorState& monitor);
+  void start_at(int place, const MonitorState& monitor);
   bool settle(const MonitorState& monitor);
   bool explore();
-  bool patrol(MonitorState& monitor);
+  bool patrol(const MonitorState& monitor);
   void survive(const MonitorState& monitor);
 
   bool head_for(Aim aim, std::vector<int> costs);
-  void search_patrol(const MonitorState& monitor);
   void count_rounds(int most_rounds);
-  MonitorState choose_order(const MonitorState& monitor);
+  std::vector<int> choose_order(const MonitorState& monitor);
   void pick_start();
-  [[nodiscard]] int settled(const Automaton& automaton, const MonitorState& monitor) const;
+  [[nodiscard]] int settled(const MonitorState& monitor) const;
 
-  Automata& automata_;
+  const Roadmap& roadmap_;
+  std::shared_ptr<PlanningAutomata> automata_;
   Settings settings_;
-  Roadmap roadmap_;
-  bool open_ground_ = false;
-  int first_stop_ = 0;
+  int first_vertex_ = 0;
 
   ProductGraph graph_;
+  Factor factor_ = Factor::none;
   const Automaton* automaton_ = nullptr;
   const AcceptanceDistances* distances_ = nullptr;
   std::shared_ptr<const DegeneralisedAutomaton> degeneralised_;
@@ -104,7 +113,7 @@ class ProductPlanner {
   std::vector<std::vector<int>> costs_;  ///< a patrol has those of 0, 1, 2… more rounds
   int round_ = 0;                        ///< which of them is followed
   int current_ = 0;
-  int steps_left_ = 0;  ///< only an exact patrol heeds them
+  long steps_left_ = 0;  ///< only an exact patrol heeds them
 };
 
 }  // namespace genz

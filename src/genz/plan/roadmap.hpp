@@ -1,70 +1,87 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "genz/world/chart.hpp"
+#include "genz/core/archive.hpp"
+#include "genz/percept/percepts.hpp"
 
 namespace genz {
 
-/// On open ground, a stop stands for a stay of about this many steps.
-inline constexpr int dwell_steps = 32;
-
-/// A chart as a graph of stops, each with one label, and the legs between them.
-///
-/// On a grid the stops are the cells, and a leg is a step. On open ground they are the places,
-/// then the ground just outside each, and last the ground where the agent is.
+/// A labelled transition system of what an agent has seen: a vertex for each place, and edges
+/// weighted by travel time. Vertices after the places are open ground.
 class Roadmap {
  public:
-  /// A place that lies across a leg, and what going round it costs.
+  /// A place that lies across an edge, and what going round it costs.
   struct Obstacle {
     Label label;
     int steps;
   };
 
-  struct Leg {
-    int stop;
+  struct Edge {
+    int vertex;  ///< where it leads
     int steps;
     int first_obstacle = 0;
     int end_obstacle = 0;
   };
 
-  /// `surcharges` are added to the legs into each place; there may be fewer than places.
-  void draw(const Chart& chart, std::optional<Label> background, std::span<const int> surcharges);
+  Roadmap(int places, int label_steps) : places_(places), label_steps_(label_steps) {}
 
-  [[nodiscard]] int stops() const { return static_cast<int>(labels_.size()); }
-  [[nodiscard]] Label label(int stop) const { return labels_[stop]; }
-  [[nodiscard]] bool is_place(int stop) const { return stop < places_; }
-  [[nodiscard]] bool borders_unseen(int stop) const { return borders_unseen_[stop]; }
+  /// For how many steps a vertex's label is taken to last.
+  [[nodiscard]] int label_steps() const { return label_steps_; }
 
-  /// The agent's stop, when it is at `place` and was last at the stop `previous`.
-  [[nodiscard]] int stop_at(int place, int previous = nowhere) const {
+  [[nodiscard]] int size() const { return static_cast<int>(vertices_.size()); }
+  [[nodiscard]] Label label(int vertex) const { return vertices_[vertex].label; }
+  [[nodiscard]] bool is_place(int vertex) const { return vertex < places_; }
+  [[nodiscard]] bool is_frontier(int vertex) const { return vertices_[vertex].is_frontier; }
+
+  /// The agent's vertex, when it is at `place` and was last at the vertex `previous`. The ground
+  /// just outside each place follows the places, and the ground where the agent was last seen
+  /// comes last.
+  [[nodiscard]] int vertex_at(int place, int previous = nowhere) const {
     if (place != nowhere) return place;
-    if (previous == nowhere) return stops() - 1;
+    if (previous == nowhere) return size() - 1;
     return is_place(previous) ? places_ + previous : previous;
   }
 
-  [[nodiscard]] std::span<const Leg> legs(int stop) const {
-    return {legs_.data() + starts_[stop], legs_.data() + starts_[stop + 1]};
+  [[nodiscard]] std::span<const Edge> edges(int vertex) const {
+    return {edges_.data() + vertices_[vertex].first_edge,
+            edges_.data() + vertices_[vertex].end_edge};
   }
 
-  [[nodiscard]] std::span<const Obstacle> obstacles(const Leg& leg) const {
-    return {obstacles_.data() + leg.first_obstacle, obstacles_.data() + leg.end_obstacle};
+  [[nodiscard]] std::span<const Obstacle> obstacles(const Edge& edge) const {
+    return {obstacles_.data() + edge.first_obstacle, obstacles_.data() + edge.end_obstacle};
   }
+
+  void archive(Archive& archive) { archive(vertices_, edges_, obstacles_); }
+
+ protected:
+  void clear() {
+    vertices_.clear();
+    edges_.clear();
+    obstacles_.clear();
+  }
+
+  /// Adds the vertex that the edges since the last one leave. A frontier borders what is unseen.
+  void add_vertex(Label label, bool is_frontier = false) {
+    vertices_.push_back({vertices_.empty() ? 0 : vertices_.back().end_edge,
+                         static_cast<int>(edges_.size()), label, is_frontier});
+  }
+
+  int places_;
+  std::vector<Edge> edges_;
+  std::vector<Obstacle> obstacles_;
 
  private:
-  void draw_cells(const Chart& chart);
-  void draw_ground(const Chart& chart, Label background, std::span<const int> surcharges);
-  void add_journey(const Chart& chart, const Chart::Place& from, int to, int surcharge);
-  void end_stop(Label label, bool borders_unseen = false);
+  struct Vertex {
+    int first_edge;
+    int end_edge;
+    Label label;
+    bool is_frontier;
+  };
 
-  int places_ = 0;
-  std::vector<Label> labels_;
-  std::vector<bool> borders_unseen_;
-  std::vector<int> starts_;
-  std::vector<Leg> legs_;
-  std::vector<Obstacle> obstacles_;
+  int label_steps_;
+  std::vector<Vertex> vertices_;
 };
 
 }  // namespace genz

@@ -29,15 +29,15 @@ class PanelPainter {
         episode_(panel.episode),
         alphabet_(alphabet),
         segments_(segments_of(episode_, *panel.mission, alphabet)),
-        on_grid_(std::holds_alternative<GridScene>(episode_.scene)),
-        stride_(1 + episode_.steps() / most_points),
-        seconds_(std::clamp(episode_.steps() * (on_grid_ ? 0.35 : 0.02), 1.0, 40.0)) {}
+        drawing_(episode_.drawing),
+        hops_(drawing_.is_tiled()),
+        stride_(1 + episode_.steps / most_points),
+        seconds_(std::clamp(episode_.steps * (hops_ ? 0.35 : 0.02), 1.0, 40.0)) {}
 
   /// Gives the height.
   double paint() {
     top_ = svg_.paragraph(0, 12, panel_.title, line_characters - 4, 3, R"(font-weight="bold")") - 6;
-    const double bottom =
-        top_ + std::visit([&](const auto& scene) { return paint_map(scene); }, episode_.scene);
+    const double bottom = top_ + paint_map();
     paint_path();
     paint_agent();
     return paint_legend(bottom + 20);
@@ -45,35 +45,36 @@ class PanelPainter {
 
  private:
   [[nodiscard]] Point point(int position) const {
-    const State& state = episode_.states[position];
-    if (on_grid_) return {(state[1] + 0.5) * scale_, top_ + (state[0] + 0.5) * scale_};
-    return {centre_.x + state[0] * scale_, centre_.y - state[1] * scale_};
+    const BodyState& state = episode_.states[position];
+    return {centre_.x + state[body::x] * scale_, centre_.y - state[body::y] * scale_};
   }
 
-  void paint_floor(double width, double height) {
+  /// Gives its height.
+  double paint_map() {
+    scale_ = map_side / std::max(drawing_.width, drawing_.height);
+    const double height = drawing_.height * scale_;
+    centre_ = {drawing_.width * scale_ / 2, top_ + height / 2};
     svg_.add(R"(<rect y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="#f6f7f9" stroke="#b9bec8"/>)"
              "\n",
-             top_, width, height);
+             top_, 2 * centre_.x, height);
+    paint_tiles();
+    paint_discs();
+    return height;
   }
 
-  double paint_map(const GridScene& scene) {
-    const auto rows = static_cast<double>(scene.rows.size());
-    const auto columns = static_cast<double>(scene.rows[0].size());
-    scale_ = map_side / std::max(rows, columns);
-    paint_floor(columns * scale_, rows * scale_);
-    for (double y = top_; const std::string& row : scene.rows) {
+  void paint_tiles() {
+    for (double y = top_; const std::string& row : drawing_.tiles) {
       for (double x = 0; const char symbol : row) {
-        paint_cell(scene, symbol, {x, y});
+        paint_tile(symbol, {x, y});
         x += scale_;
       }
       y += scale_;
     }
-    return rows * scale_;
   }
 
-  void paint_cell(const GridScene& scene, char symbol, Point corner) {
-    const auto region = scene.legend.find(symbol);
-    const bool named = region != scene.legend.end();
+  void paint_tile(char symbol, Point corner) {
+    const auto region = drawing_.legend.find(symbol);
+    const bool named = region != drawing_.legend.end();
     if (symbol == '.' && scale_ < 12) return;
     std::string fill = symbol == '#' ? R"(fill="#4a5060")" : R"(fill="none")";
     if (named)
@@ -91,48 +92,44 @@ class PanelPainter {
               std::format(R"(font-size="{:.1f}")", size));
   }
 
-  double paint_map(const ZoneScene& scene) {
-    scale_ = map_side / 2 / std::max(scene.half_width, scene.half_height);
-    centre_ = {scene.half_width * scale_, top_ + scene.half_height * scale_};
-    paint_floor(2 * centre_.x, 2 * scene.half_height * scale_);
-    for (const ZoneScene::Zone& zone : scene.zones) {
-      const Point at{centre_.x + zone.x * scale_, centre_.y - zone.y * scale_};
+  void paint_discs() {
+    for (const Drawing::Disc& disc : drawing_.discs) {
+      const Point at{centre_.x + disc.x * scale_, centre_.y - disc.y * scale_};
       svg_.add(
           R"(<g><circle cx="{0:.1f}" cy="{1:.1f}" r="{2:.1f}" fill="{3}" fill-opacity="0.28" stroke="{3}"/>)",
-          at.x, at.y, zone.radius * scale_, colour_of(alphabet_, zone.name).hex());
+          at.x, at.y, disc.radius * scale_, colour_of(alphabet_, disc.name).hex());
       // Where discs overlap, each name moves to its own side.
       Point shift{0, 4};
-      for (const ZoneScene::Zone& other : scene.zones) {
-        if (&other == &zone ||
-            std::hypot(other.x - zone.x, other.y - zone.y) >= other.radius + zone.radius)
+      for (const Drawing::Disc& other : drawing_.discs) {
+        if (&other == &disc ||
+            std::hypot(other.x - disc.x, other.y - disc.y) >= other.radius + disc.radius)
           continue;
-        shift.y += std::pair(zone.y, &zone) < std::pair(other.y, &other) ? 7 : -7;
+        shift.y += std::pair(disc.y, &disc) < std::pair(other.y, &other) ? 7 : -7;
       }
-      svg_.text(at.x, at.y + shift.y, shorten(zone.name, 14),
+      svg_.text(at.x, at.y + shift.y, shorten(disc.name, 14),
                 R"(font-size="10" text-anchor="middle" fill="#4a5060")");
-      if (zone.rate != 0) paint_motion(zone);
+      if (disc.rate != 0) paint_motion(disc);
       svg_.add("</g>\n");
     }
-    return 2 * scene.half_height * scale_;
   }
 
-  void paint_motion(const ZoneScene::Zone& zone) {
+  void paint_motion(const Drawing::Disc& disc) {
     animate([&](int position) {
-      const double angle = zone.phase + static_cast<double>(zone.rate) * position;
-      return Point{zone.travel * scale_ * (std::cos(angle) - std::cos(zone.phase)),
-                   -zone.travel * scale_ * (std::sin(angle) - std::sin(zone.phase))};
+      const double angle = disc.phase + static_cast<double>(disc.rate) * position;
+      return Point{disc.travel * scale_ * (std::cos(angle) - std::cos(disc.phase)),
+                   -disc.travel * scale_ * (std::sin(angle) - std::sin(disc.phase))};
     });
   }
 
   /// Displaces the enclosing element through the episode, rests a second, and starts again.
   void animate(const auto& offset_at) {
-    if (episode_.steps() == 0) return;
+    if (episode_.steps == 0) return;
     svg_.add(
         R"(<animateTransform attributeName="transform" type="translate" calcMode="{}" values=")",
-        on_grid_ ? "discrete" : "linear");
-    const int end = static_cast<int>(std::ceil(episode_.steps() * (seconds_ + 1) / seconds_));
+        hops_ ? "discrete" : "linear");
+    const int end = static_cast<int>(std::ceil(episode_.steps * (seconds_ + 1) / seconds_));
     for (int position = 0; position <= end; position += stride_) {
-      const Point offset = offset_at(std::min(position, episode_.steps()));
+      const Point offset = offset_at(std::min(position, episode_.steps));
       svg_.add("{}{:.1f} {:.1f}", position == 0 ? "" : ";", offset.x, offset.y);
     }
     svg_.add(R"(" dur="{:.2f}s" repeatCount="indefinite" data-positions="{}"/>)", seconds_ + 1,
@@ -141,15 +138,15 @@ class PanelPainter {
 
   void paint_path() {
     for (int index = 0; const Segment& segment : segments_) {
-      // On a grid, chapters that retrace each other are drawn a little apart.
-      const double nudge = on_grid_ ? (index++ % 5 - 2) * scale_ * 0.05 : 0;
+      // On tiles, segments that retrace each other are drawn a little apart.
+      const double nudge = hops_ ? (index++ % 5 - 2) * scale_ * 0.05 : 0;
       Point last = point(segment.first);
       svg_.add(R"svg(<path transform="translate({0:.1f} {0:.1f})" d="M{1:.1f} {2:.1f})svg", nudge,
                last.x, last.y);
       for (int position = segment.first + 1; position <= segment.last; ++position) {
-        if (!on_grid_ && position % stride_ != 0 && position != segment.last) continue;
+        if (!hops_ && position % stride_ != 0 && position != segment.last) continue;
         const Point next = point(position);
-        if (on_grid_) cross_edge(last, next);
+        if (hops_) cross_edge(last, next);
         svg_.add("L{:.1f} {:.1f}", next.x, next.y);
         last = next;
       }
@@ -171,7 +168,7 @@ class PanelPainter {
   /// The dot is drawn at the end, where a viewer that does not animate leaves it.
   void paint_agent() {
     const Point start = point(0);
-    const Point end = point(episode_.steps());
+    const Point end = point(episode_.steps);
     svg_.add(
         R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="white" stroke="#20242c" stroke-width="2"/>)"
         "\n",
@@ -185,9 +182,7 @@ class PanelPainter {
   }
 
   double paint_legend(double y) {
-    const bool success =
-        episode_.outcome == Outcome::satisfied || episode_.outcome == Outcome::holding;
-    const char* colour = success                                 ? "#1a7f3c"
+    const char* colour = is_success(episode_.outcome)            ? "#1a7f3c"
                          : episode_.outcome == Outcome::violated ? "#c62828"
                                                                  : "#4a5060";
     y = svg_.paragraph(0, y, verdict_of(episode_, *panel_.mission), line_characters, 2,
@@ -200,8 +195,8 @@ class PanelPainter {
                y - 4, colour_of(alphabet_, segment.goal).hex());
       y = svg_.paragraph(28, y, segment.caption, line_characters, 1);
     }
-    if (const auto* grid = std::get_if<GridScene>(&episode_.scene)) {
-      y = svg_.paragraph(0, y, key_of(*grid, alphabet_), line_characters + 10, 3,
+    if (!drawing_.legend.empty()) {
+      y = svg_.paragraph(0, y, key_of(drawing_, alphabet_), line_characters + 10, 3,
                          R"(font-size="11" fill="#4a5060")");
     }
     return y;
@@ -212,11 +207,12 @@ class PanelPainter {
   const Episode& episode_;
   const Alphabet& alphabet_;
   std::vector<Segment> segments_;
-  bool on_grid_;
+  const Drawing& drawing_;
+  bool hops_;
   int stride_;  ///< a long episode is drawn from every so many positions
   double seconds_;
   double top_ = 0;
-  double scale_ = 1;  ///< pixels a metre, or a cell
+  double scale_ = 1;  ///< pixels for each of the drawing's units
   Point centre_{};
 };
 

@@ -10,7 +10,7 @@ namespace genz {
 namespace {
 
 constexpr int arena_columns = 56;
-constexpr std::size_t widest_grid = 60;
+constexpr float most_tiles_across = 60;
 constexpr int most_captions = 8;
 
 struct Glyph {
@@ -28,24 +28,24 @@ std::string painted(const Glyph& glyph, bool coloured) {
 
 /// Draws the map, and gives the glyph at which the agent is in each state. A cell is two glyphs,
 /// so that the path can pass beside a region's symbol.
-std::function<Glyph&(const State&)> draw_map(const GridScene& scene, const Alphabet& alphabet,
-                                             Canvas& canvas, std::string& key) {
-  for (const std::string& row : scene.rows) {
+std::function<Glyph&(const BodyState&)> draw_tiles(const Drawing& drawing, const Alphabet& alphabet,
+                                                   Canvas& canvas, std::string& key) {
+  for (const std::string& row : drawing.tiles) {
     canvas.emplace_back();
     for (const char symbol : row) {
-      const auto region = scene.legend.find(symbol);
-      const auto colour = region == scene.legend.end()
+      const auto region = drawing.legend.find(symbol);
+      const auto colour = region == drawing.legend.end()
                               ? std::nullopt
                               : std::optional(colour_of(alphabet, region->second));
       canvas.back().push_back({symbol == '#' ? "█" : " "});
       canvas.back().push_back({symbol == '#' ? "█" : std::string{symbol}, colour});
     }
   }
-  key = key_of(scene, alphabet);
-  return [&](const State& state) -> Glyph& {
-    const long row = std::lround(state[0]);
-    const long column = std::lround(state[1]);
-    return canvas[row][2 * column + (scene.legend.contains(scene.rows[row][column]) ? 0 : 1)];
+  key = key_of(drawing, alphabet);
+  return [&](const BodyState& state) -> Glyph& {
+    const long row = static_cast<long>(drawing.height / 2 - state[body::y]);
+    const long column = static_cast<long>(drawing.width / 2 + state[body::x]);
+    return canvas[row][2 * column + (drawing.legend.contains(drawing.tiles[row][column]) ? 0 : 1)];
   };
 }
 
@@ -64,26 +64,28 @@ std::map<std::string, char> symbols_for(const Alphabet& alphabet, std::string& k
 }
 
 /// A character is about twice as tall as it is wide.
-std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alphabet& alphabet,
-                                             Canvas& canvas, std::string& key) {
-  const float pitch = 2 * std::max(scene.half_width, scene.half_height) / arena_columns;
-  const long columns = std::max(1L, std::lround(2 * scene.half_width / pitch));
-  const long rows = std::max(1L, std::lround(scene.half_height / pitch));
+std::function<Glyph&(const BodyState&)> draw_discs(const Drawing& drawing, const Alphabet& alphabet,
+                                                   Canvas& canvas, std::string& key) {
+  const float half_width = drawing.width / 2;
+  const float half_height = drawing.height / 2;
+  const float pitch = 2 * std::max(half_width, half_height) / arena_columns;
+  const long columns = std::max(1L, std::lround(2 * half_width / pitch));
+  const long rows = std::max(1L, std::lround(half_height / pitch));
   canvas.assign(rows, std::vector<Glyph>(columns));
-  auto at = [=, &canvas](const State& state) -> Glyph& {
-    const auto row = static_cast<long>((scene.half_height - state[1]) / (2 * pitch));
-    const auto column = static_cast<long>((scene.half_width + state[0]) / pitch);
+  auto at = [=, &canvas](const BodyState& state) -> Glyph& {
+    const auto row = static_cast<long>((half_height - state[body::y]) / (2 * pitch));
+    const auto column = static_cast<long>((half_width + state[body::x]) / pitch);
     return canvas[std::clamp(row, 0L, rows - 1)][std::clamp(column, 0L, columns - 1)];
   };
   const std::map<std::string, char> symbols = symbols_for(alphabet, key);
-  for (const ZoneScene::Zone& zone : scene.zones) {
-    const Glyph glyph{{symbols.at(zone.name)}, colour_of(alphabet, zone.name)};
-    at({zone.x, zone.y}) = glyph;
+  for (const Drawing::Disc& disc : drawing.discs) {
+    const Glyph glyph{{symbols.at(disc.name)}, colour_of(alphabet, disc.name)};
+    at({disc.x, disc.y}) = glyph;
     for (long row = 0; row < rows; ++row) {
       for (long column = 0; column < columns; ++column) {
-        const float x = (static_cast<float>(column) + 0.5F) * pitch - scene.half_width;
-        const float y = scene.half_height - (static_cast<float>(row) + 0.5F) * 2 * pitch;
-        if (std::hypot(x - zone.x, y - zone.y) <= zone.radius) canvas[row][column] = glyph;
+        const float x = (static_cast<float>(column) + 0.5F) * pitch - half_width;
+        const float y = half_height - (static_cast<float>(row) + 0.5F) * 2 * pitch;
+        if (std::hypot(x - disc.x, y - disc.y) <= disc.radius) canvas[row][column] = glyph;
       }
     }
   }
@@ -95,13 +97,12 @@ std::function<Glyph&(const State&)> draw_map(const ZoneScene& scene, const Alpha
 std::string episode_sketch(const Episode& episode, const Mission& mission, const World& world,
                            bool coloured) {
   const Alphabet& alphabet = world.alphabet;
-  const auto* grid = std::get_if<GridScene>(&episode.scene);
-  if (grid != nullptr && std::max(grid->rows.size(), grid->rows[0].size()) > widest_grid) return "";
+  const Drawing& drawing = episode.drawing;
+  if (drawing.is_tiled() && std::max(drawing.width, drawing.height) > most_tiles_across) return "";
 
   Canvas canvas;
   std::string key;
-  const auto at = std::visit(
-      [&](const auto& scene) { return draw_map(scene, alphabet, canvas, key); }, episode.scene);
+  const auto at = (drawing.is_tiled() ? draw_tiles : draw_discs)(drawing, alphabet, canvas, key);
   std::vector<std::string> notes{"S start, E end"};
   for (const Segment& segment : segments_of(episode, mission, alphabet)) {
     const Glyph dot{"•", colour_of(alphabet, segment.goal)};

@@ -23,6 +23,8 @@ Json describe(const Result& result, const Context& context) {
   object["intervals"] = intervals;
   for (const Outcome outcome : every_outcome)
     object["outcomes"][name_of(outcome)] = result.score.count(outcome);
+  for (const Status status : every_status)
+    object["pending"][name_of(status)] = result.score.count(status);
   object["reading"] = result.reading;
   object["horizon"] = result.horizon;
   object["method"] = context.method;

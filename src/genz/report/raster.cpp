@@ -76,12 +76,11 @@ class Painter {
   Image image_;
 };
 
-Image frame_of(const GridScene& scene, const State& state, const Alphabet& alphabet) {
+void paint_tiles(const Drawing& drawing, const Alphabet& alphabet, Painter& painter) {
   std::map<char, Colour> colours{{'#', wall_colour}};
-  for (const auto [symbol, label] : scene.legend)
+  for (const auto [symbol, label] : drawing.legend)
     colours[symbol] = blend(floor_colour, colour_of(alphabet, label));
-  Painter painter(static_cast<float>(scene.rows[0].size()), static_cast<float>(scene.rows.size()));
-  for (float y = 0; const std::string& row : scene.rows) {
+  for (float y = 0; const std::string& row : drawing.tiles) {
     for (float x = 0; const char symbol : row) {
       if (symbol != '.')
         painter.rectangle(x, y, x + 1, y + 1,
@@ -90,27 +89,23 @@ Image frame_of(const GridScene& scene, const State& state, const Alphabet& alpha
     }
     ++y;
   }
-  painter.disc(state[1] + 0.5F, state[0] + 0.5F, 0.3F, agent_colour);
-  return painter.finish();
-}
-
-Image frame_of(const ZoneScene& scene, const State& state, const Alphabet& alphabet) {
-  Painter painter(2 * scene.half_width, 2 * scene.half_height);
-  for (const ZoneScene::Zone& zone : scene.zones) {
-    painter.disc(scene.half_width + zone.x, scene.half_height - zone.y, zone.radius,
-                 colour_of(alphabet, zone.name), true);
-  }
-  const float x = scene.half_width + state[0];
-  const float y = scene.half_height - state[1];
-  painter.disc(x, y, 0.1F, agent_colour);
-  painter.disc(x + 0.12F * std::cos(state[2]), y - 0.12F * std::sin(state[2]), 0.05F, agent_colour);
-  return painter.finish();
 }
 
 }  // namespace
 
-Image draw_frame(const Scene& scene, const State& state, const Alphabet& alphabet) {
-  return std::visit([&](const auto& own) { return frame_of(own, state, alphabet); }, scene);
+Image draw_frame(const Drawing& drawing, const BodyState& state, const Alphabet& alphabet) {
+  Painter painter(drawing.width, drawing.height);
+  paint_tiles(drawing, alphabet, painter);
+  for (const Drawing::Disc& disc : drawing.discs) {
+    painter.disc(drawing.width / 2 + disc.x, drawing.height / 2 - disc.y, disc.radius,
+                 colour_of(alphabet, disc.name), true);
+  }
+  const float x = drawing.width / 2 + state[body::x];
+  const float y = drawing.height / 2 - state[body::y];
+  const float heading = state[body::heading];
+  painter.disc(x, y, drawing.is_tiled() ? 0.3F : 0.1F, agent_colour);
+  painter.disc(x + 0.12F * std::cos(heading), y - 0.12F * std::sin(heading), 0.05F, agent_colour);
+  return painter.finish();
 }
 
 }  // namespace genz

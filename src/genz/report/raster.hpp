@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "genz/world/world.hpp"
+#include "genz/env/world.hpp"
 
 namespace genz {
 
@@ -14,6 +14,6 @@ struct Image {
 };
 
 /// One moment of an environment, for a video.
-Image draw_frame(const Scene& scene, const State& state, const Alphabet& alphabet);
+Image draw_frame(const Drawing& drawing, const BodyState& state, const Alphabet& alphabet);
 
 }  // namespace genz

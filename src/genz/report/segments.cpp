@@ -31,7 +31,7 @@ std::vector<Segment> segments_of(const Episode& episode, const Mission& mission,
                                  const Alphabet& alphabet) {
   std::vector<Segment> segments;
   int state = Monitor::initial;
-  for (int step = 0; step < episode.steps(); ++step) {
+  for (int step = 0; step < episode.steps; ++step) {
     state = mission.monitor().next(state, episode.labels[step]);
     const std::optional<Label> goal = episode.goals[step];
     if (segments.empty() || segments.back().goal != goal) {
@@ -48,13 +48,19 @@ std::vector<Segment> segments_of(const Episode& episode, const Mission& mission,
   return segments;
 }
 
-std::string key_of(const GridScene& scene, const Alphabet& alphabet) {
+std::string key_of(const Drawing& drawing, const Alphabet& alphabet) {
   std::vector<std::string> entries;
-  for (const auto [symbol, label] : scene.legend) {
+  for (const auto [symbol, label] : drawing.legend) {
     const std::string name = alphabet.describe(label);
     if (name != std::string{symbol}) entries.push_back(std::format("{} {}", symbol, name));
   }
   return join(entries, ", ");
+}
+
+std::string_view reason_for(Status status) {
+  return std::array{"still on its way", "stuck, with no progress for a long time",
+                    "no way to finish, or to stay where the formula holds",
+                    "reached where the formula holds, but did not stay"}[static_cast<int>(status)];
 }
 
 std::string verdict_of(const Episode& episode, const Mission& mission) {
@@ -64,11 +70,13 @@ std::string verdict_of(const Episode& episode, const Mission& mission) {
   const bool patrolled = mission.is_recurring() && episode.outcome == Outcome::pending;
   std::string verdict =
       episode.outcome == Outcome::holding
-          ? std::format("holding since step {} of {}", episode.held_since, episode.steps())
+          ? std::format("holding since step {} of {}", episode.held_since, episode.steps)
           : std::format("{} after {}", patrolled ? "still going" : name_of(episode.outcome),
-                        counted(episode.steps(), "step"));
+                        counted(episode.steps, "step"));
   if (episode.escaped) verdict += ", by leaving the arena";
   if (mission.has_visits()) verdict += ", with " + counted(episode.visits, "visit");
+  if (episode.status && episode.status != Status::underway)
+    verdict += std::format(": {}", reason_for(*episode.status));
   return verdict;
 }
 

@@ -31,8 +31,11 @@ struct Segment {
 std::vector<Segment> segments_of(const Episode& episode, const Mission& mission,
                                  const Alphabet& alphabet);
 
-/// What a grid's symbols stand for, leaving out those that stand for themselves.
-std::string key_of(const GridScene& scene, const Alphabet& alphabet);
+/// What a drawing's tiles stand for, leaving out those that stand for themselves.
+std::string key_of(const Drawing& drawing, const Alphabet& alphabet);
+
+/// Why an episode is pending, for people.
+std::string_view reason_for(Status status);
 
 /// Such as "satisfied after 143 steps".
 std::string verdict_of(const Episode& episode, const Mission& mission);

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "genz/core/text.hpp"
+#include "genz/report/segments.hpp"
 
 namespace genz {
 namespace {
@@ -57,20 +58,20 @@ std::string align(const std::vector<Row>& rows) {
 }
 
 std::string suite_table(std::span<const Group> groups, std::span<const Result> results,
-                        const Method& method) {
+                        const std::string& method, const std::string& method_title) {
   const bool compared = std::ranges::any_of(groups, [&](const Group& group) {
-    return !published_cell(group.published_for(method.name)).empty();
+    return !published_cell(group.published_for(method)).empty();
   });
   std::vector<Row> rows{{"task", "success [95%]", "violation [95%]", "steps", "visits",
-                         compared ? "the paper's " + method.title : "read as"}};
+                         compared ? "the paper's " + method_title : "read as"}};
   for (const Group& group : groups) {
     const bool alone = group.tasks.size() == 1;
     if (!alone && rows.size() > 1 && !rows.back().empty()) rows.emplace_back();
     std::vector<Figures> figures;
     for (const Result& result : results.first(group.tasks.size())) {
       figures.push_back(result.figures);
-      rows.push_back(row_of(result.name, result.figures,
-                            alone ? group.published_for(method.name) : Figures()));
+      rows.push_back(
+          row_of(result.name, result.figures, alone ? group.published_for(method) : Figures()));
       if (!compared) rows.back().back() = result.reading;
       if (!result.unsupported.empty())
         rows.back() = {result.name, "unsupported: " + result.unsupported};
@@ -82,7 +83,7 @@ std::string suite_table(std::span<const Group> groups, std::span<const Result> r
     std::string name = group.name.empty() ? "mean" : group.name;
     if (supported < figures.size())
       name += std::format(" ({} of {} tasks)", supported, figures.size());
-    rows.push_back(row_of(name, average(figures), group.published_for(method.name)));
+    rows.push_back(row_of(name, average(figures), group.published_for(method)));
     if (!results.empty()) rows.emplace_back();
   }
   return align(rows);
@@ -99,6 +100,12 @@ std::vector<Row> figure_rows(const Result& result) {
       outcomes.push_back(std::format("{} {}", count, name_of(outcome)));
   }
   rows.push_back({"outcomes", join(outcomes, ", ")});
+  for (const Status status : every_status) {
+    const long count = result.score.count(status);
+    // A formula with no success is always underway.
+    if (count > 0 && (result.figures.success || status != Status::underway))
+      rows.push_back({"pending", std::format("{}: {}", count, reason_for(status))});
+  }
   return rows;
 }
 

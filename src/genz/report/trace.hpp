@@ -17,10 +17,4 @@ struct Traced {
 void write_trace(std::span<const Episode> episodes, const Traced& traced, ThreadPool& pool,
                  AtomicFile& file);
 
-/// A scene and its start, as the `layout` of a trace. It has no line end.
-std::string layout_json(const Scene& scene, const State& start, const Alphabet& alphabet);
-
-/// Reads one back. Among zones, the start may go on to give the three speeds.
-std::pair<Scene, State> parse_layout(const std::string& text);
-
 }  // namespace genz

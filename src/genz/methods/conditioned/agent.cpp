@@ -1,5 +1,9 @@
 #include "genz/methods/conditioned/agent.hpp"
 
+#include <ranges>
+
+#include "genz/agent/parking.hpp"
+
 namespace genz {
 namespace {
 
@@ -7,53 +11,75 @@ class ProgressingAgent final : SpaceOwner<TaskSpace>, public ConditionedAgent {
  public:
   ProgressingAgent(const ConditionedPolicy& policy, const Assignment& assignment)
       : SpaceOwner{policy.definition.tasks(policy)},
-        ConditionedAgent(policy, *space, assignment.envs),
-        start_(space->tasks_for(assignment.mission, assignment.world.alphabet)[0]) {}
+        ConditionedAgent(policy, *space, assignment),
+        start_(space->tasks_for(assignment.mission, assignment.world.alphabet)[0]) {
+    std::ranges::fill(tasks_, start_);
+  }
 
  private:
-  int follow(VectorEnv& /*batch*/, int env, const MonitorState& monitor) override {
-    const int task = monitor.steps() == 0 ? start_ : tasks_[env];
-    const int rest = space->next(task, monitor.label());
-    return rest >= 0 ? rest : task;
+  int follow(const Percept& percept, const MonitorState& monitor) override {
+    return progress(monitor.steps() == 0 ? start_ : tasks_[percept.env], monitor.label());
+  }
+
+  int progress(int task, Label label) {
+    const int rest = space->next(task, label);
+    if (rest < 0) return task;
+    if (rest != task) origins_.try_emplace(rest, task, label);
+    return rest;
+  }
+
+  /// As the labels that lead to it from the start.
+  void archive_task(Archive& archive, int env) override {
+    std::vector<Label> backward;
+    for (int task = tasks_[env]; task != start_; task = origins_.at(task).first)
+      backward.push_back(origins_.at(task).second);
+    archive(backward);
+    tasks_[env] = start_;
+    for (const Label label : backward | std::views::reverse)
+      tasks_[env] = progress(tasks_[env], label);
   }
 
   int start_;
+  std::map<int, std::pair<int, Label>> origins_;  ///< the task and label that first led to each
 };
 
 }  // namespace
 
-ConditionedAgent::ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, int envs)
+ConditionedAgent::ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space,
+                                   const Assignment& assignment)
     : policy_(policy),
-      runner_(policy.network, policy.mixing, space, policy.jump_output()),
-      tasks_(envs),
+      runner_(assignment.world, policy.network, policy.mixing, space, policy.jump_output()),
+      tasks_(assignment.envs),
+      world_(assignment.world),
       space_(space),
-      held_(envs),
-      labels_(envs),
-      chosen_(policy.distribution.action_size(), envs),
-      answers_(policy.actions.size, envs) {}
+      repeat_(policy.settings.hold, assignment.envs),
+      last_steps_(assignment.envs),
+      chosen_(policy.distribution.action_size(), assignment.envs),
+      answers_(policy.actions.size, assignment.envs) {}
 
-void ConditionedAgent::act(VectorEnv& batch, std::span<MonitorState> monitors,
-                           std::span<const std::uint8_t> active, ColumnView actions) {
-  for (int env = 0; env < std::ssize(tasks_); ++env) {
-    if (active[env] == 0) continue;
+void ConditionedAgent::act(const Percepts& percepts, std::span<const MonitorState> monitors,
+                           std::span<const int> envs, ColumnView actions) {
+  for (const int env : envs) {
     const MonitorState& monitor = monitors[env];
-    const int task = follow(batch, env, monitor);
-    const bool same = monitor.steps() > 0 && task == tasks_[env] && monitor.label() == labels_[env];
-    if (same && ++held_[env] < policy_.settings.hold) continue;
+    const int task = follow({percepts, env}, monitor);
+    Step& last = last_steps_[env];
+    last.replanned = monitor.steps() == 0 || task != tasks_[env] || monitor.label() != last.label;
+    if (last.replanned) last = {monitor.hazards(), monitor.label(), true};
+    if (!last.replanned && repeat_.continues({percepts, env})) continue;
+    repeat_.begin({percepts, env});
     tasks_[env] = task;
-    labels_[env] = monitor.label();
-    held_[env] = 0;
     queries_.push_back({env, space_.handle(task, monitor.label())});
   }
 
   // An environment that jumps is asked again, since the world does not wait for it.
   for (moving_.clear(); !queries_.empty();) {
-    choose(batch, queries_, chosen_);
+    choose(percepts, queries_, chosen_);
     std::size_t jumping = 0;
     for (std::size_t row = 0; row < queries_.size(); ++row) {
       const int env = queries_[row].env;
       if (policy_.distribution.can_jump && chosen_[chosen_.columns() - 1][row] > 0) {
-        tasks_[env] = jump(batch, env, monitors[env]);
+        tasks_[env] = jump({percepts, env}, monitors[env]);
+        last_steps_[env].replanned = true;
         queries_[jumping++] = {env, 2 * space_.shown(tasks_[env])};
         continue;
       }
@@ -62,12 +88,28 @@ void ConditionedAgent::act(VectorEnv& batch, std::span<MonitorState> monitors,
     }
     queries_.resize(jumping);
   }
-  batch.interpret(moving_, answers_, actions);
+  runner_.observer().decode(moving_, answers_, actions);
 }
 
-void ConditionedAgent::choose(VectorEnv& batch, std::span<const ConditionedRunner::Query> queries,
+/// These policies are never trained without a task.
+void ConditionedAgent::rest(const Percept& percept, const LabelSet& hazards, ColumnView actions) {
+  brake(world_, percept, hazards, actions);
+}
+
+Intent ConditionedAgent::intent(int env) const {
+  return {.goal = goal(env),
+          .avoid = last_steps_[env].hazards,
+          .replanned = last_steps_[env].replanned};
+}
+
+void ConditionedAgent::archive(Archive& archive, std::span<const MonitorState> monitors) {
+  archive(repeat_, last_steps_);
+  for (int env = 0; env < std::ssize(monitors); ++env) archive_task(archive, env);
+}
+
+void ConditionedAgent::choose(const Percepts& percepts, std::span<const Query> queries,
                               ColumnView chosen) {
-  policy_.distribution.mode(runner_.ask(batch, queries), queries.size(), chosen);
+  policy_.distribution.mode(runner_.ask(percepts, queries), queries.size(), chosen);
 }
 
 std::unique_ptr<Agent> make_progressing_agent(const ConditionedPolicy& policy,

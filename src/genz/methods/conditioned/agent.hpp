@@ -1,44 +1,62 @@
 #pragma once
 
+#include "genz/agent/action_repeat.hpp"
 #include "genz/methods/conditioned/runner.hpp"
 
 namespace genz {
 
-/// Shows each environment's task to the policy, and holds its most likely action as training did.
+/// Shows each environment's task to the policy, and repeats its most likely action as training did.
 /// Each method says what the task is.
 class ConditionedAgent : public Agent {
  public:
   /// `space` must outlive it.
-  ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, int envs);
+  ConditionedAgent(const ConditionedPolicy& policy, TaskSpace& space, const Assignment& assignment);
 
-  [[nodiscard]] ObservationForm sensors() const override { return ObservationForm::compact; }
-  void begin(VectorEnv& /*batch*/, int /*env*/, MonitorState& /*monitor*/) override {}
-  void act(VectorEnv& batch, std::span<MonitorState> monitors, std::span<const std::uint8_t> active,
-           ColumnView actions) override;
-  [[nodiscard]] std::optional<Label> goal(int /*env*/) const override { return std::nullopt; }
+  std::vector<int> begin(const Percept& /*percept*/, const MonitorState& /*monitor*/) override {
+    return {};
+  }
+  void act(const Percepts& percepts, std::span<const MonitorState> monitors,
+           std::span<const int> envs, ColumnView actions) override;
+  void rest(const Percept& percept, const LabelSet& hazards, ColumnView actions) override;
+  [[nodiscard]] Intent intent(int env) const override;
+  [[nodiscard]] bool reads_accelerations() const override { return false; }
+  void archive(Archive& archive, std::span<const MonitorState> monitors) override;
 
  protected:
+  using Query = ConditionedRunner::Query;
+
   /// The task after the monitor's last label, which may be that of position 0.
-  virtual int follow(VectorEnv& batch, int env, const MonitorState& monitor) = 0;
+  virtual int follow(const Percept& percept, const MonitorState& monitor) = 0;
 
   /// The task after the ε action.
-  virtual int jump(VectorEnv& /*batch*/, int env, const MonitorState& /*monitor*/) {
-    return tasks_[env];
+  virtual int jump(const Percept& percept, const MonitorState& /*monitor*/) {
+    return tasks_[percept.env];
   }
 
-  /// Writes a row of the distribution's actions for each question.
-  virtual void choose(VectorEnv& batch, std::span<const ConditionedRunner::Query> queries,
-                      ColumnView chosen);
+  /// Writes a row of the distribution's actions for each query.
+  virtual void choose(const Percepts& percepts, std::span<const Query> queries, ColumnView chosen);
+
+  [[nodiscard]] virtual std::optional<Label> goal(int /*env*/) const { return std::nullopt; }
+
+  /// Another task space may number tasks differently, so a task is saved by what it means.
+  virtual void archive_task(Archive& archive, int env) = 0;
 
   const ConditionedPolicy& policy_;
   ConditionedRunner runner_;
   std::vector<int> tasks_;
 
  private:
+  struct Step {
+    LabelSet hazards;
+    Label label = 0;
+    bool replanned = false;
+  };
+
+  const WorldSpec& world_;
   TaskSpace& space_;
-  std::vector<int> held_;
-  std::vector<Label> labels_;
-  std::vector<ConditionedRunner::Query> queries_;
+  ActionRepeat repeat_;
+  std::vector<Step> last_steps_;
+  std::vector<Query> queries_;
   std::vector<int> moving_;
   Columns chosen_;
   Columns answers_;

@@ -2,7 +2,7 @@
 
 #include "genz/core/text.hpp"
 #include "genz/methods/conditioned/cached_task_encoder.hpp"
-#include "genz/methods/holder.hpp"
+#include "genz/methods/repeated_steps.hpp"
 
 namespace genz {
 namespace {
@@ -90,67 +90,72 @@ class WorldEpisodes final : public Episodes {
       : Episodes(policy, held_out, stage, envs, random),
         policy_(policy),
         horizon_(world.horizon),
-        batch_(world.batch(envs, ObservationForm::compact)),
-        holder_(*batch_, world.actions.size, settings_.hold, settings_.discount),
+        simulator_(world.make_env(envs, false)),
+        percepts_(simulator_->percepts()),
+        observer_(make_full_observer(world, FullObserver::Form::channels)),
+        repeated_(*simulator_, *observer_, world.actions.size, settings_.hold, settings_.discount),
         answers_(world.actions.size, envs),
         episode_steps_(envs),
         layout_steps_(envs, settings_.layout_steps) {
     task_encoder_.emplace(policy.network, policy.mixing, *space_, settings_.frozen,
                           policy.jump_output());
-    for (const int env : batch_->every_env) {
+    for (const int env : percepts_.every_env) {
       start_episode(env);
-      deal(env, batch_->labels[env]);
+      deal(env, percepts_.labels[env]);
     }
   }
 
-  void observe(float* rows) override { batch_->observe_channels(batch_->every_env, rows); }
+  void observe(float* rows) override { observer_->observe(percepts_, percepts_.every_env, rows); }
 
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
             TrainingStatistics& statistics) override {
     const float* jumps = actions[policy_.distribution.action_size() - 1];
     const auto is_jumping = [&](int env) { return handles[env] % 2 != 0 && jumps[env] > 0; };
     moving_.clear();
-    for (const int env : batch_->every_env) {
+    for (const int env : percepts_.every_env) {
       if (is_jumping(env)) continue;
       policy_.answer(actions, env, answers_, moving_.size());
       moving_.push_back(env);
     }
-    holder_.play(moving_, answers_);
+    repeated_.play(moving_, answers_);
 
     last_handles.clear();
-    for (const int env : batch_->every_env) {
-      const std::size_t row = step * batch_->every_env.size() + env;
-      const Label label = batch_->labels[env];
-      const int steps = std::max(1, holder_.steps(env));  // a jump takes one
+    for (const int env : percepts_.every_env) {
+      const std::size_t row = step * percepts_.every_env.size() + env;
+      const Label label = percepts_.labels[env];
+      const int steps = std::max(1, repeated_.steps(env));  // a jump takes one
       int task = is_jumping(env) ? space_->jump(tasks_[env], label) : tasks_[env];
-      task = batch_->escaped[env] != 0 ? TaskSpace::failed : space_->next(task, label);
+      task =
+          percepts_.endings[env] == Ending::escaped ? TaskSpace::failed : space_->next(task, label);
       episode_steps_[env] += steps;
       layout_steps_[env] += steps;
-      rollout.discount[row] = holder_.discount(steps);
+      rollout.discount[row] = repeated_.discount(steps);
       const Ending ending =
           settle(env, task, label, steps, settings_.patience, rollout, row, statistics);
       if (ending == Ending::none) continue;
       if (ending == Ending::truncated) {
-        batch_->observe_channels({&env, 1}, last_rows);
+        observer_->observe(percepts_, {&env, 1}, last_rows);
         last_rows += policy_.mixing.readings_size();
       }
       if (task != TaskSpace::solved || episode_steps_[env] >= horizon_) start_episode(env);
-      deal(env, batch_->labels[env]);
+      deal(env, percepts_.labels[env]);
     }
   }
 
  private:
   void start_episode(int env) {
     episode_steps_[env] = 0;
-    if (layout_steps_[env] < settings_.layout_steps) return batch_->restart(env);
-    batch_->reset(env, Random(random_.bits()));
+    if (layout_steps_[env] < settings_.layout_steps) return simulator_->layouts()->restart(env);
+    simulator_->layouts()->reset(env, Random(random_.bits()));
     layout_steps_[env] = 0;
   }
 
   const ConditionedPolicy& policy_;
   int horizon_;
-  std::unique_ptr<VectorEnv> batch_;
-  Holder holder_;
+  std::unique_ptr<VectorEnv> simulator_;
+  const Percepts& percepts_;
+  std::unique_ptr<FullObserver> observer_;
+  RepeatedSteps repeated_;
   Columns answers_;
   std::vector<int> moving_;
   std::vector<int> episode_steps_;

@@ -68,7 +68,7 @@ ConditionedRecipe ConditionedMethod::settings(const std::string& kind, bool robo
 
 ConditionedRecipe ConditionedMethod::settings(const Training& training) const {
   const World& world = training.world;
-  if (!world.has_places())
+  if (world.moves_in_lockstep())
     throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
   if (world.alphabet.size() < 3 || !world.alphabet.background())
     throw InputError(

@@ -4,6 +4,7 @@
 
 #include "genz/core/text.hpp"
 #include "genz/methods/conditioned/cached_task_encoder.hpp"
+#include "genz/observe/observer.hpp"
 
 namespace genz {
 namespace {
@@ -12,6 +13,10 @@ using nlohmann::json;
 
 /// Thrust and turn, where a method needs discrete actions.
 constexpr std::array<std::array<float, 2>, 4> primitives{{{1, 0}, {-1, 0}, {1, 1}, {1, -1}}};
+
+ChannelLayout channel_layout(const World& world) {
+  return make_full_observer(world, FullObserver::Form::channels)->layout;
+}
 
 Mixing mixing_for(const ChannelLayout& layout, const ConditionedRecipe& recipe) {
   return {layout.propositions, layout.cells, layout.own, recipe.width, recipe.mixtures};
@@ -44,7 +49,7 @@ ConditionedPolicy::ConditionedPolicy(const ConditionedMethod& defined_by, const 
       settings(chosen),
       alphabet(world.alphabet),
       actions(world.actions),
-      mixing(mixing_for(world.channel_layout(), settings)),
+      mixing(mixing_for(channel_layout(world), settings)),
       distribution(design_distribution()),
       network(design(definition.encoder(settings, alphabet), value_output() + 1), precision),
       second(design_second()) {}
@@ -116,7 +121,7 @@ std::string ConditionedPolicy::mismatch(const World& world) const {
     return std::format("it has learned the {} propositions of {} and how they combine",
                        alphabet.propositions().size(), world_name);
   }
-  const ChannelLayout layout = world.channel_layout();
+  const ChannelLayout layout = channel_layout(world);
   if (layout.cells != mixing.cells || layout.own != mixing.own)
     return std::format("it expects {} readings, and the world supplies {}", mixing.readings_size(),
                        layout.size());
@@ -126,7 +131,7 @@ std::string ConditionedPolicy::mismatch(const World& world) const {
 }
 
 std::unique_ptr<Agent> ConditionedPolicy::agent(const Assignment& assignment,
-                                                Planning /*planning*/) const {
+                                                const Planning& /*planning*/) const {
   return definition.agent(*this, assignment);
 }
 

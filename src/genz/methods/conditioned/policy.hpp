@@ -15,10 +15,11 @@ class ConditionedPolicy final : public Policy {
   ConditionedPolicy(const ConditionedMethod& defined_by, const TensorFile& file);
 
   [[nodiscard]] bool is_on_grid() const { return traits.at("kind") == "grid"; }
+  [[nodiscard]] int action_repeat() const override { return settings.hold; }
   [[nodiscard]] int value_output() const { return distribution.parameters(); }
   [[nodiscard]] int jump_output() const { return distribution.can_jump ? value_output() - 1 : -1; }
 
-  /// Writes one row of the distribution's actions as one that VectorEnv::interpret takes.
+  /// Writes one row of the distribution's actions as one that Observer::decode takes.
   void answer(ColumnView chosen, std::size_t row, ColumnView answers, std::size_t answer_row) const;
 
   const ConditionedMethod& definition;
@@ -34,7 +35,7 @@ class ConditionedPolicy final : public Policy {
   void write(TensorFile& file) const override;
   [[nodiscard]] std::string mismatch(const World& world) const override;
   [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment,
-                                             Planning planning) const override;
+                                             const Planning& planning) const override;
 
   [[nodiscard]] ActionDistribution design_distribution() const;
   [[nodiscard]] Architecture design(const std::vector<Block>& encoder, int outputs) const;

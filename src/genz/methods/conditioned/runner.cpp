@@ -2,16 +2,16 @@
 
 namespace genz {
 
-ConditionedRunner::ConditionedRunner(const Network& network, const Mixing& mixing, TaskSpace& space,
-                                     int jump_output)
+ConditionedRunner::ConditionedRunner(const WorldSpec& world, const Network& network,
+                                     const Mixing& mixing, TaskSpace& space, int jump_output)
     : outputs_(network.outputs()),
-      readings_size_(mixing.readings_size()),
+      observer_(make_full_observer(world, FullObserver::Form::channels)),
       task_encoder_(network, mixing, space, false, jump_output),
       workspace_(network, rows, Workspace::Purpose::deciding),
       inputs_(rows * mixing.result_size()),
-      readings_(rows * readings_size_) {}
+      observations_(rows * observer_->shape.size()) {}
 
-ColumnView ConditionedRunner::ask(VectorEnv& batch, std::span<const Query> queries) {
+ColumnView ConditionedRunner::ask(const Percepts& percepts, std::span<const Query> queries) {
   const std::size_t stride = queries.size();
   answers_.resize(outputs_ * stride);
   const ColumnView answers{answers_.data(), stride};
@@ -24,8 +24,8 @@ ColumnView ConditionedRunner::ask(VectorEnv& batch, std::span<const Query> queri
       handles[row] = queries[first + row].handle;
       task_encoder_.meet({&handles[row], 1});
     }
-    batch.observe_channels(std::span(envs).first(count), readings_.data());
-    task_encoder_.forward(reinterpret_cast<const std::byte*>(readings_.data()),
+    observer_->observe(percepts, std::span(envs).first(count), observations_.data());
+    task_encoder_.forward(reinterpret_cast<const std::byte*>(observations_.data()),
                           std::span(handles).first(count),
                           reinterpret_cast<std::byte*>(inputs_.data()));
     workspace_.decide(inputs_.data(), count, answers.from_row(first));

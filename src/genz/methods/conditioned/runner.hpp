@@ -3,10 +3,11 @@
 #include "genz/methods/conditioned/cached_task_encoder.hpp"
 #include "genz/methods/conditioned/policy.hpp"
 #include "genz/nn/workspace.hpp"
+#include "genz/observe/observer.hpp"
 
 namespace genz {
 
-/// Runs one of a policy's networks on the environments of a batch. An answer depends on its own
+/// Runs one of a policy's networks on percepts. An answer depends on its own
 /// question alone, since tasks are encoded one by one.
 class ConditionedRunner {
  public:
@@ -15,21 +16,23 @@ class ConditionedRunner {
     int handle;
   };
 
-  ConditionedRunner(const Network& network, const Mixing& mixing, TaskSpace& space,
-                    int jump_output = -1);
+  ConditionedRunner(const WorldSpec& world, const Network& network, const Mixing& mixing,
+                    TaskSpace& space, int jump_output = -1);
 
-  /// The network's outputs, a row for each question. They last until the next call.
-  ColumnView ask(VectorEnv& batch, std::span<const Query> queries);
+  /// The network's outputs, a row for each query. They last until the next call.
+  ColumnView ask(const Percepts& percepts, std::span<const Query> queries);
+
+  [[nodiscard]] FullObserver& observer() const { return *observer_; }
 
  private:
   static constexpr std::size_t rows = 32;
 
   int outputs_;
-  int readings_size_;
+  std::unique_ptr<FullObserver> observer_;
   CachedTaskEncoder task_encoder_;
   Workspace workspace_;
   std::vector<float> inputs_;
-  std::vector<float> readings_;
+  std::vector<float> observations_;
   std::vector<float> answers_;
 };
 

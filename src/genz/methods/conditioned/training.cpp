@@ -2,9 +2,10 @@
 
 #include <deque>
 
-#include "genz/core/text.hpp"
+#include "genz/evaluate/suite.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/methods/conditioned/episodes.hpp"
+#include "genz/observe/observer.hpp"
 
 namespace genz {
 namespace {
@@ -70,14 +71,14 @@ class PlainObjective final : public Objective {
 /// The paper's finite tasks, which a sampler would otherwise draw by chance, if the world has their
 /// names.
 std::deque<Mission> benchmark_formulas(const World& world) {
-  const Source suite = read_source("suite", "paper-" + world.kind());
   std::deque<Mission> missions;
-  for (const std::string_view line : split_lines(suite.text)) {
-    try {
-      if (line.starts_with("phi"))
-        missions.emplace_back(std::string(line.substr(line.find(':') + 1)), world.alphabet);
-    } catch (const InputError&) {
-      continue;
+  for (const Group& group : read_suite(find_suite("paper", world), method_names())) {
+    for (const Task& task : group.tasks) {
+      try {
+        if (task.name.starts_with("phi")) missions.emplace_back(task.formula, world.alphabet);
+      } catch (const InputError&) {
+        continue;
+      }
     }
   }
   return missions;
@@ -137,7 +138,7 @@ std::string train_conditioned(const ConditionedMethod& definition, const World& 
                           return world_episodes(policy, world, held_out, stage, envs, random);
                         });
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  ppo.scale = InputScale(world.channel_layout().raw);
+  ppo.scale = InputScale(make_full_observer(world, FullObserver::Form::channels)->unscaled);
   const auto prepare = [&] {
     ppo.scale.measure(method, Random(options.seed).fork(0).fork(0));
     if (recipe.pretraining > 0) pretrain(policy, held_out, options);

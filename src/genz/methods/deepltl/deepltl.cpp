@@ -10,28 +10,38 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
  public:
   SequenceAgent(const ConditionedPolicy& policy, const Assignment& assignment)
       : SpaceOwner{std::make_unique<SequenceSpace>(policy)},
-        ConditionedAgent(policy, *space, assignment.envs),
+        ConditionedAgent(policy, *space, assignment),
         automaton_(assignment.mission),
         states_(assignment.envs) {
     options(automaton_.start());
+    std::ranges::fill(tasks_, TaskSpace::solved);
+  }
+
+ private:
+  void archive_task(Archive& archive, int env) override {
+    Sequence sequence;
+    for (int task = tasks_[env]; task >= 0; task = space->rest(task))
+      sequence.push_back(space->first(task));
+    archive(sequence, states_[env]);
+    tasks_[env] = space->task_of(sequence);
   }
 
   [[nodiscard]] std::optional<Label> goal(int env) const override {
     const LabelSet reach = space->first(tasks_[env]).reach;
-    return reach.count() == 1 ? std::optional(listed(reach)[0]) : std::nullopt;
+    return reach.count() == 1 ? std::optional(first_of(reach)) : std::nullopt;
   }
 
- private:
-  int follow(VectorEnv& batch, int env, const MonitorState& monitor) override {
-    const int last = states_[env];
-    states_[env] =
+  int follow(const Percept& percept, const MonitorState& monitor) override {
+    const int last = states_[percept.env];
+    states_[percept.env] =
         monitor.steps() == 0 ? automaton_.state_of(monitor) : automaton_.follow(last, monitor);
-    return monitor.steps() > 0 && states_[env] == last ? tasks_[env] : plan(batch, env, monitor);
+    return monitor.steps() > 0 && states_[percept.env] == last ? tasks_[percept.env]
+                                                               : plan(percept, monitor);
   }
 
-  int jump(VectorEnv& batch, int env, const MonitorState& monitor) override {
-    states_[env] = automaton_.jump(states_[env]);
-    return plan(batch, env, monitor);
+  int jump(const Percept& percept, const MonitorState& monitor) override {
+    states_[percept.env] = automaton_.jump(states_[percept.env]);
+    return plan(percept, monitor);
   }
 
   const std::vector<int>& options(int state) {
@@ -43,18 +53,18 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
   }
 
   /// The most valuable sequence from a state, judged from where the agent is now.
-  std::pair<int, float> best(VectorEnv& batch, int env, int state) {
-    std::vector<ConditionedRunner::Query> queries;
-    for (const int task : options(state)) queries.push_back({env, 2 * task});
+  std::pair<int, float> best(const Percept& percept, int state) {
+    std::vector<Query> queries;
+    for (const int task : options(state)) queries.push_back({percept.env, 2 * task});
     if (queries.empty()) return {TaskSpace::failed, -INFINITY};
-    const float* values = runner_.ask(batch, queries)[policy_.value_output()];
+    const float* values = runner_.ask(percept.all, queries)[policy_.value_output()];
     const float* greatest = std::max_element(values, values + queries.size());
     return {options(state)[greatest - values], *greatest};
   }
 
-  int plan(VectorEnv& batch, int env, const MonitorState& monitor) {
-    const int state = states_[env];
-    const auto [task, value] = best(batch, env, state);
+  int plan(const Percept& percept, const MonitorState& monitor) {
+    const int state = states_[percept.env];
+    const auto [task, value] = best(percept, state);
     if (task == TaskSpace::failed) {
       const LabelSet fatal = monitor.mission().monitor().violating(monitor.state());
       return space->prepend({policy_.alphabet.all() & ~fatal, fatal}, TaskSpace::solved);
@@ -66,7 +76,7 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
           automaton_.is_final(target))
         continue;
       first.avoid[label] =
-          value - best(batch, env, target).second > policy_.settings.numbers.at("value_gap");
+          value - best(percept, target).second > policy_.settings.numbers.at("value_gap");
     }
     return space->prepend(first, space->rest(task));
   }

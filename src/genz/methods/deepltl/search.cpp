@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "genz/methods/agent.hpp"
+#include "genz/agent/agent.hpp"
 
 namespace genz {
 namespace {

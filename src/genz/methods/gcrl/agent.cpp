@@ -18,18 +18,23 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
  public:
   GoalAgent(const ConditionedPolicy& policy, const Assignment& assignment)
       : SpaceOwner{std::make_unique<GoalSpace>(policy.alphabet)},
-        ConditionedAgent(policy, *space, assignment.envs),
-        onward_(*policy.second, policy.mixing, *space),
+        ConditionedAgent(policy, *space, assignment),
+        onward_(assignment.world, *policy.second, policy.mixing, *space),
         automaton_(assignment.mission),
         states_(assignment.envs),
         hazards_(assignment.envs) {}
+
+ private:
+  void archive_task(Archive& archive, int env) override {
+    archive(tasks_[env], states_[env], hazards_[env]);
+  }
 
   [[nodiscard]] std::optional<Label> goal(int env) const override {
     return static_cast<Label>(tasks_[env]);
   }
 
- private:
-  int follow(VectorEnv& batch, int env, const MonitorState& monitor) override {
+  int follow(const Percept& percept, const MonitorState& monitor) override {
+    const int env = percept.env;
     int state = monitor.steps() == 0 ? automaton_.state_of(monitor)
                                      : automaton_.follow(states_[env], monitor);
     const int stay = automaton_.jump(state);
@@ -37,7 +42,7 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
       state = stay;
     if (std::exchange(states_[env], state) == state && monitor.steps() > 0) return tasks_[env];
 
-    const Label goal = search(batch, env, state);
+    const Label goal = search(percept, state);
     hazards_[env].clear();
     for (const Label label : space->goals) {
       const int target = automaton_.next(state, label).target;
@@ -59,7 +64,7 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
 
   /// Dijkstra's search over (state, goal that led there), to the first accepting edge. A first goal
   /// costs −log V(s, g), and each later one −log W(s, g, g′). Gives the first.
-  Label search(VectorEnv& batch, int env, int start) {
+  Label search(const Percept& percept, int start) {
     struct Node {
       float cost;
       int state;  ///< `dead` once an accepting edge has been taken
@@ -72,11 +77,11 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     const auto costs_after = [&](int last) -> const std::vector<float>& {
       std::vector<float>& known = costs[last];
       if (!known.empty()) return known;
-      std::vector<ConditionedRunner::Query> queries;
+      std::vector<Query> queries;
       for (const Label goal : space->goals)
-        queries.push_back({env, 2 * (last < 0 ? goal : GoalSpace::pair(last, goal))});
-      const float* values = last < 0 ? runner_.ask(batch, queries)[policy_.value_output()]
-                                     : onward_.ask(batch, queries)[0];
+        queries.push_back({percept.env, 2 * (last < 0 ? goal : GoalSpace::pair(last, goal))});
+      const float* values = last < 0 ? runner_.ask(percept.all, queries)[policy_.value_output()]
+                                     : onward_.ask(percept.all, queries)[0];
       std::transform(values, values + queries.size(), std::back_inserter(known), cost_of);
       return known;
     };
@@ -100,21 +105,20 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     }
     // Only the blank label leads on, and any permitted goal passes through that.
     return *std::ranges::max_element(space->goals, {}, [&](Label goal) {
-      return goal != batch.labels[env] &&
-             automaton_.next(start, goal).target != LimitAutomaton::dead;
+      return goal != percept.label() && automaton_.next(start, goal).target != LimitAutomaton::dead;
     });
   }
 
   /// The action filter: where the most valuable hazard is near, and nearer than the goal, the
   /// action that would best reach that hazard is forbidden.
-  void choose(VectorEnv& batch, std::span<const ConditionedRunner::Query> queries,
+  void choose(const Percepts& percepts, std::span<const Query> queries,
               ColumnView chosen) override {
     asked_.clear();
-    for (const ConditionedRunner::Query& query : queries) {
+    for (const Query& query : queries) {
       asked_.push_back(query);
       for (const Label hazard : hazards_[query.env]) asked_.push_back({query.env, 2 * hazard});
     }
-    const ColumnView outputs = runner_.ask(batch, asked_);
+    const ColumnView outputs = runner_.ask(percepts, asked_);
     const float* values = outputs[policy_.value_output()];
     const auto best_action = [&](std::size_t row, int forbidden) {
       return std::ranges::max(std::views::iota(0, policy_.distribution.size), {}, [&](int action) {
@@ -136,7 +140,7 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
   float threshold_ = policy_.settings.numbers.at("threshold");
   std::vector<int> states_;
   std::vector<std::vector<Label>> hazards_;
-  std::vector<ConditionedRunner::Query> asked_;
+  std::vector<Query> asked_;
 };
 
 }  // namespace

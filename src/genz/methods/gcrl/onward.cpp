@@ -1,12 +1,12 @@
 #include "genz/learn/losses.hpp"
 #include "genz/methods/conditioned/runner.hpp"
 #include "genz/methods/gcrl/goals.hpp"
-#include "genz/methods/holder.hpp"
+#include "genz/methods/repeated_steps.hpp"
 
 namespace genz {
 namespace {
 
-constexpr int envs = 256;
+constexpr int env_count = 256;
 constexpr int minibatch = 512;
 constexpr std::size_t pool_size = 16 * minibatch;
 
@@ -29,14 +29,15 @@ class Collector {
       : policy_(policy),
         random_(random),
         space_(policy.alphabet),
-        runner_(policy.network, policy.mixing, space_),
-        batch_(world.batch(envs, ObservationForm::compact)),
-        holder_(*batch_, world.actions.size, policy.settings.hold, 1),
-        goals_(envs),
-        legs_(envs),
-        chosen_(1, envs),
-        answers_(world.actions.size, envs) {
-    for (const int env : batch_->every_env) start_leg(env, true);
+        runner_(world, policy.network, policy.mixing, space_),
+        simulator_(world.make_env(env_count, false)),
+        percepts_(simulator_->percepts()),
+        repeated_(*simulator_, runner_.observer(), world.actions.size, policy.settings.hold, 1),
+        goals_(env_count),
+        legs_(env_count),
+        chosen_(1, env_count),
+        answers_(world.actions.size, env_count) {
+    for (const int env : percepts_.every_env) start_leg(env, true);
   }
 
   /// Gives nothing for a policy that seldom arrives, since W is then not worth the wait.
@@ -58,17 +59,17 @@ class Collector {
 
  private:
   void step() {
-    policy_.distribution.sample(runner_.ask(*batch_, goals_), envs, random_, chosen_);
-    for (const int env : batch_->every_env) {
+    policy_.distribution.sample(runner_.ask(percepts_, goals_), env_count, random_, chosen_);
+    for (const int env : percepts_.every_env) {
       Sample& sample = legs_[env].emplace_back(std::vector<float>(policy_.mixing.readings_size()));
-      batch_->observe_channels({&env, 1}, sample.readings.data());
+      runner_.observer().observe(percepts_, {&env, 1}, sample.readings.data());
       policy_.answer(chosen_, env, answers_, env);
     }
-    holder_.play(batch_->every_env, answers_);
-    for (const int env : batch_->every_env) {
-      const bool arrived = batch_->labels[env] == goals_[env].handle / 2;
+    repeated_.play(percepts_.every_env, answers_);
+    for (const int env : percepts_.every_env) {
+      const bool arrived = percepts_.labels[env] == goals_[env].handle / 2;
       const bool late = std::ssize(legs_[env]) * policy_.settings.hold > policy_.settings.patience;
-      const bool lost = late || batch_->escaped[env] != 0;
+      const bool lost = late || percepts_.endings[env] == Ending::escaped;
       if (arrived) finish_leg(env);
       if (arrived || lost) start_leg(env, lost || random_.chance(0.2F));
     }
@@ -80,17 +81,17 @@ class Collector {
   }
 
   void start_leg(int env, bool new_layout) {
-    if (new_layout) batch_->reset(env, Random(random_.bits()));
-    goals_[env] = {env, 2 * other_than(batch_->labels[env])};
+    if (new_layout) simulator_->layouts()->reset(env, Random(random_.bits()));
+    goals_[env] = {env, 2 * other_than(percepts_.labels[env])};
     legs_[env].clear();
   }
 
   void finish_leg(int env) {
-    const Label goal = batch_->labels[env];
+    const Label goal = percepts_.labels[env];
     std::vector<ConditionedRunner::Query> queries;
     for (std::size_t count = legs_[env].size(); count > 0; --count)
       queries.push_back({env, 2 * other_than(goal)});
-    const float* values = runner_.ask(*batch_, queries)[policy_.value_output()];
+    const float* values = runner_.ask(percepts_, queries)[policy_.value_output()];
     for (std::size_t row = 0; row < queries.size(); ++row) {
       pool_.push_back({std::move(legs_[env][row].readings),
                        2 * GoalSpace::pair(goal, queries[row].handle / 2), values[row]});
@@ -101,8 +102,9 @@ class Collector {
   Random random_;
   GoalSpace space_;
   ConditionedRunner runner_;
-  std::unique_ptr<VectorEnv> batch_;
-  Holder holder_;
+  std::unique_ptr<VectorEnv> simulator_;
+  const Percepts& percepts_;
+  RepeatedSteps repeated_;
   std::vector<ConditionedRunner::Query> goals_;
   std::vector<std::vector<Sample>> legs_;
   std::vector<Sample> pool_;

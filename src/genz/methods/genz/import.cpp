@@ -3,6 +3,7 @@
 #include "genz/core/error.hpp"
 #include "genz/core/files.hpp"
 #include "genz/nn/tensor_file.hpp"
+#include "genz/worlds/registry.hpp"
 
 namespace genz {
 namespace {

@@ -29,7 +29,7 @@ class GenzMethod final : public Method {
     const Recipe usual = Recipe::load("default", world);
     const long cost = GenzPolicy(world, usual).network.cost();
     const int layout_steps =
-        usual.layout_steps > 0 ? std::max(usual.layout_steps, world.place_count) : 0;
+        usual.layout_steps > 0 ? std::max(usual.layout_steps, world.place_count()) : 0;
     return {world,
             "default",
             {std::format("decisions={}", 300'000'000'000 / cost), "checkpoints=1",

@@ -39,6 +39,10 @@ ActionDistribution distribution_for(const ActionSpace& actions, OutputForm form)
   return {form == OutputForm::paper ? bounded_gaussian : gaussian, actions.size};
 }
 
+Shape observation_shape(const World& world, ObservationForm form) {
+  return make_subgoal_observer(world, form, 0)->shape;
+}
+
 template <class Choice>
 Choice named(const StoredJson& name, const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, name.get<std::string>());
@@ -80,7 +84,7 @@ Architecture architecture_in(const TensorFile& file) {
 
 GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision precision)
     : Policy(default_method, world, settings.to_toml()),
-      network(design(settings, world.readings(settings.sensors),
+      network(design(settings, observation_shape(world, settings.sensors),
                      distribution_for(world.actions, settings.outputs).parameters()),
               precision),
       distribution(distribution_for(world.actions, settings.outputs)),
@@ -142,9 +146,10 @@ void GenzPolicy::write(TensorFile& file) const {
 }
 
 std::string GenzPolicy::mismatch(const World& world) const {
-  if (network.architecture().input != world.readings(sensors)) {
+  if (network.architecture().input != observation_shape(world, sensors)) {
     return std::format("it expects {} readings, and the world supplies {}",
-                       network.architecture().input.size(), world.readings(sensors).size());
+                       network.architecture().input.size(),
+                       observation_shape(world, sensors).size());
   }
   if (labels_ && labels_ != world.alphabet.members())
     return std::format("it has learned how the propositions of {} combine", world_name);

@@ -28,6 +28,15 @@ class GenzPolicy final : public Policy {
   /// Turns the critics' outputs into estimates in place, each within its range.
   void read_critics(ColumnView outputs, std::size_t count) const;
 
+  [[nodiscard]] std::string default_planner(const World& world) const override {
+    return genz::default_planner(shows_waypoints(world, sensors));
+  }
+  [[nodiscard]] graph::Recording trace(const World& world) const override;
+  [[nodiscard]] int action_repeat() const override { return hold; }
+
+  /// The policy must outlive it.
+  [[nodiscard]] std::unique_ptr<SubgoalPolicy> runner(const Assignment& assignment) const;
+
   Network network;
   ActionDistribution distribution;
   ObservationForm sensors;
@@ -45,7 +54,7 @@ class GenzPolicy final : public Policy {
   void write(TensorFile& file) const override;
   [[nodiscard]] std::string mismatch(const World& world) const override;
   [[nodiscard]] std::unique_ptr<Agent> agent(const Assignment& assignment,
-                                             Planning planning) const override;
+                                             const Planning& planning) const override;
 };
 
 }  // namespace genz

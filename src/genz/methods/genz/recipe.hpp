@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "genz/env/world.hpp"
 #include "genz/methods/common_recipe.hpp"
-#include "genz/world/world.hpp"
+#include "genz/observe/observer.hpp"
 
 namespace genz {
 

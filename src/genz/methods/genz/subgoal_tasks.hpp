@@ -2,7 +2,7 @@
 
 #include "genz/learn/objective.hpp"
 #include "genz/methods/genz/recipe.hpp"
-#include "genz/methods/holder.hpp"
+#include "genz/methods/repeated_steps.hpp"
 
 namespace genz {
 
@@ -14,7 +14,7 @@ class SubgoalTasks final : public Tasks {
  public:
   SubgoalTasks(const World& world, const Recipe& recipe, int envs, Random random);
 
-  void observe(float* rows) override { batch_->observe(batch_->every_env, rows); }
+  void observe(float* rows) override { observer_->observe(percepts_, percepts_.every_env, rows); }
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
             TrainingStatistics& statistics) override;
 
@@ -37,17 +37,16 @@ class SubgoalTasks final : public Tasks {
   }
 
   void start_episode(int env);
-  void assign(int env, const Subgoal& subgoal);
+  void assign(int env, const Subgoal& subgoal, bool starts_episode = false);
   Subgoal draw_subgoal(int env);
-  Subgoal follow_hint(int env);
+  Subgoal go_on_to_next_waypoint(int env);
   Subgoal draw_stay(int env);
-  void draw_hint(int env, Subgoal& subgoal);
+  void draw_next_waypoint(int env, Subgoal& subgoal);
   LabelSet draw_avoided(int env, const LabelSet& reach);
 
   const World& world_;
   const Recipe& recipe_;
   std::optional<Label> background_;
-  int readings_;
 
   // What subgoals are drawn from.
   std::vector<Label> regions_;
@@ -55,10 +54,11 @@ class SubgoalTasks final : public Tasks {
   std::vector<LabelSet> whole_propositions_;
 
   Random random_;
-  std::unique_ptr<VectorEnv> batch_;
+  std::unique_ptr<VectorEnv> simulator_;
+  const Percepts& percepts_;
+  std::unique_ptr<SubgoalObserver> observer_;
   std::vector<EnvState> envs_;
-
-  Holder holder_;
+  RepeatedSteps repeated_;
 };
 
 }  // namespace genz

@@ -89,8 +89,7 @@ GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& o
 
   GenzObjective method(world, recipe, policy);
   Ppo ppo(policy.network, method, recipe.ppo, options.threads);
-  ppo.scale = InputScale(recipe.sensors == ObservationForm::encoded ? world.channel_layout().raw
-                                                                    : world.raw_readings);
+  ppo.scale = InputScale(make_subgoal_observer(world, recipe.sensors, 0)->unscaled);
   const auto prepare = [&] {
     ppo.scale.measure(method, Random(options.seed).fork(0).fork(0),
                       world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "genz/agent/agent.hpp"
 #include "genz/core/text.hpp"
-#include "genz/methods/agent.hpp"
 
 namespace genz {
 namespace {

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "genz/logic/monitor_state.hpp"
+#include "genz/percept/world_spec.hpp"
+
+namespace genz {
+
+/// A formula that is sound, but that a method has no way to express.
+class UnsupportedFormula : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Why a formula is still pending.
+enum class Status : std::uint8_t {
+  underway,   ///< nothing is wrong
+  stuck,      ///< the agent has made no progress for a long time
+  no_way,     ///< the planner's map has no way to finish the formula, or to stay where it holds
+  unsettled,  ///< the formula has held, but not throughout the closing stretch
+};
+
+inline constexpr std::array every_status{Status::underway, Status::stuck, Status::no_way,
+                                         Status::unsettled};
+
+inline std::string_view name_of(Status status) {
+  return std::array{"underway", "stuck", "no_way", "unsettled"}[static_cast<int>(status)];
+}
+
+/// What an agent is asked to do. The world and the mission must outlive the agent.
+struct Assignment {
+  const WorldSpec& world;
+  const Mission& mission;
+  int envs;
+  int horizon;  ///< only the `optimal` yardstick looks at it
+};
+
+/// What an agent is trying to do at one step.
+struct Intent {
+  std::optional<Label> goal;
+  LabelSet avoid;
+  std::optional<Status> status;  ///< where the agent can tell
+  bool replanned = false;        ///< at this step
+};
+
+/// Carries out a mission in several environments at once. What it does in an episode depends on
+/// that episode alone.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  /// Starts an episode. It may give an order for the `GF` goals, in which visits are then counted.
+  virtual std::vector<int> begin(const Percept& percept, const MonitorState& monitor) = 0;
+
+  /// Sets the action of each of `envs` for one step. `monitors` and `actions` have a row for every
+  /// environment, and `actions` must be as the last call left it.
+  virtual void act(const Percepts& percepts, std::span<const MonitorState> monitors,
+                   std::span<const int> envs, ColumnView actions) = 0;
+
+  /// Takes the place of act() once the outcome is final: comes to rest, and keeps out of `hazards`.
+  virtual void rest(const Percept& percept, const LabelSet& hazards, ColumnView actions) = 0;
+
+  [[nodiscard]] virtual Intent intent(int env) const = 0;
+
+  [[nodiscard]] virtual bool reads_accelerations() const = 0;
+
+  /// Saves or restores the episodes that are under way. `monitors` have been restored already.
+  virtual void archive(Archive& archive, std::span<const MonitorState> monitors) = 0;
+};
+
+using AgentFactory = std::function<std::unique_ptr<Agent>(const Assignment&)>;
+
+}  // namespace genz

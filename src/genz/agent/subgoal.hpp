@@ -1,0 +1,19 @@
+#pragma once
+
+#include "genz/percept/percepts.hpp"
+
+namespace genz {
+
+/// What a policy is asked to do: somewhere to reach and something to avoid. With nothing to reach,
+/// the job is to stay safe.
+struct Subgoal {
+  LabelSet reach;
+  LabelSet avoid;
+  int waypoint = nowhere;  ///< one place to reach, which counts even if its label is avoided
+  int next_waypoint = nowhere;
+
+  [[nodiscard]] bool has_goal() const { return waypoint != nowhere || reach.any(); }
+  bool operator==(const Subgoal&) const = default;
+};
+
+}  // namespace genz

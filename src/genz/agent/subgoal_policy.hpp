@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "genz/agent/subgoal.hpp"
+#include "genz/core/archive.hpp"
+
+namespace genz {
+
+struct Assignment;
+
+/// What a policy's critics make of a subgoal, from where the agent is.
+struct SubgoalValue {
+  [[nodiscard]] float worth() const { return value - multiplier * risk; }
+
+  float value;                 ///< V_r
+  float risk = 0;              ///< V_h
+  float multiplier = 0;        ///< λ
+  std::optional<float> steps;  ///< how long it would take, if the value tells
+};
+
+/// Carries out one subgoal in each of several environments. It may be ours, or a user's own.
+class SubgoalPolicy {
+ public:
+  struct Query {
+    int env;
+    const Subgoal* subgoal;
+  };
+
+  virtual ~SubgoalPolicy() = default;
+
+  /// `starts_episode` is set for the first subgoal of each.
+  virtual void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) = 0;
+
+  /// Sets the action of each of `envs`. `actions` has a row for every environment.
+  virtual void act(const Percepts& percepts, std::span<const int> envs, ColumnView actions) = 0;
+
+  [[nodiscard]] virtual bool can_evaluate(const Subgoal& /*subgoal*/) const { return false; }
+
+  /// Appends a value for each query. Asking changes nothing that act() depends on.
+  virtual void evaluate(const Percepts& /*percepts*/, std::span<const Query> /*queries*/,
+                        std::vector<SubgoalValue>& /*values*/) {}
+
+  virtual void archive(Archive& archive) = 0;
+
+  int repeat = 1;  ///< the most steps for which one action is kept
+  bool reads_accelerations = false;
+};
+
+using PolicyFactory = std::function<std::unique_ptr<SubgoalPolicy>(const Assignment&)>;
+
+}  // namespace genz

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "genz/app/resolve.hpp"
+
+namespace genz {
+
+/// Writes policy.onnx and, given a formula, mission.json. Gives their paths.
+std::vector<std::filesystem::path> export_files(const std::optional<std::string>& formula,
+                                                const AgentRequest& request,
+                                                const std::filesystem::path& folder,
+                                                bool overwrite);
+
+}  // namespace genz

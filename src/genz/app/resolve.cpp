@@ -1,0 +1,92 @@
+#include "genz/app/resolve.hpp"
+
+#include "genz/app/library.hpp"
+#include "genz/core/text.hpp"
+#include "genz/worlds/external/external.hpp"
+#include "genz/worlds/registry.hpp"
+
+namespace genz {
+namespace {
+
+std::shared_ptr<const Policy> named_policy(const AgentRequest& request) {
+  return request.trained || request.policy.empty() ? request.trained : Policy::load(request.policy);
+}
+
+void note(const AgentRequest& request, const std::string& words) {
+  if (request.on_note) request.on_note(words);
+}
+
+void require_fit(const AgentRequest& request, const ResolvedAgent& agent, const World& world) {
+  const Policy& policy = *agent.policy;
+  if (!request.method.empty() && policy.method != request.method) {
+    throw InputError("the policy {} is for the method {}, not {}", agent.origin, policy.method,
+                     request.method);
+  }
+  const std::string reason = policy.misfit(world);
+  if (reason.empty()) return;
+  const std::string message =
+      std::format("the policy {} does not fit {}: {}", agent.origin, world.name, reason);
+  if (!policy.incompatibility(world).empty()) throw InputError("{}", message);
+  if (!request.allow_misfit) throw InputError("{}; pass --allow-misfit to run it anyway", message);
+  note(request, message);
+}
+
+void resolve_policy(const AgentRequest& request, const World& world, ResolvedAgent& agent) {
+  const Method& method = find_method(request.method.empty() ? default_method : request.method);
+  agent.policy = named_policy(request);
+  if (agent.policy) {
+    agent.origin = request.trained ? "given" : request.policy;
+    return require_fit(request, agent, world);
+  }
+  // The cache could not tell when the user's code had changed.
+  if (!world.blueprint.empty())
+    throw InputError("{} has no bundled policy; train one, and pass it as the policy", world.name);
+  agent.policy = bundled_policy(world, method.name);
+  if (agent.policy) {
+    agent.origin = "bundled for " + agent.policy->world_name;
+    return;
+  }
+  agent.origin = "trained for this world";
+  const TrainOptions training{
+      .threads = request.threads, .report = request.on_training, .poll = request.poll};
+  agent.policy = cached_policy(world, method, training, [&](const std::filesystem::path& folder) {
+    note(request, std::format("no bundled policy fits {}; training one, to be cached in {}",
+                              world.name, folder.string()));
+  });
+}
+
+void refuse_needless_planner(const AgentRequest& request, const std::string& method) {
+  if (method.empty() || find_method(method).has_planners()) return;
+  if (!request.planner.empty() || request.written_order || !request.switching)
+    throw InputError("planners and their options are GenZ-LTL's, and {} has its own way",
+                     find_method(method).title);
+}
+
+}  // namespace
+
+std::shared_ptr<const World> resolve_world(const AgentRequest& request) {
+  if (request.given_world) return request.given_world;
+  if (!request.world.empty()) return load_world(request.world);
+  const auto policy = named_policy(request);
+  if (!policy) return load_world("zones");
+  if (!policy->blueprint.empty()) return std::make_shared<ExternalWorld>(policy->blueprint);
+  if (contains(bundled_names("worlds"), policy->world_name)) return load_world(policy->world_name);
+  throw InputError("the policy was trained in {}; name that file as the world", policy->world_name);
+}
+
+ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
+  refuse_needless_planner(request, request.method);
+  ResolvedAgent agent{.planner = request.planner};
+  if (agent.planner.empty() || find_planner(agent.planner).own_policy == nullptr) {
+    resolve_policy(request, world, agent);
+    refuse_needless_planner(request, agent.method = agent.policy->method);
+    if (agent.planner.empty()) agent.planner = agent.policy->default_planner(world);
+  }
+  if (!request.switching && agent.planner != "greedy")
+    throw InputError("only the greedy planner can do without switching");
+  const Planning planning{agent.planner, request.written_order, request.switching};
+  agent.agents = agent.policy ? agent.policy->agents(world, planning) : planning_agents(planning);
+  return agent;
+}
+
+}  // namespace genz

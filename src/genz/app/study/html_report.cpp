@@ -1,0 +1,180 @@
+#include <set>
+
+#include "genz/app/study/documents.hpp"
+#include "genz/app/study/tables.hpp"
+#include "genz/core/text.hpp"
+#include "genz/report/explanation.hpp"
+#include "genz/report/line_chart.hpp"
+#include "genz/report/svg.hpp"
+
+namespace genz {
+namespace {
+
+constexpr std::size_t most_replays = 24;
+
+constexpr std::string_view head = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; color: #20242c; max-width: 1100px; margin: 2rem auto; padding: 0 1rem }
+h1, summary, li { overflow-wrap: anywhere }
+.wide { overflow-x: auto }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .8rem; text-align: right; white-space: nowrap }
+th:nth-child(-n+3), td:nth-child(-n+3) { text-align: left }
+tr.first { border-top: 1px solid #b9bec8 }
+svg { max-width: 100%; height: auto }
+.pair { display: flex; flex-wrap: wrap; gap: 1rem; align-items: flex-start }
+.automaton { flex: 1 1 420px; min-width: 0 }
+.current { fill: #ffd54a }
+details { border-top: 1px solid #e3e6eb; padding: .4rem 0 }
+summary { cursor: pointer }
+input { width: 20rem; max-width: 50%; vertical-align: middle }
+</style>
+)";
+
+// Each replay's slider sets the time of its episode's own animation, and lights the state.
+constexpr std::string_view script = R"(<script>
+for (const replay of document.querySelectorAll("[data-states]")) {
+  const states = replay.dataset.states.split(" ");
+  const [picture, slider, button, caption] = ["svg", "input", "button", "output"].map(name => replay.querySelector(name));
+  const motion = picture.querySelector("[data-positions]");
+  const stepSeconds = motion ? parseFloat(motion.getAttribute("dur")) / motion.dataset.positions : 1;
+  let playing = 0;
+  const show = () => {
+    picture.pauseAnimations();
+    picture.setCurrentTime((slider.valueAsNumber + 0.5) * stepSeconds);
+    for (const circle of replay.querySelectorAll("[data-state]"))
+      circle.classList.toggle("current", circle.dataset.state === states[slider.value]);
+    caption.value = `step ${slider.value} of ${slider.max}`;
+  };
+  const stop = () => { clearInterval(playing); playing = 0; button.textContent = "Play"; };
+  button.onclick = () => {
+    if (playing) return stop();
+    if (slider.value === slider.max) slider.value = 0;
+    button.textContent = "Pause";
+    playing = setInterval(() => { slider.stepUp(); show(); if (slider.value === slider.max) stop(); }, 1000 * stepSeconds);
+  };
+  slider.oninput = () => { stop(); show(); };
+  replay.ontoggle = show;
+  show();
+}
+</script>
+)";
+
+std::string table_of(const TextTable& table) {
+  std::string html = std::format("<h2>{}</h2>\n<div class=\"wide\"><table>\n", table.title);
+  for (const std::vector<std::string>* last = nullptr;
+       const std::vector<std::string>& row : table.rows) {
+    html += last != nullptr && ((*last)[0] != row[0] || (*last)[1] != row[1])
+                ? "<tr class=\"first\">"
+                : "<tr>";
+    for (const std::string& cell : row)
+      html += std::format("<{0}>{1}</{0}>", last == nullptr ? "th" : "td", escape_markup(cell));
+    html += "</tr>\n";
+    last = &row;
+  }
+  return html + "</table></div>\n";
+}
+
+/// Every seed of a series reports at the same decisions, so their curves are averaged point by
+/// point.
+std::vector<CurvePoint> mean_curve(const StudyResults& results, const Series& series) {
+  std::vector<CurvePoint> mean;
+  const auto count = static_cast<double>(series.seeds.size());
+  for (const SeedResults& seed : series.seeds) {
+    const std::vector<CurvePoint> own = results.curve(*seed.job);
+    mean.resize(std::max(mean.size(), own.size()));
+    for (std::size_t index = 0; index < own.size(); ++index) {
+      mean[index] = {own[index].decisions, mean[index].seconds + own[index].seconds / count,
+                     mean[index].success + own[index].success / count};
+    }
+  }
+  return mean;
+}
+
+std::string curves_of(const StudyResults& results) {
+  std::vector<std::string> worlds;
+  std::map<std::string, std::array<std::vector<Line>, 2>> charts;
+  std::map<std::string, int> colours;
+  std::set<const Job*> drawn;
+  for (const Series& series : results.series) {
+    if (!drawn.insert(&series.job()).second) continue;
+    const std::string& world = series.job().world->name;
+    if (!contains(worlds, world)) worlds.push_back(world);
+    auto& [by_decisions, by_seconds] = charts[world];
+    by_decisions.push_back(
+        {series.label, colours.try_emplace(series.label, colours.size()).first->second});
+    by_seconds.push_back(by_decisions.back());
+    for (const auto& [decisions, seconds, success] : mean_curve(results, series)) {
+      by_decisions.back().points.emplace_back(decisions, success);
+      by_seconds.back().points.emplace_back(seconds, success);
+    }
+  }
+  std::string html =
+      "<h2>Learning curves</h2>\n<p>Success on each method's own training tasks, as the mean "
+      "across seeds. "
+      "Those tasks differ between methods, and a curriculum makes them harder as it goes.</p>\n";
+  for (const std::string& world : worlds) {
+    html += std::format("<div class=\"pair\">{}{}</div>\n",
+                        line_chart(world, "steps of the policy", charts[world][0]),
+                        line_chart(world, "seconds", charts[world][1]));
+  }
+  return html;
+}
+
+/// The first seed's first episode of the first task that the method can express.
+std::string replay_of(const StudyResults& results, const Series& series, bool open) {
+  std::vector<Task> tasks;
+  for (const Group& group : *series.evaluation().groups)
+    std::ranges::copy(group.tasks, std::back_inserter(tasks));
+  const std::vector<Measured>& measured = series.seeds[0].tasks;
+  const auto chosen = std::ranges::find(measured, false, &Measured::unsupported);
+  if (chosen == measured.end()) return "";
+
+  FollowRequest request = series.evaluation().request;
+  request.policy = series.job().folder(results.folder) / run_folder_name;
+  request.episodes = 1;
+  const Report report = follow_groups({{.tasks = {tasks[chosen - measured.begin()]}}}, request);
+  const std::vector<Panel> panels = report.replay(1, 1);
+  const auto& [title, mission, episode] = panels[0];
+  const Explanation explanation(*mission);
+  std::vector<std::string> states;
+  for (const int state : explanation.walk(episode.labels)) states.push_back(std::to_string(state));
+  return std::format(
+      R"(<details data-states="{}"{}><summary>{} in {}: {}</summary>)"
+      R"(<p><button>Play</button> <input type="range" aria-label="Step" value="0" max="{}"> <output></output></p>)"
+      "\n<div class=\"pair\">{}<div class=\"automaton\">{}</div></div></details>\n",
+      join(states, " "), open ? " open" : "", escape_markup(series.label),
+      escape_markup(series.world().name), escape_markup(title), episode.steps,
+      episode_picture(panels, series.world()),
+      explanation.states.size() <= drawn_state_limit
+          ? automaton_picture(*mission, series.world().alphabet)
+          : "<p>The automaton is too large to draw.</p>");
+}
+
+}  // namespace
+
+std::string html_report(const StudyResults& results) {
+  std::string html = std::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head,
+                                 escape_markup(results.study.title));
+  html +=
+      "<p>Means across seeds, ± the half-width of Student's 95% interval. Published figures are in "
+      "the order of the columns. " +
+      escape_markup(results.provenance()) + "</p>\n";
+  if (!results.failures.empty()) {
+    html += "<h2>Failed jobs</h2>\n<ul>\n";
+    for (const std::string& failure : results.failures)
+      html += std::format("<li>{}</li>\n", escape_markup(failure));
+    html += "</ul>\n";
+  }
+  for (const TextTable& table : tables_of(results)) html += table_of(table);
+  html += curves_of(results) + "<h2>Replays</h2>\n";
+  for (std::size_t index = 0; index < std::min(results.series.size(), most_replays); ++index)
+    html += replay_of(results, results.series[index], index == 0);
+  return html + std::string(script) + "</html>\n";
+}
+
+}  // namespace genz

@@ -1,0 +1,98 @@
+#include "genz/app/study/results.hpp"
+
+#include <set>
+#include <sstream>
+
+#include "genz/core/json.hpp"
+#include "genz/core/text.hpp"
+
+namespace genz {
+namespace {
+
+namespace fs = std::filesystem;
+
+SeedResults read_results(const fs::path& path, const Job& job, const Evaluation& evaluation) try {
+  const auto file = nlohmann::json::parse(read_file(path));
+  std::vector<Measured> tasks;
+  for (const Group& group : *evaluation.groups) {
+    for (std::size_t left = group.tasks.size(); left > 0; --left) {
+      const nlohmann::json& task = file.at("tasks").at(tasks.size());
+      Measured& measured = tasks.emplace_back(Figures(), !task.at("unsupported").is_null());
+      for (const auto& [name, field] : figure_fields) {
+        if (!task.at(name).is_null()) measured.figures.*field = Estimate{task.at(name)};
+      }
+    }
+  }
+  const nlohmann::json& trained_by = file.at("tasks").at(0).at("policy_version");
+  return {&job, &evaluation, tasks, trained_by.is_null() ? "" : trained_by.get<std::string>()};
+} catch (const nlohmann::json::exception& error) {
+  throw InputError("{} is damaged; delete it to have it made again ({})", path.string(),
+                   json_problem(error));
+}
+
+}  // namespace
+
+StudyResults::StudyResults(const Study& completed, fs::path out)
+    : study(completed), folder(std::move(out)) {
+  std::map<std::array<std::string, 4>, std::size_t> numbers;
+  for (const Job& job : study.jobs) {
+    const fs::path own = job.folder(folder);
+    bool finished = true;
+    for (const Evaluation& evaluation : job.evaluations) {
+      const bool kept = fs::exists(results_file(own, evaluation));
+      finished = finished && kept;
+      if (!kept) continue;
+      const auto [entry, added] =
+          numbers.try_emplace({evaluation.setting, job.method->name,
+                               evaluation.request.given_world->name, evaluation.suite},
+                              series.size());
+      if (added) series.emplace_back();
+      series[entry->second].seeds.push_back(
+          read_results(results_file(own, evaluation), job, evaluation));
+    }
+    if (finished) continue;
+    failures.push_back(job.title() + ": " +
+                       (fs::exists(own / failure_file_name) ? read_file(own / failure_file_name)
+                                                            : "it did not finish"));
+  }
+
+  std::ranges::stable_sort(series, {}, [&](const Series& one) {
+    return std::ranges::find(study.settings, one.evaluation().setting);
+  });
+  for (Series& one : series) {
+    const std::string& setting = one.evaluation().setting;
+    const bool shared = std::ranges::any_of(series, [&](const Series& other) {
+      return other.evaluation().setting == setting && other.job().method != one.job().method;
+    });
+    one.label = setting.empty() ? one.job().method->title
+                : shared        ? one.job().method->title + ", " + setting
+                                : setting;
+  }
+}
+
+std::string StudyResults::provenance() const {
+  std::set<std::string> trainers;
+  for (const Series& one : series) {
+    for (const SeedResults& seed : one.seeds)
+      trainers.insert(seed.policy_version.empty() ? "a genz before 0.3.0"
+                                                  : "genz " + seed.policy_version);
+  }
+  return std::format("Evaluated by genz {}{}{}.", version(),
+                     trainers.empty() ? "" : ", with policies trained by ",
+                     join({trainers.begin(), trainers.end()}, " and "));
+}
+
+std::vector<CurvePoint> StudyResults::curve(const Job& job) const {
+  const std::string text = read_file(job.folder(folder) / run_folder_name / metrics_file_name);
+  std::vector<CurvePoint> points;
+  for (const std::string_view line : split_lines(text)) {
+    CurvePoint point{};
+    char comma = 0;
+    if (std::istringstream(std::string(line)) >> point.decisions >> comma >> point.seconds >>
+        comma >> point.success)
+      points.push_back(point);
+  }
+  return points;
+}
+
+}  // namespace genz

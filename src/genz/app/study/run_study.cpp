@@ -1,0 +1,93 @@
+#include "genz/app/study/run_study.hpp"
+
+#include "genz/app/study/documents.hpp"
+
+namespace genz {
+namespace {
+
+namespace fs = std::filesystem;
+
+void finish_job(const Job& job, const fs::path& folder, int threads,
+                const std::function<void()>& poll) {
+  const fs::path run = folder / run_folder_name;
+  // A stored policy is kept, whichever version made it, and needs no checkpoint.
+  const auto policy =
+      fs::exists(run / policy_file_name)
+          ? Policy::load(run)
+          : job.method->train({*job.world, job.preset, job.overrides},
+                              {job.seed, threads, run, TrainOptions::IfPresent::resume, {}, poll});
+  for (const Evaluation& evaluation : job.evaluations) {
+    if (fs::exists(results_file(folder, evaluation))) continue;
+    FollowRequest request = evaluation.request;
+    request.trained = policy;
+    request.threads = threads;
+    request.poll = poll;
+    store_file(results_file(folder, evaluation), follow_groups(*evaluation.groups, request).json());
+  }
+}
+
+void attempt(const Study& study, int index, int threads, const StudyOptions& options) {
+  const Job& job = study.jobs[index];
+  const fs::path folder = job.folder(options.out);
+  const auto note = [&](std::string_view state) {
+    if (options.on_note)
+      options.on_note(
+          std::format("job {} of {}, {}: {}", index + 1, study.jobs.size(), job.title(), state));
+  };
+  // Another command may be at work on the same study. It is waited for, and its results are used.
+  const FolderLock lock(folder, FolderLock::IfBusy::wait, options.poll);
+  fs::remove(folder / failure_file_name);
+  const auto is_kept = [&](const Evaluation& one) { return fs::exists(results_file(folder, one)); };
+  if (std::ranges::all_of(job.evaluations, is_kept)) return;
+
+  std::atomic<bool> stopped = false;
+  const auto poll = [&] {
+    stopped = true;
+    if (options.poll) options.poll();
+    stopped = false;
+  };
+  try {
+    finish_job(job, folder, threads, poll);
+    note("done");
+  } catch (const std::exception& error) {
+    if (stopped) throw;
+    note(std::format("failed: {}", error.what()));
+    write_file(folder / failure_file_name, error.what());
+  }
+}
+
+void refuse_foreign_files(const fs::path& out) {
+  std::error_code ignored;
+  for (const auto& [name, write, signature] : study_documents) {
+    const fs::path path = out / name;
+    if (!fs::exists(path, ignored)) continue;
+    const std::string text = read_start(path, 1 << 24);
+    if (fs::exists(out / "jobs") &&
+        (text.find(signature) != std::string::npos || fs::file_size(path, ignored) == 0))
+      continue;
+    throw InputError("{} is not this study's, and would be replaced; choose another folder",
+                     path.string());
+  }
+}
+
+}  // namespace
+
+std::optional<StudyOutcome> run_study(const Study& study, const StudyOptions& options) {
+  if (options.out.empty()) throw InputError("a study needs a folder for its results");
+  refuse_foreign_files(options.out);
+
+  const int count = static_cast<int>(study.jobs.size());
+  const auto work = [&](int job, int threads) {
+    attempt(study, job, options.threads > 0 ? options.threads : threads, options);
+  };
+  if (options.share && !options.share(count, work)) return std::nullopt;
+  for (int job = 0; job < count && !options.share; ++job) work(job, 0);
+
+  const StudyResults results(study, options.out);
+  refuse_foreign_files(options.out);  // again, since the jobs may have taken hours
+  for (const StudyDocument& document : study_documents)
+    write_file(options.out / document.name, document.write(results));
+  return StudyOutcome{markdown_tables(results), results.failures};
+}
+
+}  // namespace genz

@@ -1,0 +1,204 @@
+#include "genz/app/study/study.hpp"
+
+#include <numeric>
+
+#include "genz/core/settings.hpp"
+#include "genz/core/text.hpp"
+#include "genz/worlds/registry.hpp"
+
+namespace genz {
+namespace {
+
+constexpr std::size_t evaluation_limit = 100'000;
+
+const std::vector<std::string> shared_keys{"methods",  "worlds",  "trained_in", "seeds",
+                                           "preset",   "set",     "suites",     "sampled",
+                                           "episodes", "planner", "switching"};
+
+/// Reads one [[settings]] table at a time. What it does not say, the top of the file does.
+class StudyReader {
+ public:
+  explicit StudyReader(const Source& source)
+      : file_(Setting::parse(source)),
+        table_(file_),
+        folder_(std::filesystem::path(source.name).parent_path()) {
+    allow(file_, {"version", "title", "settings"});
+    file_.require_version("study", 1);
+    study.title = file_.find("title") ? file_.at("title").text()
+                                      : std::filesystem::path(source.name).stem().string();
+    for (const Setting& table : file_.items_of("settings")) {
+      allow(table_ = table, {"name"});
+      const std::string name = table.at("name").text();
+      if (contains(study.settings, name))
+        table.at("name").fail("another of the settings has this name");
+      read(name);
+    }
+    if (study.settings.empty()) read("");
+  }
+
+  Study study;
+
+ private:
+  static void allow(const Setting& table, std::vector<std::string> keys) {
+    keys.insert(keys.end(), shared_keys.begin(), shared_keys.end());
+    table.allow_only(keys);
+  }
+
+  [[nodiscard]] std::optional<Setting> find(const char* key) const {
+    return table_.find(key) ? table_.find(key) : file_.find(key);
+  }
+
+  [[nodiscard]] std::vector<Setting> listed(const char* key) const {
+    const auto value = find(key);
+    const std::vector<Setting> items = value ? value->items() : std::vector<Setting>();
+    if (value && items.empty()) value->fail(std::format("'{}' is empty", key));
+    for (auto item = items.begin(); item != items.end(); ++item) {
+      if (std::ranges::count(items.begin(), item, item->canonical(), &Setting::canonical) > 0)
+        item->fail("this is listed twice");
+    }
+    return items;
+  }
+
+  /// Points at `cause` when `work` refuses its input.
+  static auto blaming(const Setting& cause, const auto& work) try {
+    return work();
+  } catch (const InputError& error) {
+    cause.fail(error.what());
+  }
+
+  /// A built-in name, or else a path from the study's own folder.
+  [[nodiscard]] std::string located(const Setting& setting, const char* bundled_folder,
+                                    const std::string& suffix = "") const {
+    const std::vector<std::string> bundled = bundled_names(bundled_folder);
+    const std::string name = setting.text();
+    return contains(bundled, name) || contains(bundled, name + suffix) ? name
+                                                                       : (folder_ / name).string();
+  }
+
+  std::shared_ptr<const World> world_of(const Setting& setting) {
+    const std::string name = located(setting, "worlds");
+    if (!worlds_.contains(name)) worlds_[name] = blaming(setting, [&] { return load_world(name); });
+    return worlds_[name];
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> seeds() const {
+    std::vector<std::uint64_t> result;
+    if (const auto value = find("seeds"); !value || !value->is_array()) {
+      result.resize(value ? value->integer(1, 1000) : 1);
+      std::iota(result.begin(), result.end(), 1);
+      return result;
+    }
+    for (const Setting& seed : listed("seeds")) result.push_back(seed.integer(0, 1L << 53));
+    return result;
+  }
+
+  /// Each as an evaluation with its suite alone filled in.
+  std::vector<Evaluation> suites_for(const World& world) {
+    std::vector<Evaluation> result;
+    const auto add = [&](const Setting& cause, const std::string& name, const auto& find_source) {
+      const Source source = blaming(cause, find_source);
+      const std::string key = fingerprint(world.content + source.text);
+      if (!suites_.contains(key))
+        suites_[key] = blaming(cause, [&] {
+          return std::make_shared<std::vector<Group>>(
+              compile_suite(source, world.alphabet, method_names()));
+        });
+      result.push_back({.suite = name, .groups = suites_[key], .key = key});
+    };
+    // The two keys are one choice, so a table that makes it overrides both.
+    const Setting& chooser = table_.find("suites") || table_.find("sampled") ? table_ : file_;
+    for (const Setting& suite : chooser.find("suites") ? listed("suites") : std::vector<Setting>())
+      add(suite, suite.text(),
+          [&] { return find_suite(located(suite, "suites", "-" + world.kind()), world); });
+    if (const auto table = chooser.find("sampled")) {
+      table->allow_only({"depths", "count", "avoid", "seed"});
+      Sampling sampling;
+      for (const Setting& depth : table->at("depths").items())
+        sampling.depths.push_back(static_cast<int>(depth.integer(1, 100)));
+      sampling.count = table->integer_or("count", sampling.count, 1, 1000);
+      sampling.avoid = table->integer_or("avoid", sampling.avoid, 0, label_limit);
+      sampling.seed = table->integer_or("seed", 0, 0, 1 << 30);
+      add(*table, "sampled", [&] { return sampled_suite(world, sampling); });
+    }
+    if (result.empty()) table_.fail("a study needs 'suites' or 'sampled'");
+    return result;
+  }
+
+  void read(const std::string& name) {
+    study.settings.push_back(name);
+    if (!find("worlds")) table_.fail("a study needs 'worlds'");
+    std::vector<const Method*> methods;
+    for (const Setting& method : listed("methods"))
+      methods.push_back(&find_method(method_names()[method.choice(method_names())]));
+    if (methods.empty()) methods = {&find_method(default_method)};
+    std::vector<std::string> overrides;
+    for (const Setting& table : {file_, table_}) {
+      if (!table.find("set")) continue;
+      for (const Setting& entry : table.at("set").entries())
+        overrides.push_back(entry.key() + "=" + entry.canonical());
+    }
+
+    for (const Setting& world_name : listed("worlds")) {
+      const auto world = world_of(world_name);
+      const std::vector<Evaluation> suites = suites_for(*world);
+      for (const Method* method : methods) {
+        Job job{method, find("trained_in") ? world_of(*find("trained_in")) : world,
+                find("preset") ? located(*find("preset"), "presets") : "default", overrides};
+        const std::string recipe =
+            blaming(find("set").value_or(find("preset").value_or(world_name)),
+                    [&] { return method->recipe({*job.world, job.preset, overrides}); });
+        for (const std::uint64_t seed : seeds()) {
+          job.seed = seed;
+          job.key =
+              std::format("{}-{}", method->name,
+                          fingerprint(std::format("{} {}\n{}", job.world->content, seed, recipe)));
+          for (const Evaluation& suite : suites) add(job, world, suite);
+        }
+      }
+    }
+  }
+
+  void add(const Job& job, const std::shared_ptr<const World>& world, Evaluation evaluation) {
+    if (++evaluations_ > evaluation_limit)
+      file_.fail(std::format("a study can have at most {} evaluations", evaluation_limit));
+    FollowRequest& request = evaluation.request;
+    request.given_world = world;
+    request.seed = job.seed;
+    request.episodes = find("episodes") ? find("episodes")->integer(1, episode_limit) : 1000;
+    if (job.method->has_planners()) {
+      if (find("planner"))
+        request.planner = planner_names()[find("planner")->choice(planner_names())];
+      if (find("switching")) request.switching = find("switching")->boolean();
+      if (!request.switching && request.planner != "greedy")
+        find("switching")->fail("only planner = \"greedy\" can do without switching");
+    }
+    evaluation.setting = study.settings.back();
+    evaluation.key = fingerprint(std::format("{} {} {} {}", evaluation.key, request.episodes,
+                                             request.planner, request.switching));
+    const auto [entry, added] = jobs_.try_emplace(job.key, study.jobs.size());
+    if (added) study.jobs.push_back(job);
+    study.jobs[entry->second].evaluations.push_back(std::move(evaluation));
+  }
+
+  Setting file_;
+  Setting table_;
+  std::filesystem::path folder_;
+  std::map<std::string, std::shared_ptr<const World>> worlds_;
+  std::map<std::string, std::shared_ptr<const std::vector<Group>>> suites_;
+  std::map<std::string, std::size_t> jobs_;
+  std::size_t evaluations_ = 0;
+};
+
+}  // namespace
+
+std::string Job::title() const {
+  const std::string& setting = evaluations[0].setting;
+  return std::format("{} in {}, seed {}{}", method->title, world->name, seed,
+                     setting.empty() ? "" : " (" + setting + ")");
+}
+
+Study Study::load(const std::string& name) {
+  return StudyReader(read_source("study", name)).study;
+}
+
+}  // namespace genz

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "genz/core/alphabet.hpp"
+
+namespace genz {
+
+/// An agent's x, y and heading and the speed of each, in the order of body::Column.
+using BodyState = std::array<float, 6>;
+
+/// A layout as shapes to draw. The origin is at its centre, and y points up.
+struct Drawing {
+  struct Disc {
+    std::string name;
+    float x, y, radius;  ///< now
+
+    // A moving disc goes round a circle of radius `travel`. It is now at the angle `phase` on
+    // that circle, which grows by `rate` a step.
+    float travel, phase, rate;
+  };
+
+  /// Whether the agent hops from tile to tile, where it would otherwise glide.
+  [[nodiscard]] bool is_tiled() const { return !tiles.empty(); }
+
+  float width = 0;
+  float height = 0;
+  std::vector<Disc> discs;
+
+  /// Unit squares that cover it, top row first: `.` is floor, `#` is solid, `^v<>` are arrows, and
+  /// any other symbol is in the legend.
+  std::vector<std::string> tiles;
+  std::map<char, Label> legend;
+};
+
+}  // namespace genz

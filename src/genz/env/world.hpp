@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "genz/env/vector_env.hpp"
+#include "genz/percept/world_spec.hpp"
+
+namespace genz {
+
+/// The facts about a world on which a policy's skill depends. A policy fits a world when they
+/// match. Names and the number of propositions are not among them.
+using Traits = std::map<std::string, std::string>;
+
+/// A world's fixed description, and the way to simulate it. Threads share it.
+class World : public WorldSpec {
+ public:
+  virtual ~World() = default;
+
+  /// The world must outlive it. Accelerations can be dear, so a robot may leave them at 0 unless
+  /// they are asked for.
+  [[nodiscard]] virtual std::unique_ptr<VectorEnv> make_env(int count,
+                                                            bool with_accelerations) const = 0;
+
+  /// The files that it was read from, besides the one that it is named for.
+  [[nodiscard]] virtual std::vector<std::string> included_files() const { return {}; }
+
+  /// Whether it is the user's own: it has exactly `copies` environments, which reset together, and
+  /// no layouts.
+  [[nodiscard]] bool moves_in_lockstep() const { return copies > 0; }
+
+  std::string content;  ///< a fingerprint of what its files say
+  Traits traits;
+  int copies = 0;
+  bool is_slow = false;  ///< MuJoCo steps it
+
+  /// For a world with no file: what rebuilds it, less its simulation.
+  std::string blueprint;
+};
+
+}  // namespace genz

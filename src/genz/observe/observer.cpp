@@ -1,0 +1,69 @@
+#include "genz/observe/by_sensor.hpp"
+
+namespace genz {
+namespace {
+
+class EncodedObserver final : public SubgoalObserver {
+ public:
+  EncodedObserver(const WorldSpec& world, int envs)
+      : full_(make_full_observer(world, FullObserver::Form::channels)),
+        labels_(world.alphabet.size()),
+        subgoals_(envs) {
+    shape = {.channels = 2 * labels_ + full_->shape.size()};
+    unscaled = full_->unscaled;
+  }
+
+  void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool /*starts*/) override {
+    subgoals_[percept.env] = subgoal;
+  }
+
+  void observe(const Percepts& percepts, std::span<const int> envs, float* rows) override {
+    for (const int env : envs) {
+      preview({percepts, env}, subgoals_[env], rows);
+      rows += shape.size();
+    }
+  }
+
+  void preview(const Percept& percept, const Subgoal& subgoal, float* row) override {
+    for (const LabelSet* set : {&subgoal.reach, &subgoal.avoid}) {
+      for (int label = 0; label < labels_; ++label) *row++ = (*set)[label] ? 1 : 0;
+    }
+    full_->observe(percept.all, {&percept.env, 1}, row);
+  }
+
+  void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
+    full_->decode(envs, answers, actions);
+  }
+
+  [[nodiscard]] TracedObservation trace(const graph::Inputs& inputs) const override {
+    TracedObservation traced = full_->trace(inputs);
+    traced.observation = graph::join({inputs.reach, inputs.avoid, traced.observation});
+    return traced;
+  }
+
+  void archive(Archive& archive) override { archive(subgoals_); }
+
+ private:
+  std::unique_ptr<FullObserver> full_;
+  int labels_;
+  std::vector<Subgoal> subgoals_;
+};
+
+}  // namespace
+
+std::unique_ptr<SubgoalObserver> encoded_observer(const WorldSpec& world, int envs) {
+  return std::make_unique<EncodedObserver>(world, envs);
+}
+
+std::unique_ptr<SubgoalObserver> make_subgoal_observer(const WorldSpec& world, ObservationForm form,
+                                                       int envs) {
+  return std::visit([&](const auto& sensor) { return subgoal_observer(world, sensor, form, envs); },
+                    world.sensor);
+}
+
+std::unique_ptr<FullObserver> make_full_observer(const WorldSpec& world, FullObserver::Form form) {
+  return std::visit([&](const auto& sensor) { return full_observer(world, sensor, form); },
+                    world.sensor);
+}
+
+}  // namespace genz

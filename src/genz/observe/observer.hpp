@@ -1,0 +1,95 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "genz/agent/subgoal.hpp"
+#include "genz/core/archive.hpp"
+#include "genz/core/graph.hpp"
+#include "genz/core/shape.hpp"
+#include "genz/percept/world_spec.hpp"
+
+// Observations are what networks take: rows of numbers, made from percepts. Each sensor has its own
+// observers. The world must outlive them.
+namespace genz {
+
+/// The forms of GenZ-LTL's observation. Users choose among the first three with `sensors`.
+enum class ObservationForm : std::uint8_t {
+  compact,     ///< a reach and an avoid channel, in a form that is quick to learn
+  paper,       ///< the same as in the paper
+  encoded,     ///< with no such reduction: the subgoal as flags, beside every proposition's channel
+  unmirrored,  ///< `compact` with no mirroring or scaling, for a policy that gives world actions
+};
+
+/// Whether a policy with this form can be shown a subgoal's waypoints.
+inline bool shows_waypoints(const WorldSpec& world, ObservationForm form) {
+  return world.place_count() > 0 && form != ObservationForm::encoded;
+}
+
+/// An observation and the way back from a policy's answer, as part of an exported model.
+struct TracedObservation {
+  graph::Value observation;
+  graph::Value memory;
+  std::function<graph::Value(const graph::Value&)> decode;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  /// Writes a row for each of `envs`.
+  virtual void observe(const Percepts& percepts, std::span<const int> envs, float* rows) = 0;
+
+  /// Turns a policy's answers to the last observations of `envs`, a row each, into the world's
+  /// actions, which have a row for every environment.
+  virtual void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const = 0;
+
+  /// observe() and decode() for one environment, as a graph. Throws InputError if there is none.
+  [[nodiscard]] virtual TracedObservation trace(const graph::Inputs& /*inputs*/) const {
+    throw InputError(
+        "a policy that sees every proposition is for comparison, and cannot be exported");
+  }
+
+  Shape shape;
+  int unscaled = 0;  ///< how many of a row's last numbers are in units that only the user knows
+};
+
+/// GenZ-LTL's observation reduction: it shows where to go and what to avoid, and never their names.
+class SubgoalObserver : public Observer {
+ public:
+  /// Sets what observe() shows of an environment. `starts_episode` forgets what came before.
+  virtual void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) = 0;
+
+  /// Writes the row that another subgoal would give, and leaves the environment's own as it is.
+  virtual void preview(const Percept& percept, const Subgoal& subgoal, float* row) = 0;
+
+  virtual void archive(Archive& archive) = 0;
+};
+
+std::unique_ptr<SubgoalObserver> make_subgoal_observer(const WorldSpec& world, ObservationForm form,
+                                                       int envs);
+
+/// A row with a channel of `cells` numbers for each proposition, and then `own` more.
+struct ChannelLayout {
+  int propositions = 0;
+  int cells = 0;
+  int own = 0;
+
+  [[nodiscard]] int size() const { return propositions * cells + own; }
+};
+
+/// Shows every proposition, and no subgoal.
+class FullObserver : public Observer {
+ public:
+  enum class Form : bool {
+    channels,   ///< laid out for a network, as `layout` says
+    gymnasium,  ///< as the world's Gymnasium environment shows it
+  };
+
+  ChannelLayout layout;
+};
+
+std::unique_ptr<FullObserver> make_full_observer(const WorldSpec& world, FullObserver::Form form);
+
+}  // namespace genz

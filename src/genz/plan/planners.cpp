@@ -1,0 +1,56 @@
+#include "genz/plan/planners.hpp"
+
+#include "genz/core/text.hpp"
+#include "genz/plan/builtin.hpp"
+
+namespace genz {
+namespace {
+
+Planners make_lookahead(const Assignment& assignment, const Planning& planning) {
+  return std::holds_alternative<CellSensor>(assignment.world.sensor)
+             ? make_cell_lookahead(assignment, planning)
+             : make_region_lookahead(assignment, planning);
+}
+
+constexpr std::array kinds{
+    PlannerKind{"greedy", make_greedy, false},
+    PlannerKind{"lookahead", make_lookahead, true},
+    PlannerKind{"optimal", make_optimal, true, make_stepper},
+};
+
+}  // namespace
+
+std::vector<std::string> planner_names() {
+  std::vector<std::string> names;
+  for (const PlannerKind& kind : kinds) names.emplace_back(kind.name);
+  return names;
+}
+
+const PlannerKind& find_planner(std::string_view name) {
+  const auto found = std::ranges::find(kinds, name, &PlannerKind::name);
+  if (found == kinds.end())
+    throw InputError("unknown planner '{}'; {}", name, suggestion(name, planner_names()));
+  return *found;
+}
+
+std::string default_planner(bool shows_waypoints) {
+  return shows_waypoints ? "lookahead" : "greedy";
+}
+
+AgentFactory planning_agents(const Planning& planning, const PolicyFactory& policy,
+                             bool shows_waypoints) {
+  return [=, &kind = find_planner(planning.planner)](const Assignment& assignment) {
+    if (kind.sets_waypoints && !shows_waypoints) {
+      throw InputError(
+          "the {} planner needs a map of places and sensors that show them, which this policy in "
+          "{} lacks; use greedy",
+          kind.name, assignment.world.name);
+    }
+    Planners planners = kind.make(assignment, planning);
+    return make_subgoal_agent(
+        assignment.world, std::move(planners),
+        kind.own_policy != nullptr ? kind.own_policy(assignment) : policy(assignment));
+  };
+}
+
+}  // namespace genz

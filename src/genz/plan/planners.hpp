@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+
+#include "genz/agent/planner.hpp"
+
+namespace genz {
+
+/// How subgoals are chosen.
+struct Planning {
+  std::string planner;         ///< its name
+  bool written_order = false;  ///< take `GF` goals as written, not in the best order
+  bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
+};
+
+/// A planner, as the rest of the product meets it.
+struct PlannerKind {
+  const char* name;
+  Planners (*make)(const Assignment&, const Planning&);
+  bool sets_waypoints;
+
+  /// For a planner that needs no trained policy: the one that it brings.
+  std::unique_ptr<SubgoalPolicy> (*own_policy)(const Assignment&) = nullptr;
+};
+
+std::vector<std::string> planner_names();
+
+/// Throws InputError if there is none of this name.
+const PlannerKind& find_planner(std::string_view name);
+
+/// The best planner for a policy that can, or cannot, be shown waypoints.
+std::string default_planner(bool shows_waypoints);
+
+/// Agents in which that planner leads this policy, or else the planner's own.
+AgentFactory planning_agents(const Planning& planning, const PolicyFactory& policy = {},
+                             bool shows_waypoints = true);
+
+}  // namespace genz

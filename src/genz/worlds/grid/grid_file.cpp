@@ -1,0 +1,252 @@
+#include "genz/worlds/grid/grid_file.hpp"
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+
+#include "genz/core/text.hpp"
+#include "genz/worlds/grid/grid.hpp"
+#include "genz/worlds/names.hpp"
+
+namespace genz {
+namespace {
+
+constexpr int side_limit = 256;
+constexpr int window_limit = 9;
+constexpr char start_symbol = '@';
+
+/// Builds a Grid from its file, a part at a time.
+class GridReader {
+ public:
+  explicit GridReader(const Setting& file) : file_(file) {}
+
+  std::shared_ptr<World> read() {
+    file_.allow_only({"kind", "version", "horizon", "size", "map", "legend", "regions", "walls",
+                      "start", "wrap", "view", "clear_paths"});
+    grid_->actions = {.choices = CellSensor::action_count};
+    sensor_.wrap = file_.boolean_or("wrap", false);
+    grid_->clear_paths = file_.boolean_or("clear_paths", false);
+    read_symbols();
+    grid_->random_walls = file_.integer_or("walls", 0, 0, sensor_.place_count());
+    grid_->horizon = std::max(75, 10 * (sensor_.rows + sensor_.columns));
+
+    read_legend();
+    read_cells();
+    link_cells();
+    read_start();
+    for (const Setting& region : file_.items_of("regions")) read_region(region);
+    read_view();
+    check_placement();
+    describe();
+    return grid_;
+  }
+
+ private:
+  /// Sets the size, and `symbols_` to a character a cell.
+  void read_symbols() {
+    if (file_.find("map") && file_.find("size")) {
+      file_.at("size").fail("a map sets the size already; give one of 'map' and 'size'");
+    }
+    if (!file_.find("map")) {
+      const std::vector<Setting> sides = file_.at("size").items();
+      if (sides.empty() || sides.size() > 2) file_.at("size").fail("'size' is [rows, columns]");
+      sensor_.rows = static_cast<int>(sides.front().integer(1, side_limit));
+      sensor_.columns = static_cast<int>(sides.back().integer(1, side_limit));
+      symbols_.assign(static_cast<std::size_t>(sensor_.rows) * sensor_.columns, '.');
+      return;
+    }
+    const Setting map = file_.at("map");
+    for (const Setting& item : map.items()) {
+      const std::string text = item.text();
+      for (const std::string_view line : split_lines(text)) {
+        if (!trim(line).empty()) read_row(item, trim(line));
+      }
+    }
+    if (symbols_.empty()) map.fail("the map is empty");
+  }
+
+  void read_row(const Setting& map, std::string_view row) {
+    const auto odd = std::ranges::find_if(row, [](char byte) { return byte <= ' ' || byte > '~'; });
+    if (odd != row.end()) {
+      map.fail_within(row, odd - row.begin(),
+                      "a map has one ASCII symbol a cell and no spaces; draw the floor with '.'");
+    }
+    if (sensor_.rows++ == 0) sensor_.columns = static_cast<int>(row.size());
+    if (std::ssize(row) != sensor_.columns) {
+      map.fail_within(row, row.size() - 1,
+                      std::format("row {} of the map has {} cells, but the first has {}",
+                                  sensor_.rows, row.size(), sensor_.columns));
+    }
+    if (std::max(sensor_.rows, sensor_.columns) > side_limit) {
+      map.fail(std::format("a grid's side can be at most {} cells", side_limit));
+    }
+    symbols_ += row;
+  }
+
+  void read_legend() {
+    // Symbols that only mark where a region may go are floor.
+    for (const Setting& region : file_.items_of("regions")) {
+      region.allow_only({"name", "count", "on"});
+      if (const auto marks = region.find("on")) floor_symbols_ += marks->text();
+    }
+    if (!file_.find("legend")) return;
+    for (const Setting& entry : file_.at("legend").entries()) {
+      const std::string& symbol = entry.key();
+      if (symbol.size() != 1 || contains(std::string_view(".#@<>^"), symbol[0])) {
+        entry.fail("a legend's key is one ASCII symbol, and none of . # @ < > ^");
+      }
+      if (!contains(symbols_, symbol[0])) entry.fail(std::format("'{}' is not on the map", symbol));
+      grid_->legend[symbol[0]] = declare(*grid_, read_names(entry), entry);
+    }
+  }
+
+  void read_cells() {
+    for (const char symbol : symbols_) {
+      if (grid_->legend.contains(symbol)) {
+        grid_->drawn.push_back({grid_->legend[symbol]});
+        continue;
+      }
+      const std::size_t terrain =
+          terrain_symbols.find(contains(floor_symbols_, symbol) ? '.' : symbol);
+      if (terrain == std::string::npos) {
+        const std::size_t column = grid_->drawn.size() % sensor_.columns;
+        file_.at("map").fail_within(symbols_.substr(grid_->drawn.size() - column, sensor_.columns),
+                                    column, std::format("'{}' is not in the legend", symbol));
+      }
+      // Nobody stands in a wall, so walls alone do not make the blank label possible.
+      const Label blank = terrain == static_cast<int>(Terrain::wall) ? 0 : background();
+      grid_->drawn.push_back({blank, Terrain(terrain)});
+    }
+  }
+
+  Label background() {
+    return grid_->alphabet.background() ? *grid_->alphabet.background()
+                                        : declare(*grid_, {}, file_);
+  }
+
+  void link_cells() {
+    const auto terrains = [&](auto test) {
+      return std::ranges::any_of(grid_->drawn, test, &Cell::terrain);
+    };
+    sensor_.has_one_way = terrains([](Terrain terrain) { return terrain < Terrain::floor; });
+    sensor_.has_terrain = !sensor_.wrap || grid_->random_walls > 0 ||
+                          terrains([](Terrain terrain) { return terrain != Terrain::floor; });
+    for (int cell = 0; cell < sensor_.place_count(); ++cell) {
+      const auto [row, column] = std::div(cell, sensor_.columns);
+      sensor_.neighbours.push_back(
+          {sensor_.cell_at(row - 1, column), sensor_.cell_at(row + 1, column),
+           sensor_.cell_at(row, column - 1), sensor_.cell_at(row, column + 1)});
+    }
+  }
+
+  [[nodiscard]] std::vector<int> cells_marked(std::string_view marks) const {
+    std::vector<int> cells;
+    for (int cell = 0; cell < sensor_.place_count(); ++cell) {
+      if (contains(marks, symbols_[cell])) cells.push_back(cell);
+    }
+    return cells;
+  }
+
+  void read_start() {
+    grid_->starts = cells_marked({&start_symbol, 1});
+    if (const auto start = file_.find("start")) {
+      const std::vector<Setting> place = start->items();
+      if (place.size() != 2) start->fail("'start' is [row, column], counted from 0");
+      if (!grid_->starts.empty()) start->fail("the map marks the start already, with '@'");
+      const long cell = place[0].integer(0, sensor_.rows - 1) * sensor_.columns +
+                        place[1].integer(0, sensor_.columns - 1);
+      if (grid_->drawn[cell].terrain == Terrain::wall) start->fail("the start is in a wall");
+      grid_->starts = {static_cast<int>(cell)};
+    }
+    if (grid_->starts.empty()) grid_->starts = cells_marked(".");
+    if (grid_->starts.empty()) file_.fail("the map has no floor to start on; give 'start'");
+    if (grid_->random_walls > 0 && !grid_->alphabet.background()) {
+      file_.at("walls").fail("the map has no floor to put walls on");
+    }
+  }
+
+  void read_region(const Setting& region) {
+    const std::vector<std::string> names = read_names(region.at("name"));
+    const Label label = declare(*grid_, names, region.at("name"));
+    name_in_legend(label, names[0][0]);
+
+    const auto marks = region.find("on");
+    const std::vector<int> spots = cells_marked(marks ? marks->text() : ".");
+    const int count = region.integer_or("count", 1, 1, side_limit * side_limit);
+    if (count > std::ssize(spots)) {
+      region.fail(std::format("{} cells of '{}' cannot be placed: there is room for {}", count,
+                              names[0], spots.size()));
+    }
+    if (grid_->scatters.empty() || grid_->scatters.back().spots != spots) {
+      grid_->scatters.push_back({spots});
+    }
+    std::vector<Cell>& cells = grid_->scatters.back().cells;
+    cells.insert(cells.end(), count, {label});
+  }
+
+  /// Gives a scattered label a symbol for traces: its initial, if that is free.
+  void name_in_legend(Label label, char initial) {
+    if (contains(grid_->legend | std::views::values, label)) return;
+    const std::string wishes = initial + std::string(
+                                             "abcdefghijklmnopqrstuwxyzABCDEFGHIJKLMNOPQRST"
+                                             "UVWXYZ0123456789!$%&*+-/:;=_|~()[]{}");
+    for (const char symbol : wishes) {
+      const bool taken = grid_->legend.contains(symbol) ||
+                         contains(std::string_view(".#@<>^?"), symbol) ||
+                         (symbol == 'v' && sensor_.has_one_way);
+      if (taken || symbol <= ' ') continue;
+      grid_->legend[symbol] = label;
+      return;
+    }
+  }
+
+  void read_view() {
+    const int side = std::max(sensor_.rows, sensor_.columns);
+    const int whole = std::max(3, sensor_.wrap ? side | 1 : 2 * side - 1);
+    const int view = file_.integer_or("view", whole, 3, 2 * side_limit);
+    if (view % 2 == 0)
+      file_.at("view").fail("'view' must be odd, since the agent is at its centre");
+    sensor_.sight = std::min(view, whole) / 2;
+    sensor_.window = std::min({view, whole, window_limit});
+  }
+
+  /// A world whose layouts are this rare would hang at some reset, so it is refused now.
+  void check_placement() const {
+    Random random;
+    GridLayout layout;
+    std::vector<int> scratch;
+    int found = 0;
+    const int attempts = std::clamp(10'000'000 / sensor_.place_count(), 100, 5000);
+    for (int attempt = 0; attempt < attempts && found < 3; ++attempt) {
+      found += grid_->try_layout(random, layout, scratch) ? 1 : 0;
+    }
+    if (found == 3) return;
+    file_.fail(std::format("the regions and walls cannot be placed on this grid{}; use fewer",
+                           grid_->clear_paths ? " with clear paths to every cell" : ""));
+  }
+
+  void describe() {
+    std::string terrain;
+    for (const Cell cell : grid_->drawn) terrain += terrain_symbols[static_cast<int>(cell.terrain)];
+    const bool bare = terrain.find_first_not_of('.') == std::string::npos;
+    grid_->traits = {{"size", std::format("{}×{}", sensor_.rows, sensor_.columns)},
+                     {"wrap", std::format("{}", sensor_.wrap)},
+                     {"view", std::to_string(2 * sensor_.sight + 1)},
+                     {"drawn walls", bare ? "none" : fingerprint(terrain)},
+                     {"random walls", std::to_string(grid_->random_walls)}};
+  }
+
+  const Setting& file_;
+  std::shared_ptr<Grid> grid_ = std::make_shared<Grid>();
+  CellSensor& sensor_ = grid_->sensor.emplace<CellSensor>();
+  std::string symbols_;
+  std::string floor_symbols_{start_symbol};
+};
+
+}  // namespace
+
+std::shared_ptr<World> read_grid(const Setting& file, const std::filesystem::path& /*folder*/) {
+  return GridReader(file).read();
+}
+
+}  // namespace genz

@@ -1,0 +1,33 @@
+#include "genz/worlds/names.hpp"
+
+#include "genz/core/error.hpp"
+#include "genz/core/text.hpp"
+
+namespace genz {
+
+bool is_fit_name(std::string_view name) {
+  const auto forbidden = [](unsigned char byte) { return byte < ' ' || byte == '"'; };
+  return !name.empty() && name == trim(name) && name.size() <= 64 &&
+         std::ranges::none_of(name, forbidden);
+}
+
+std::vector<std::string> read_names(const Setting& setting) {
+  std::vector<std::string> names;
+  for (const Setting& item : setting.items()) {
+    const std::string name = item.text();
+    if (!is_fit_name(name)) item.fail(name_rule);
+    names.push_back(name);
+  }
+  if (names.empty()) setting.fail("this needs at least one name");
+  return names;
+}
+
+Label declare(World& world, const std::vector<std::string>& names, const Setting& setting) {
+  try {
+    return world.alphabet.add(names);
+  } catch (const InputError& error) {
+    setting.fail(error.what());
+  }
+}
+
+}  // namespace genz

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "genz/core/settings.hpp"
+
+struct mjModel_;  // NOLINT(readability-identifier-naming): MuJoCo's name
+
+namespace genz {
+
+/// A robot that MuJoCo simulates. Threads share it.
+struct RobotModel {
+  /// Reads a world file's `robot` table. A model's path is relative to `folder`.
+  RobotModel(const Setting& table, const std::filesystem::path& folder);
+
+  [[nodiscard]] int controls() const;
+
+  /// The action that brings each control as near to 0 as its range allows.
+  [[nodiscard]] std::vector<float> neutral_action() const;
+
+  [[nodiscard]] bool is_free() const { return joints.size() == 1; }
+
+  /// Names everything in the model, included files too.
+  [[nodiscard]] std::string content() const;
+
+  std::shared_ptr<const mjModel_> model;
+  std::string name;
+  int body = 0;
+  int keyframe = -1;  ///< where episodes start; with −1, in the pose that the model is drawn in
+  int substeps = 0;
+  float top_speed = 0;           ///< metres a step
+  bool point_like = false;       ///< it has the built-in robot's controls and symmetry
+  std::vector<int> readings;     ///< indices into MuJoCo's sensor data
+  bool senses_dynamics = false;  ///< a reading needs more than the poses and velocities of bodies
+
+  /// The joints that slide the body along x and y and turn it about z; or else its free joint.
+  std::vector<int> joints;
+
+  /// A free body's quaternion when it starts with a heading of 0.
+  std::array<double, 4> orientation{};
+};
+
+}  // namespace genz
