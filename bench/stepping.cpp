@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "genz/app/simulator.hpp"
+#include "genz/app/gym/simulator.hpp"
 #include "genz/deploy/controller.hpp"
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"

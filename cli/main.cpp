@@ -65,7 +65,7 @@ void add_policy(CLI::App& command, AgentRequest& request) {
 }
 
 void add_follow_options(CLI::App& command, FollowArguments& arguments) {
-  add_world(command, arguments.world = "zones");
+  add_world(command, arguments.world)->default_str("the policy's own, or else zones");
   add_method(command, arguments.method);
   add_policy(command, arguments);
   command
@@ -239,14 +239,18 @@ void add_export(CLI::App& app) {
       *app.add_subcommand("export", "Write a policy as ONNX, and a formula as a JSON table");
   command.add_option("FORMULA", arguments->formula, "Without one, only the policy is written")
       ->type_name("");
-  add_world(command, arguments->world);
+  add_world(command, arguments->world)->default_str("the policy's own, or else zones");
   add_policy(command, *arguments);
+  command
+      .add_option("--planner", arguments->planner,
+                  "The files fly greedy; name it to export even where the default does much better")
+      ->type_name("greedy");
   command.add_option("--out", arguments->folder, "Where policy.onnx and mission.json go")
       ->type_name("DIR")
       ->required();
   command.add_flag("--overwrite", arguments->overwrite, "Replace those files");
   command.footer(
-      "The world is by default the policy's own, or else zones.\n\nExample:\n  genz export "
+      "Example:\n  genz export "
       "'!yellow U blue' --out deploy");
   command.callback([=] { export_policy(*arguments); });
 }

@@ -36,7 +36,8 @@ class Pilot:
             raise ValueError(f"the readings must be finite, and are {readings}")
         self.readings, label = np.asarray(readings, np.float32), self.labels.index(set(names))
         last, self.state = self.state, self.mission["states"][self.state["next"][label]]
-        if self.state["stage"] != last.get("stage"):
+        decided = self.state["outcome"] in ("satisfied", "violated")
+        if self.state["stage"] != last.get("stage") or (decided and self.state is not last):
             self.offers = itertools.cycle([self.state["subgoals"], self.state["detours"]])
             self.untried: list[int] = []
             self.choose()

@@ -26,9 +26,9 @@ def test_files_of_format_version_1_still_open(genz, root, tmp_path):
         (fixtures / "checkpoint.safetensors").read_bytes()
     )
     genz("train", *world, "--preset", fixtures / "recipe.toml", "--out", "run", "--resume")
-    header, weights = parts_of(fixtures / "policy.safetensors")
-    header["__metadata__"]["engine_version"] = package.__version__
-    assert parts_of(tmp_path / "run/policy.safetensors") == (header, weights)
+    weights = parts_of(fixtures / "policy.safetensors")[1]
+    world_file = (fixtures / "world.toml").read_bytes()
+    assert parts_of(tmp_path / "run/policy.safetensors")[1] == weights + world_file
     checkpoint = tmp_path / "new/checkpoint.safetensors"
     genz("train", *world, "--preset", fixtures / "recipe.toml", "--out", "new")
     assert parts_of(checkpoint)[0]["__metadata__"]["engine_version"] == package.__version__
@@ -68,6 +68,13 @@ def test_an_older_study_keeps_its_jobs_and_is_evaluated_again(genz, root, tmp_pa
         words = f"by genz {package.__version__}, with policies trained by a genz before 0.3.0."
         assert words in (tmp_path / name).read_text()
     assert "job" not in genz("study", "study.toml", "--out", ".").stderr
+
+
+def test_a_policy_that_the_last_release_cached_is_found(genz, root, tmp_path):
+    shutil.copytree(root / "tests/fixtures/version1/cache", tmp_path / "cache")
+    result = genz("run", "F goal", "--world", root / "tests/fixtures/version1/world.toml")
+    assert "training" not in result.stderr
+    assert len(list((tmp_path / "cache").iterdir())) == 1
 
 
 def test_a_custom_policy_of_version_1_still_acts_the_same(root):

@@ -16,19 +16,22 @@ struct Decision {
   std::vector<Names> avoid;
   std::string outcome;
   int visits;
+  std::optional<std::string> status;
+  bool replanned;
 };
 
 Decision decide(Controller& controller, const Array<float>& readings, const Names& label,
                 bool terminated) {
   const auto [action, goal, avoid, outcome, visits, status, replanned] =
       controller.step(elements_of(readings), controller.label(label), terminated);
-  Decision decision{controller.is_discrete()
-                        ? nb::cast(static_cast<int>(action[0]))
-                        : nb::cast(array_of(std::vector(action.begin(), action.end()))),
-                    std::nullopt,
-                    {},
-                    std::string(outcome),
-                    visits};
+  Decision decision{
+      controller.is_discrete() ? nb::cast(static_cast<int>(action[0])) : nb::cast(array_of(action)),
+      std::nullopt,
+      {},
+      std::string(outcome),
+      visits,
+      status.empty() ? std::nullopt : std::optional<std::string>(status),
+      replanned};
   if (goal >= 0) decision.goal = controller.labels()[goal];
   for (const int other : avoid) decision.avoid.push_back(controller.labels()[other]);
   return decision;
@@ -38,13 +41,15 @@ Decision decide(Controller& controller, const Array<float>& readings, const Name
 
 void bind_deployment(nb::module_& module) {
   nb::class_<Decision>(module, "Decision", "What an agent makes of one tick.")
-      .def(nb::init<nb::object, std::optional<Names>, std::vector<Names>, std::string, int>(),
-           "action"_a, "goal"_a.none(), "avoid"_a, "outcome"_a, "visits"_a)
+      .def(nb::init<nb::object, std::optional<Names>, std::vector<Names>, std::string, int,
+                    std::optional<std::string>, bool>(),
+           "action"_a, "goal"_a.none(), "avoid"_a, "outcome"_a, "visits"_a, "status"_a.none(),
+           "replanned"_a)
       .def("__reduce__",
            [](const Decision& self) {
-             return nb::make_tuple(
-                 nb::type<Decision>(),
-                 nb::make_tuple(self.action, self.goal, self.avoid, self.outcome, self.visits));
+             return nb::make_tuple(nb::type<Decision>(),
+                                   nb::make_tuple(self.action, self.goal, self.avoid, self.outcome,
+                                                  self.visits, self.status, self.replanned));
            })
       .def_ro("action", &Decision::action, nb::sig("def action(self) -> typing.Any"),
               "A whole number, or an array of controls.")
@@ -53,19 +58,25 @@ void bind_deployment(nb::module_& module) {
       .def_ro("outcome", &Decision::outcome, "satisfied, violated, holding or pending.")
       .def_ro("visits", &Decision::visits,
               "Rounds of the GF goals, or the length of the stay for FG.")
+      .def_ro("status", &Decision::status,
+              "While it is pending: underway, stuck, no_way or unsettled.")
+      .def_ro("replanned", &Decision::replanned, "Whether this tick chose a new subgoal.")
       .def("__repr__", [](const Decision& self) {
-        return nb::str("Decision(action={}, goal={}, avoid={}, outcome={!r}, visits={})")
-            .format(self.action, self.goal, self.avoid, self.outcome, self.visits);
+        return nb::str(
+                   "Decision(action={}, goal={}, avoid={}, outcome={!r}, visits={}, status={!r})")
+            .format(self.action, self.goal, self.avoid, self.outcome, self.visits, self.status);
       });
 
   nb::class_<Controller>(module, "Controller")
       .def(
           "__init__",
-          [](Controller* self, const std::string& formula, const FollowRequest& request) {
+          // It leaves the request naming what it found, so that a copy need not look again.
+          [](Controller* self, const std::string& formula, FollowRequest& request) {
             const nb::gil_scoped_release unlocked;
-            const auto world = resolve_world(request);
-            new (self)
-                Controller(formula, {world, resolve_agent(attended(request), *world).agents});
+            request.given_world = resolve_world(request);
+            const ResolvedAgent agent = resolve_agent(attended(request), *request.given_world);
+            request.trained = agent.policy;
+            new (self) Controller(formula, {request.given_world, agent.agents});
           },
           "formula"_a, "request"_a)
       .def("follow", &Controller::follow, "formula"_a)

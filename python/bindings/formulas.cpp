@@ -2,7 +2,6 @@
 
 #include "bindings.hpp"
 #include "genz/core/error.hpp"
-#include "genz/core/version.hpp"
 #include "genz/env/world.hpp"
 #include "genz/logic/formats.hpp"
 #include "genz/logic/formula_reward.hpp"
@@ -64,13 +63,13 @@ struct Trace {
   BuchiRun run;
 };
 
-/// A referee that rules on whole arrays of copies.
+/// A FormulaReward for each of several copies, stepped by whole arrays.
 struct FormulaRewards {
   FormulaRewards(SharedFormula judged, int copies)
-      : formula(std::move(judged)), formula_reward(formula->mission, copies), outcomes(copies) {}
+      : formula(std::move(judged)), rewarders(copies, {formula->mission, 0}), outcomes(copies) {}
 
   /// Gives rewards and terminations. Copies that are neither starting nor stepping are left alone.
-  auto rule(const Array<Label>& labels, const Array<bool>& starting, const Array<bool>& stepping,
+  auto step(const Array<Label>& labels, const Array<bool>& starting, const Array<bool>& stepping,
             const Array<bool>& escaped, const Array<bool>& ended, const Array<bool>& truncated) {
     for (const std::size_t size : {labels.size(), starting.size(), stepping.size(), escaped.size(),
                                    ended.size(), truncated.size()}) {
@@ -86,36 +85,26 @@ struct FormulaRewards {
                             : ended.data()[env]     ? Ending::terminated
                             : truncated.data()[env] ? Ending::truncated
                                                     : Ending::none;
-      const FormulaReward::Step step = starting.data()[env]
-                                           ? formula_reward.begin(env, label)
-                                           : formula_reward.judge(env, label, ending);
+      FormulaReward& own = rewarders[env];
+      if (starting.data()[env]) own = {formula->mission, label};
+      const FormulaReward::Step step =
+          starting.data()[env] ? FormulaReward::Step{judge(own.monitor)} : own.step(label, ending);
       outcomes[env] = static_cast<std::uint8_t>(step.outcome);
       rewards[env] = step.reward;
       terminated[env] = step.terminated ? 1 : 0;
     }
-    return std::tuple(array_of(std::move(rewards)), array_of(std::move(terminated)));
+    return std::tuple(array_of(rewards), array_of(terminated));
   }
 
-  void archive(Archive& archive) { archive(formula_reward, outcomes); }
+  void archive(Archive& archive) {
+    for (FormulaReward& own : rewarders) archive(own);
+    archive(outcomes);
+  }
 
   SharedFormula formula;
-  FormulaReward formula_reward;
+  std::vector<FormulaReward> rewarders;
   std::vector<std::uint8_t> outcomes;
 };
-
-/// Pickles an object as its constructor's arguments, which `arguments` gives, and its archive.
-template <class Object>
-void bind_pickling(nb::class_<Object>& type, const auto& arguments) {
-  type.def("__reduce__", [=](Object& self) {
-    const nb::object restore = nb::module_::import_("genz.common").attr("restore");
-    return nb::make_tuple(restore, nb::make_tuple(version(), nb::type<Object>(), arguments(self),
-                                                  to_bytes(Archive::save(self))));
-  });
-  type.def(
-      "restore",
-      [](Object& self, const nb::bytes& saved) { Archive::restore(self, view_of(saved)); },
-      "saved"_a);
-}
 
 void bind_alphabet(nb::module_& module) {
   nb::class_<Alphabet>(module, "Alphabet")
@@ -209,12 +198,12 @@ void bind_formulas(nb::module_& module) {
   bind_formula(module);
   bind_trace(module);
 
-  nb::class_<FormulaRewards> referees(module, "Referees");
-  referees.def(nb::init<SharedFormula, int>(), "formula"_a, "copies"_a)
-      .def("rule", &FormulaRewards::rule, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
+  nb::class_<FormulaRewards> rewards(module, "FormulaRewards");
+  rewards.def(nb::init<SharedFormula, int>(), "formula"_a, "copies"_a)
+      .def("step", &FormulaRewards::step, "labels"_a, "starting"_a, "stepping"_a, "escaped"_a,
            "terminated"_a, "truncated"_a)
       .def("outcomes", [](const FormulaRewards& self) { return array_of(self.outcomes); });
-  bind_pickling(referees, [](const FormulaRewards& self) {
+  bind_pickling(rewards, [](const FormulaRewards& self) {
     return nb::make_tuple(self.formula, self.outcomes.size());
   });
 }

@@ -25,9 +25,11 @@ NB_MODULE(_engine, module) {
   nb::register_exception_translator(raise_input_error, input_error.ptr());
   bind_worlds(module);
   bind_training(module);
+  bind_external_policy(module);
   bind_following(module);
   bind_formulas(module);
   bind_simulation(module);
+  bind_tasks(module);
   bind_deployment(module);
   bind_studies(module);
 }

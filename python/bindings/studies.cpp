@@ -6,12 +6,13 @@ namespace genz::python {
 void bind_studies(nb::module_& module) {
   module.def(
       "study",
-      [](const std::string& name, const std::filesystem::path& out, int threads) {
+      [](const std::string& name, const std::filesystem::path& out, int threads,
+         const ExternalPolicies& policies) {
         const StudyOutcome outcome =
-            run_study(Study::load(name), attended(StudyOptions{out, threads})).value();
+            run_study(Study::load(name, policies), attended(StudyOptions{out, threads})).value();
         return std::pair(outcome.tables, outcome.failures);
       },
-      "name"_a, "out"_a, "threads"_a, WithoutLock());
+      "name"_a, "out"_a, "threads"_a, "policies"_a, WithoutLock());
 }
 
 }  // namespace genz::python

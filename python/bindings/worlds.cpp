@@ -1,5 +1,6 @@
 #include "bindings.hpp"
 #include "genz/worlds/external/external.hpp"
+#include "genz/worlds/packing.hpp"
 #include "genz/worlds/registry.hpp"
 
 namespace genz::python {
@@ -13,18 +14,44 @@ std::shared_ptr<const World> custom_world(const std::string& blueprint, int copi
   const auto step_all = [=](std::span<const float> actions, std::span<const std::uint8_t> active,
                             Frame& frame) {
     const nb::gil_scoped_acquire lock;
-    step(array_of(std::vector(actions.begin(), actions.end())), {active.begin(), active.end()},
-         &frame);
+    step(array_of(actions), {active.begin(), active.end()}, &frame);
   };
   return std::make_shared<ExternalWorld>(
       blueprint,
       Simulation{copies, [=](std::uint32_t seed, Frame& frame) { reset(seed, &frame); }, step_all});
 }
 
+using Files = std::map<std::string, nb::bytes>;
+
+/// A GymWorld's copy has no simulation, which is enough for an agent.
+nb::tuple pickled(const World& world) {
+  const WorldFiles packed = pack_world(world);
+  Files files;
+  for (const auto& [path, bytes] : packed.contents) files.emplace(path, to_bytes(bytes));
+  return nb::make_tuple(nb::type<World>(),
+                        nb::make_tuple(world.name, world.blueprint, packed.main, files));
+}
+
+std::shared_ptr<World> unpickled(const std::string& name, const std::string& blueprint,
+                                 const std::string& main, const Files& files) {
+  WorldFiles packed{main};
+  for (const auto& [path, bytes] : files) packed.contents[path] = view_of(bytes);
+  const auto world = rebuild_world(name, blueprint, packed);
+  return std::const_pointer_cast<World>(world ? world : load_world(name));
+}
+
 }  // namespace
 
 void bind_worlds(nb::module_& module) {
-  const nb::class_<World> world(module, "World");
+  nb::class_<World>(module, "World")
+      .def(nb::new_(&unpickled), "name"_a, "blueprint"_a, "main"_a, "files"_a)
+      .def("__reduce__", pickled)
+      .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); })
+      .def_prop_ro("choices", [](const World& self) { return self.actions.choices; })
+      .def_prop_ro("action_size", [](const World& self) { return self.actions.size; })
+      .def_prop_ro("horizon", [](const World& self) { return self.horizon; })
+      .def_prop_ro("propositions", [](const World& self) { return self.alphabet.propositions(); })
+      .def_prop_ro("labels", [](const World& self) { return self.alphabet.labels(); });
   nb::class_<Frame>(module, "Frame")
       .def(
           "set",

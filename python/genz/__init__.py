@@ -8,33 +8,42 @@ True
 from ._engine import Decision, InputError, version
 from .automata import Automaton, Edge, State, Subgoal
 from .deployment import Agent, export
-from .environments import VectorWorldEnv, WorldEnv
-from .following import Result, SuiteResult, evaluate, run
+from .environments import WorldEnv
+from .external import Actor, Batch
+from .following import evaluate, run
 from .formulas import Explanation, Monitor, MonitorState, explain, sample_formulas
 from .gym_world import GymWorld
 from .policies import Policy
+from .results import Picture, Result, SuiteResult
 from .rewards import FormulaReward
 from .studies import StudyResult, study
+from .tasks import FormulaEnv, SubgoalEnv
 from .training import TensorBoard, train
+from .vector_environments import VectorWorldEnv
 
 __version__ = version
 
 __all__ = [
+    "Actor",
     "Agent",
     "Automaton",
+    "Batch",
     "Decision",
     "Edge",
     "Explanation",
+    "FormulaEnv",
     "FormulaReward",
     "GymWorld",
     "InputError",
     "Monitor",
     "MonitorState",
+    "Picture",
     "Policy",
     "Result",
     "State",
     "StudyResult",
     "Subgoal",
+    "SubgoalEnv",
     "SuiteResult",
     "TensorBoard",
     "VectorWorldEnv",

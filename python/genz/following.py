@@ -1,31 +1,32 @@
-"""Following a formula or a suite, and the results."""
+"""Following a formula or a suite."""
 
-import json
+import os
 from collections.abc import Callable
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+from functools import partial
+from typing import Any, Literal, TypedDict, Unpack
 
 from . import _engine
 from .arguments import as_flag, as_integer, as_name, as_seed, as_text
-from .common import Info, Path
+from .common import Path
+from .external import Actor, Adapter, Observations
 from .gym_world import GymWorld, world_name
 from .policies import Policy
+from .results import Result, SuiteResult
 
-if TYPE_CHECKING:
-    import pandas
+Planner = Literal["greedy", "lookahead", "optimal"]
 
 
 class Options(TypedDict, total=False):
     """The options of `run` and `evaluate`, which are those of the command line."""
 
     world: GymWorld | Path | None
-    """A built-in name, a world file or your own environment; "zones" by default."""
-    policy: Policy | Path | None
+    """A built-in name, a file or your own environment. By default the policy's, or "zones"."""
+    policy: Policy | Actor | Path | None
     """By default the bundled one that fits, or else one that is trained for the world."""
     method: str | None
     """One of "genz", "ltl2action", "gcrl", "deepltl" or "rad"."""
     allow_misfit: bool
-    planner: Literal["greedy", "lookahead", "optimal"]
+    planner: Planner | None
     written_order: bool
     switching: bool
     episodes: int
@@ -55,85 +56,37 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
 }
 
 
-def request_for(options: Options) -> _engine.Request:
-    request = _engine.Request()
-    for name, value in options.items():
-        if name not in _CHECKS:
-            raise TypeError(f"unknown option {name!r}; choose from {', '.join(_CHECKS)}")
-        if name == "policy" and isinstance(value, Policy):
-            request.trained = value._policy
-        elif name == "world" and isinstance(value, GymWorld):
-            request.given_world = value._world
-        elif value is not None:
-            setattr(request, name, _CHECKS[name](name, value))
-    return request
+class Request(_engine.Request):
+    """Options, as the engine takes them. It must outlive any use of a policy of the user's."""
 
-
-class _Reported:
-    """Prints as the command line does, and draws itself in a notebook."""
-
-    def __init__(self, report: _engine.Report, records: list[dict[str, Any]]) -> None:
-        self._report = report
-        self._records = records
-
-    @cached_property
-    def _text(self) -> str:
-        return self._report.text().rstrip()
-
-    @cached_property
-    def _picture(self) -> str | None:
-        return self._report.picture() if self._report.can_draw() else None
-
-    def __repr__(self) -> str:
-        return self._text
-
-    def _repr_svg_(self) -> str | None:
-        return self._picture
-
-    def __getstate__(self) -> Info:
-        """A copy cannot replay episodes, so it takes the text and the picture ready-made."""
-        return vars(self) | {"_report": None, "_text": self._text, "_picture": self._picture}
-
-    def to_pandas(self) -> "pandas.DataFrame":
-        """A row for each formula, with the fields of the command line's JSON."""
-        import pandas
-
-        return pandas.json_normalize(self._records, sep="_")
-
-
-class Result(_Reported):
-    """The results of one formula. A figure is None where it has no meaning."""
-
-    def __init__(self, report: _engine.Report) -> None:
-        record = json.loads(report.json())
-        super().__init__(report, [record])
-        self.record: dict[str, Any] = record
-        """Every field of the command line's JSON."""
-        self.success: float | None = record["success"]
-        self.violation: float = record["violation"]
-        self.steps: float | None = record["steps"]
-        self.visits: float | None = record["visits"]
-
-
-class SuiteResult(_Reported):
-    """The results of a suite."""
-
-    def __init__(self, report: _engine.Report) -> None:
-        self.tasks: list[dict[str, Any]] = json.loads(report.json())["tasks"]
-        """For each task, every field of the command line's JSON."""
-        super().__init__(report, self.tasks)
+    def __init__(self, options: Options, observations: Observations | None = None) -> None:
+        super().__init__()
+        self.keeps_summaries = True
+        if isinstance(world := options.get("world"), GymWorld):
+            observations = observations or world._simulation.observations
+        given: dict[str, Any] = dict(options)
+        for name, value in given.items():
+            if name not in _CHECKS:
+                raise TypeError(f"unknown option {name!r}; choose from {', '.join(_CHECKS)}")
+            if value is None:
+                continue
+            if name == "policy" and isinstance(value, Policy):
+                self.trained = value._policy
+            elif name == "policy" and not isinstance(value, str | bytes | os.PathLike):
+                self._adapter = Adapter(value, observations)
+                self.external = self._adapter.policy
+            elif name == "world" and isinstance(value, GymWorld):
+                self.given_world = value._world
+            else:
+                setattr(self, name, _CHECKS[name](name, value))
 
 
 def run(formula: str, **options: Unpack[Options]) -> Result:
     """Follows a formula, for one episode unless `episodes` says otherwise."""
-    if options.get("world") is None:
-        options["world"] = "zones"
-    return Result(_engine.follow_formula(as_text("formula", formula), request_for(options)))
+    return Result(_engine.follow_formula(as_text("formula", formula), Request(options)))
 
 
 def evaluate(suite: Path, **options: Unpack[Options]) -> SuiteResult:
     """Runs a built-in suite or a suite file, for 1,000 episodes a formula by default."""
-    if options.get("world") is None:
-        options["world"] = "zones"
     options.setdefault("episodes", 1000)
-    return SuiteResult(_engine.follow_suite(as_name("suite", suite), request_for(options)))
+    return SuiteResult(_engine.follow_suite(as_name("suite", suite), Request(options)))

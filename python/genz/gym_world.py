@@ -13,19 +13,15 @@ from gymnasium.vector import VectorEnv
 from . import _engine
 from ._engine import InputError
 from .arguments import as_flag, as_integer, as_name, as_text, refuse
-from .common import Info, Path
+from .common import Info, Path, forward
 from .introspection import Env, Vector, longest_time_limit
 from .labels import Label, each_label, names_of
 from .simulations import Sense, Sensor, SingleSimulations, VectorSimulation
 
 
-def _forward(owner: Any, method: str) -> Callable[..., None]:
-    return lambda *arguments: getattr(owner, method)(*arguments)
-
-
 def _describe(space: gymnasium.Space[Any]) -> Info:
     if isinstance(space, gymnasium.spaces.Discrete):
-        return {"choices": int(space.n)}
+        return {"choices": int(space.n), "first_choice": int(space.start)}
     if (
         isinstance(space, gymnasium.spaces.Box)
         and space.is_bounded()
@@ -128,13 +124,12 @@ class GymWorld:
         self._connect()
 
     def _connect(self) -> None:
-        # The garbage collector cannot see into the engine, so the engine must own none of this.
         lent = weakref.proxy(self._simulation)
         self._world = _engine.custom_world(
             json.dumps(self._blueprint),
             self._copies,
-            _forward(lent, "reset"),
-            _forward(lent, "step"),
+            forward(lent, "reset"),
+            forward(lent, "step"),
         )
 
 

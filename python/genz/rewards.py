@@ -53,15 +53,17 @@ class FormulaReward(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.Recor
         )
         super().__init__(env)
         self._world = world if isinstance(world, GymWorld) else None
-        self._referees = _engine.Referees(_engine.Formula(as_text("formula", formula), alphabet), 1)
+        self._rewards = _engine.FormulaRewards(
+            _engine.Formula(as_text("formula", formula), alphabet), 1
+        )
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Any, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
-        return observation, self._rule(observation, info, True, False, False)[2]
+        return observation, self._judge(observation, info, True, False, False)[2]
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, Info]:
         observation, _, terminated, truncated, info = self.env.step(action)
-        reward, terminated, info = self._rule(observation, info, False, terminated, truncated)
+        reward, terminated, info = self._judge(observation, info, False, terminated, truncated)
         return observation, reward, terminated, truncated, info
 
     def _label(self, observation: Any, info: Info) -> int:
@@ -76,12 +78,12 @@ class FormulaReward(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.Recor
             )
         return self._alphabet.find(names_of(label, self._propositions))
 
-    def _rule(
+    def _judge(
         self, observation: Any, info: Info, starting: bool, ended: bool, truncated: bool
     ) -> tuple[float, bool, Info]:
         label = np.array([self._label(observation, info)], np.uint8)
         escaped = info.get("escaped", False)
         flags = np.array([[starting], [not starting], [escaped], [ended], [truncated]], bool)
-        reward, terminated = self._referees.rule(label, *flags)
-        outcome = str(OUTCOMES[self._referees.outcomes()[0]])
+        reward, terminated = self._rewards.step(label, *flags)
+        outcome = str(OUTCOMES[self._rewards.outcomes()[0]])
         return float(reward[0]), bool(terminated[0]), {**info, "outcome": outcome}

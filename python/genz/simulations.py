@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import concatenate, create_empty_array, iterate
@@ -61,9 +60,11 @@ class SingleSimulations:
 
     def __init__(self, envs: list[Env], sensor: Sensor) -> None:
         self._envs = envs
+        self.observation_space = envs[0].observation_space
         self._sensor = sensor
         sensed = sensor(envs[0], *envs[0].reset(seed=0))
         self._parts = [np.stack([part] * len(envs)) for part in sensed]
+        self._observations: list[Any] = [None] * len(envs)
         self._endings = np.zeros((2, len(envs)), dtype=bool)
 
     def reset(self, seed: int, frame: _engine.Frame) -> None:
@@ -92,7 +93,11 @@ class SingleSimulations:
         """The flags for a step of some other environment."""
         return self._sensor(env, observation, info)[0]
 
+    def observations(self, copies: Array) -> Any:
+        return stack(self.observation_space, [self._observations[one] for one in copies])
+
     def _store(self, copy: int, observation: Any, info: Info) -> None:
+        self._observations[copy] = observation
         sensed = self._sensor(self._envs[copy], observation, info)
         for rows, part in zip(self._parts, sensed, strict=True):
             rows[copy] = part
@@ -103,12 +108,13 @@ class VectorSimulation:
 
     def __init__(self, env: Vector, sensor: Sensor) -> None:
         self._env = env
+        self.observation_space = env.single_observation_space
         self._sensor = sensor
         self._mode = autoreset_mode_of(env)
-        sensor(env, *env.reset(seed=0))
+        self._sense(*env.reset(seed=0))
 
     def reset(self, seed: int, frame: _engine.Frame) -> None:
-        frame.set(*self._sensor(self._env, *self._env.reset(seed=seed)))
+        frame.set(*self._sense(*self._env.reset(seed=seed)))
 
     def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
         actions = _actions(self._env.single_action_space, numbers)
@@ -117,24 +123,37 @@ class VectorSimulation:
         ended = np.logical_or(terminated, truncated)
         if self._mode is AutoresetMode.SAME_STEP and ended.any():
             observation, info = self._final(observation, info, ended)
-        frame.set(*self._sensor(self._env, observation, info))
+        frame.set(*self._sense(observation, info))
         if self._mode is AutoresetMode.DISABLED and ended.any():
             self._env.reset(options={"reset_mask": ended})
 
     def label_of(self, env: Env, observation: Any, info: Info) -> Array:
         """The flags for a step of a single environment, which `sense` sees as a vector of one."""
-        space = env.observation_space
-        observation = concatenate(space, [observation], create_empty_array(space, 1))
+        observation = stack(env.observation_space, [observation])
         flags: Array = self._sensor.for_one_copy()(env, observation, _as_vector_info(info))[0][0]
         return flags
+
+    def observations(self, copies: Array) -> Any:
+        if isinstance(self._observation, np.ndarray):
+            return self._observation[copies]
+        each = list(iterate(self._env.observation_space, self._observation))
+        return stack(self.observation_space, [each[copy] for copy in copies])
+
+    def _sense(self, observation: Any, info: Info) -> list[Array]:
+        self._observation = observation
+        return self._sensor(self._env, observation, info)
 
     def _final(self, observation: Any, info: Info, ended: Array) -> tuple[Any, Info]:
         each = list(iterate(self._env.observation_space, observation))
         for copy in np.flatnonzero(ended):
             each[copy] = info["final_obs"][copy]
-        space = self._env.single_observation_space
-        observation = concatenate(space, each, create_empty_array(space, len(each)))
+        observation = stack(self.observation_space, each)
         return observation, _overlay(info, info.get("final_info", {}), ended)
+
+
+def stack(space: Any, observations: list[Any]) -> Any:
+    """Members of a space, as Gymnasium's vector environments batch them."""
+    return concatenate(space, observations, create_empty_array(space, len(observations)))
 
 
 def _as_vector_info(info: Info) -> Info:
@@ -160,8 +179,4 @@ def _overlay(below: Any, above: Any, rows: Array) -> Any:
 
 def _actions(space: Any, numbers: Array) -> Array:
     """The engine's 32-bit floats as members of a Discrete or Box space, a row for each copy."""
-    if isinstance(space, gymnasium.spaces.Discrete):
-        return (numbers.astype(np.int64) + int(space.start)).astype(space.dtype)
-    # A bound that was rounded to 32 bits may lie outside the space.
-    actions: Array = numbers.reshape(-1, *space.shape).astype(space.dtype)
-    return actions.clip(space.low, space.high, out=actions)
+    return numbers.reshape(-1, *space.shape).astype(space.dtype)

@@ -48,7 +48,7 @@ def test_a_damaged_policy_is_refused(genz, root, tmp_path, damage, cause):
 
 def test_a_policy_is_never_silently_used_where_it_does_not_fit(genz, root, tmp_path):
     assert "for grid worlds" in genz.refusal(
-        "run", "F blue", "--policy", root / "policies/genz/letter.safetensors"
+        "run", "F blue", "--world=zones", "--policy", root / "policies/genz/letter.safetensors"
     )
     (tmp_path / "late.toml").write_text("kind = 'zones'\ndelay = 3\nregions = [{name = 'a'}]")
     command = [

@@ -21,6 +21,21 @@ def test_stable_baselines_learns_a_formula(root):
     assert after > 0.9
 
 
+def test_a_policy_of_stable_baselines_is_scored_beside_ours(root):
+    lines = lines_of(root, "own_policy.py")
+    assert [line.split()[-1] for line in lines if "episodes a task" in line] == [
+        "Learned",
+        "letter",
+    ]
+    assert len((root / "examples/own_policy.py").read_text().splitlines()) < 60
+
+
+def test_a_scripted_controller_follows_formulas(root):
+    successes = [float(line.split()[0]) for line in lines_of(root, "scripted_policy.py")]
+    assert len(successes) == 4
+    assert min(successes) >= 0.98
+
+
 def test_onnxruntime_flies_the_exported_mission(root, genz, tmp_path):
     genz("export", "!yellow U (blue & F green)", "--out", "deploy")
     assert lines_of(root, "fly_onnx.py", tmp_path / "deploy") == ["satisfied"]

@@ -4,6 +4,7 @@ import json
 import gymnasium
 import numpy as np
 import onnx
+import onnx.reference
 import pytest
 
 import genz as package
@@ -25,7 +26,10 @@ def assert_same_decisions(pilot, agent, senses):
     for _ in range(300):
         decision = agent.step(readings, label)
         action = pilot.step(np.float32(readings), label)
-        assert pilot.state["outcome"] == decision.outcome
+        # A table has no clock, so it cannot tell whether the agent has settled.
+        undecided = {"holding": "pending"}
+        outcomes = pilot.state["outcome"], decision.outcome
+        assert len({undecided.get(outcome, outcome) for outcome in outcomes}) == 1
         assert [pilot.labels[goal] for goal in pilot.reach] == [
             set(goal) for goal in [decision.goal] if goal is not None
         ]
@@ -70,10 +74,36 @@ def test_the_exported_files_decide_as_the_engine_does(fly, root, tmp_path, world
     env = gymnasium.make("genz/World-v0", world=world)
     first, *_, last = env.unwrapped.propositions
     for seed, formula in enumerate(formulas or [f"!{first} U {last}"]):
-        package.export(formula, world=world, policy=policy, out=tmp_path, overwrite=True)
-        agent = package.Agent(formula, world=world, policy=policy)
+        options = {"world": world, "policy": policy, "planner": "greedy"}
+        package.export(formula, out=tmp_path, overwrite=True, **options)
+        agent = package.Agent(formula, **options)
         assert_same_decisions(fly.Pilot(tmp_path), agent, play(env, seed))
     onnx.checker.check_model(tmp_path / "policy.onnx", full_check=True)
+
+    flags = np.eye(len(env.unwrapped.labels), dtype=np.float32)
+    inputs = {"reach": flags[1], "avoid": flags[2], "memory": np.zeros(3, np.float32)}
+    inputs["readings"] = env.reset(seed=0)[1]["readings"]
+    reference = onnx.reference.ReferenceEvaluator(str(tmp_path / "policy.onnx")).run(None, inputs)
+    for ours, theirs in zip(fly.Pilot(tmp_path).model.run(None, inputs), reference, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-4)
+
+
+def test_the_example_passes_no_bad_reading_to_the_motors(fly, tmp_path):
+    package.export("F blue", out=tmp_path)
+    for bad in (np.nan, np.inf, 1e30):
+        with pytest.raises(ValueError, match="finite"):
+            fly.Pilot(tmp_path).step(np.full(24, bad), [])
+
+
+def test_a_mission_that_greedy_cannot_fly_is_refused_unless_greedy_is_asked_for(genz, tmp_path):
+    export = ("export", "F a & G(a -> X b)", "--world", "letter", "--out", "files")
+    message = genz.refusal(*export)
+    assert "would be 0.17 where lookahead has 0.38" in message
+    assert "genz::Controller" in message
+    assert "only the greedy" in genz.refusal(*export, "--planner", "lookahead")
+    assert not (tmp_path / "files").exists()
+    genz(*export, "--planner", "greedy")
+    assert (tmp_path / "files/mission.json").exists()
 
 
 @pytest.mark.parametrize("encoded", [False, True])

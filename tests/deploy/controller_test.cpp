@@ -1,6 +1,6 @@
 #include "genz/deploy/controller.hpp"
 
-#include "genz/app/simulator.hpp"
+#include "genz/app/gym/simulator.hpp"
 #include "genz/deploy/setup.hpp"
 #include "scoring.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "genz/app/gym/simulator.hpp"
 #include "genz/app/library.hpp"
-#include "genz/app/simulator.hpp"
 #include "genz/app/study/study.hpp"
 #include "genz/core/error.hpp"
 #include "genz/worlds/external/external.hpp"
@@ -63,7 +63,7 @@ inline void read_world(std::string_view text) {
   std::vector<float> row(simulator.observer->shape.size() + reduced->shape.size() +
                          world.measurement_size());
   simulator.step(std::vector<float>(world.actions.size, 1), std::array<std::uint8_t, 1>{1});
-  simulator.observe(row.data());
+  simulator.observer->observe(simulator.percepts, std::array{0}, row.data());
   world.measure({simulator.percepts, 0}, row.data());
   reduced->set_subgoal({simulator.percepts, 0}, {only(1), only(0)}, true);
   reduced->observe(simulator.percepts, std::array{0}, row.data());

@@ -108,7 +108,7 @@ TEST_P(ComparisonMethod, GivesTheSameBitsAndResultsOnAnyNumberOfThreads) {
 TEST_P(ComparisonMethod, ItsBundledPoliciesReachThePapersSuccess) {
   for (const std::string world : {"letter", "zones"}) {
     const Trial trial(world, GetParam());
-    EXPECT_EQ(trial.policy->recipe, definition().recipe({*trial.world}));
+    EXPECT_TRUE(has_same_settings(trial.policy->recipe, definition().recipe({*trial.world})));
     for (const Group& group : load_suite("paper", *trial.world)) {
       const auto published = group.published_for(GetParam()).success;
       if (!published) continue;

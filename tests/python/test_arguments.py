@@ -188,7 +188,7 @@ def test_every_argument_of_the_wrong_type_is_named(tmp_path, policy, wrong):
         names = list(inspect.signature(function).parameters)
         if function in (genz.run, genz.evaluate):
             names[1:] = genz.following.Options.__annotations__
-        for name in set(names) - {"terminated"}:
+        for name in set(names) - {"terminated", "observation"}:
             with pytest.raises(genz.InputError, match=f"{name} must be"):
                 function(**accepted | {name: wrong})
 

@@ -3,11 +3,13 @@
 import copy
 import gc
 import pickle
+import shutil
 import subprocess
 import sys
 
 import gymnasium
 import pytest
+from gymnasium.utils.env_checker import data_equivalence
 from test_own_world import NAMES, Field, sense, train, vector
 
 import genz
@@ -99,3 +101,56 @@ def test_a_gym_world_outlives_its_original(duplicate, make):
     del world
     gc.collect()
     assert genz.run("F a", world=other, **options).record == duplicate(result).record
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("genz/World-v0", {"world": "letter", "formula": "!b U a"}),
+        ("genz/World-v0", {"world": "zones-car"}),
+        ("genz/Subgoal-v0", {"world": "zones", "action_repeat": 4, "max_episode_steps": 30}),
+        ("genz/Formula-v0", {"world": "letter", "formulas": "kinds"}),
+    ],
+)
+def test_a_vector_environment_carries_on_apart_from_its_original(duplicate, name, options):
+    env = gymnasium.make_vec(name, 3, **options)
+    env.reset(seed=1)
+    actions = [env.action_space.sample() for _ in range(100)]
+    for action in actions[:20]:
+        env.step(action)
+    other = duplicate(env)
+    assert data_equivalence(*([one.step(step) for step in actions] for one in (env, other)), True)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"planner": "greedy"}, {"method": "gcrl"}, {"method": "deepltl"}]
+)
+@pytest.mark.parametrize(
+    ("world", "formula"), [("letter", "GF a & GF b & GF c"), ("zones", "GF blue & GF green")]
+)
+def test_an_agent_and_its_environment_carry_on(duplicate, world, formula, options):
+    def fly(agent, env, info):
+        actions = []
+        for _ in range(210):
+            actions.append(agent.step(info["readings"], info["label"]).action)
+            info = env.step(actions[-1])[4]
+        return actions, info
+
+    env = gymnasium.make("genz/World-v0", world=world)
+    agent = genz.Agent("true", world=world, **options)
+    agent.follow(formula)
+    flight = agent, env, fly(agent, env, env.reset(seed=1)[1])[1]
+    other = duplicate(flight)
+    assert data_equivalence(fly(*flight), fly(*other), True)
+
+
+def test_a_copy_needs_none_of_its_originals_files(root, tmp_path):
+    world = shutil.copy(root / "examples/office.toml", tmp_path)
+    genz.train(world, preset="quick", settings={"decisions": 1}, out=tmp_path / "run")
+    env = gymnasium.make("genz/World-v0", world=world)
+    agent = genz.Agent("F coffee", policy=tmp_path / "run")
+    pickled = pickle.dumps((env, agent))
+    shutil.rmtree(tmp_path)
+    env, agent = pickle.loads(pickled)
+    info = env.reset(seed=1)[1]
+    assert agent.step(info["readings"], info["label"]).goal == ["coffee"]

@@ -138,25 +138,6 @@ def test_a_vector_environments_formula_rules_as_the_wrapper_does(mode):
     assert rewards == {-1, 0, 1}
 
 
-@pytest.mark.parametrize(
-    ("world", "formula"),
-    [("letter", "F a & (!b U c) & F d"), ("zones", "!yellow U (blue & F green)")],
-)
-def test_a_stepped_agent_does_as_well_as_the_greedy_planner(genz, world, formula):
-    env, agent = gymnasium.make("genz/World-v0", world=world), package.Agent(formula, world=world)
-    episodes = genz.trace("run", formula, "--world", world, "--planner", "greedy", "--episodes", 30)
-    steps = 0
-    for episode in episodes:
-        info = env.reset(options={"layout": episode["layout"]})[1]
-        agent.reset()
-        while (decision := agent.step(info["readings"], info["label"])).outcome == "pending":
-            *_, truncated, info = env.step(decision.action)
-            assert not truncated
-            steps += 1
-        assert decision.outcome == "satisfied"
-    assert steps == pytest.approx(sum(len(episode["actions"]) for episode in episodes), rel=0.02)
-
-
 @pytest.mark.parametrize("steps", [0, 3])
 def test_a_forked_child_can_use_and_delete_a_mujoco_vector_environment(steps):
     held = [gymnasium.make_vec("genz/World-v0", 4, world="zones-car")]

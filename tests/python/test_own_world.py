@@ -142,7 +142,7 @@ def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
         (lambda: genz.run("F a", world=world), "train one"),
         (lambda: genz.run("F a", world=world, policy=policy, planner="lookahead"), "use greedy"),
         (lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"), "no layout"),
-        (lambda: genz.run("F blue", policy=policy), "custom worlds"),
+        (lambda: genz.run("F blue", world="zones", policy=policy), "custom worlds"),
         (lambda: genz.train(Field()), "or a genz.GymWorld"),
         (lambda: genz.train(world, settings={"hold": 4}), "hold = 1"),
         (lambda: genz.GymWorld(Field, ["a", "b", "a"], sense), "listed twice"),

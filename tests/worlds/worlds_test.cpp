@@ -43,7 +43,8 @@ TEST(Grid, ARoadmapHoldsOnlyWhatWasInView) {
   roadmap.forget();
   EXPECT_TRUE(roadmap.observe(rig.percept()));
   EXPECT_FALSE(roadmap.observe(rig.percept()));
-  EXPECT_NE(roadmap.label(4), world->alphabet.find({"a"}));
+  EXPECT_TRUE(roadmap.is_frontier(1));
+  EXPECT_THAT(roadmap.edges(4), testing::IsEmpty());
   for (int step = 0; step < 3; ++step) rig.step({3});
   EXPECT_TRUE(roadmap.observe(rig.percept()));
   EXPECT_EQ(roadmap.label(4), world->alphabet.find({"a"}));
@@ -56,6 +57,18 @@ TEST(WorldFile, MeansTheSameHoweverItIsLaidOut) {
   EXPECT_EQ(plain->content, loose->content);
   EXPECT_NE(plain->content,
             world_from("kind = 'zones'\nregions = [{name = 'a', count = 3}]")->content);
+}
+
+TEST(WorldFile, DoubtsStartsThatLookLikeWalls) {
+  const auto load = [](const std::string& rows, const std::string& more = "") {
+    world_from("kind = 'grid'\nlegend = {g = 'goal'}\nmap = [" + rows + "]\n" + more);
+  };
+  const std::string maze = "'@@@@@', '@.@g@', '@...@', '@@@@@'";
+  EXPECT_THAT([&] { load(maze); }, refuses_with("as if they were walls"));
+  EXPECT_THAT([&] { load("'.@@@.', '...@g', '@@.@.', '.....'"); }, refuses_with("walls"));
+  EXPECT_NO_THROW(load(maze, "start = '@'"));
+  EXPECT_NO_THROW(load("'@@..g', '@@...', '@@...'"));
+  EXPECT_NO_THROW(load("'@.@.@', '..g..', '@.@.@'"));
 }
 
 TEST(WorldFile, NamesEachMistake) {

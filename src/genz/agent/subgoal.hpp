@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "genz/percept/percepts.hpp"
 
 namespace genz {
@@ -11,6 +13,9 @@ struct Subgoal {
   LabelSet avoid;
   int waypoint = nowhere;  ///< one place to reach, which counts even if its label is avoided
   int next_waypoint = nowhere;
+
+  /// The label that the waypoint is on the way to, for a policy that knows only labels.
+  std::optional<Label> destination;
 
   [[nodiscard]] bool has_goal() const { return waypoint != nowhere || reach.any(); }
   bool operator==(const Subgoal&) const = default;

@@ -61,7 +61,9 @@ class SubgoalAgent final : public Agent {
   void update_subgoals(const Percepts& percepts, std::span<const MonitorState> monitors,
                        std::span<const int> envs) {
     const auto choose = [&](int env, std::span<const SubgoalValue> values) {
-      adopt({percepts, env}, planners_[env]->choose({percepts, env}, monitors[env], values));
+      Subgoal subgoal = planners_[env]->choose({percepts, env}, monitors[env], values);
+      subgoal.destination = planners_[env]->goal();
+      adopt({percepts, env}, subgoal);
     };
     queries_.clear();
     for (const int env : envs) {
@@ -98,7 +100,7 @@ class SubgoalAgent final : public Agent {
     }
     if (deciding_.empty()) return;
     policy_->act(percepts, deciding_, actions);
-    // PARK
+    for (const int env : deciding_) park(world_, {percepts, env}, episodes_[env].subgoal, actions);
   }
 
   const WorldSpec& world_;

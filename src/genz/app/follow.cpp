@@ -7,6 +7,23 @@
 namespace genz {
 namespace {
 
+/// The steps of a user's policy that are kept to be played again. They take about 200 MB.
+constexpr long kept_move_limit = 20'000'000;
+
+/// A call into the user's code is dear, so it is given many rows at a time.
+constexpr long external_batch = 1024;
+
+EpisodeOptions options_of(const FollowRequest& request, long tasks) {
+  EpisodeOptions options{request.episodes, request.horizon, request.seed, request.threads};
+  options.keeps_summaries = request.keeps_summaries && request.episodes <= summary_limit / tasks;
+  if (!request.external) return options;
+  // The user's code runs on the caller's thread alone, and may not repeat itself.
+  options.threads = 1;
+  options.most_envs = external_batch;
+  options.kept_moves = std::max(1L, kept_move_limit / tasks);
+  return options;
+}
+
 void check(const FollowRequest& request) {
   if (request.episodes < 1 || request.episodes > episode_limit) {
     throw InputError("episodes must be from 1 to {}, not {}", episode_limit, request.episodes);
@@ -53,9 +70,10 @@ Report follow(const FollowRequest& request, std::shared_ptr<const World> world,
               std::vector<Group> groups, const std::string& suite_file = "") {
   check(request);
   protect_inputs(request, *world, suite_file);
-  Report report{.world = std::move(world),
-                .groups = std::move(groups),
-                .options = {request.episodes, request.horizon, request.seed, request.threads}};
+  Report report{.world = std::move(world), .groups = std::move(groups)};
+  for (const Group& group : report.groups)
+    std::ranges::copy(group.tasks, std::back_inserter(report.tasks));
+  report.options = options_of(request, std::ssize(report.tasks));
   if (!request.picture.empty() && !report.can_draw())
     throw InputError("{} gives no layout to draw", report.world->name);
 
@@ -66,10 +84,8 @@ Report follow(const FollowRequest& request, std::shared_ptr<const World> world,
   if (!request.picture.empty()) picture.emplace(request.picture);
 
   report.agent = resolve_agent(request, *report.world);
-  for (const Group& group : report.groups) {
-    for (const Task& task : group.tasks)
-      report.results.push_back(evaluate(report, task, request.poll, trace));
-  }
+  for (const Task& task : report.tasks)
+    report.results.push_back(evaluate(report, task, request.poll, trace));
   if (trace) trace->commit();
   if (picture) {
     picture->write(report.picture());

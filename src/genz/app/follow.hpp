@@ -6,11 +6,13 @@
 namespace genz {
 
 inline constexpr long episode_limit = 1'000'000'000;
+inline constexpr long summary_limit = 10'000'000;
 
 struct FollowRequest : AgentRequest {
   long episodes = 1;
   int horizon = 0;  ///< 0 for the suite's or the world's
   std::uint64_t seed = 0;
+  bool keeps_summaries = false;  ///< of each episode, if there are at most `summary_limit` in all
 
   // Files to write, unless empty.
   std::string trace;

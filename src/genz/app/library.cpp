@@ -21,6 +21,20 @@ fs::path cache_folder() {
   throw InputError("there is nowhere to keep a trained policy; set GENZ_CACHE to a folder");
 }
 
+/// Named for the world and the recipe's text. An earlier release may have worded that otherwise.
+fs::path cache_entry(const World& world, const std::string& recipe) {
+  const auto entry = [&](const std::string& text) {
+    return cache_folder() / fingerprint(world.content + text);
+  };
+  std::error_code ignored;
+  if (fs::exists(entry(recipe) / policy_file_name, ignored)) return entry(recipe);
+  for (const fs::path& folder : fs::directory_iterator(cache_folder(), ignored)) {
+    const std::string stored = stored_recipe(folder);
+    if (folder == entry(stored) && has_same_settings(stored, recipe)) return folder;
+  }
+  return entry(recipe);
+}
+
 }  // namespace
 
 std::shared_ptr<const Policy> bundled_policy(const World& world, const std::string& method) {
@@ -36,7 +50,7 @@ std::shared_ptr<const Policy> cached_policy(
     const World& world, const Method& method, const TrainOptions& options,
     const std::function<void(const fs::path&)>& on_training) {
   const Training training = method.first_use(world);
-  const fs::path folder = cache_folder() / fingerprint(world.content + method.recipe(training));
+  const fs::path folder = cache_entry(world, method.recipe(training));
   const fs::path file = folder / policy_file_name;
 
   // A second process waits here for the first one's policy.

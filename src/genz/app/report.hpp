@@ -11,19 +11,26 @@ struct Report {
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text(bool coloured = false) const;
 
-  /// The first episodes of the first tasks that the method can express, played again.
-  [[nodiscard]] std::vector<Panel> replay(long episodes, std::size_t tasks) const;
+  /// Plays one episode again. Tasks are numbered through all the groups.
+  [[nodiscard]] Panel replay(int task, long episode) const;
+
+  /// The same as a line of a trace.
+  [[nodiscard]] std::string trace_line(int task, long episode) const;
 
   [[nodiscard]] bool can_draw() const { return !world->moves_in_lockstep(); }
 
   /// The first episodes of a formula, or the first of each task of a suite, as an SVG.
   [[nodiscard]] std::string picture() const;
 
-  [[nodiscard]] bool is_suite() const { return !groups[0].tasks[0].name.empty(); }
+  /// The first few of these, each a task and an episode's number.
+  [[nodiscard]] std::string picture_of(const std::vector<std::pair<int, long>>& episodes) const;
+
+  [[nodiscard]] bool is_suite() const { return !tasks[0].name.empty(); }
   [[nodiscard]] EpisodeOptions options_for(const Task& task) const;
 
   std::shared_ptr<const World> world;
   std::vector<Group> groups;
+  std::vector<Task> tasks;  ///< of all the groups
   ResolvedAgent agent;
   EpisodeOptions options;
   std::vector<Result> results;  ///< one for each task

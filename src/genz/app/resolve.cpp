@@ -2,7 +2,7 @@
 
 #include "genz/app/library.hpp"
 #include "genz/core/text.hpp"
-#include "genz/worlds/external/external.hpp"
+#include "genz/worlds/packing.hpp"
 #include "genz/worlds/registry.hpp"
 
 namespace genz {
@@ -69,15 +69,25 @@ std::shared_ptr<const World> resolve_world(const AgentRequest& request) {
   if (!request.world.empty()) return load_world(request.world);
   const auto policy = named_policy(request);
   if (!policy) return load_world("zones");
-  if (!policy->blueprint.empty()) return std::make_shared<ExternalWorld>(policy->blueprint);
-  if (contains(bundled_names("worlds"), policy->world_name)) return load_world(policy->world_name);
-  throw InputError("the policy was trained in {}; name that file as the world", policy->world_name);
+  if (auto world = rebuild_world(policy->world_name, policy->blueprint, policy->world_files))
+    return world;
+  throw InputError(
+      "the policy was trained in {}, which it does not carry; name that file as the world",
+      policy->world_name);
 }
 
 ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
   refuse_needless_planner(request, request.method);
   ResolvedAgent agent{.planner = request.planner};
-  if (agent.planner.empty() || find_planner(agent.planner).own_policy == nullptr) {
+  const bool has_map = shows_waypoints(world, ObservationForm::unmirrored);
+  if (request.external) {
+    if (!request.method.empty())
+      throw InputError("the policy {} is your own, so it has no method to name",
+                       request.external->name);
+    agent.method = external_method;
+    agent.origin = request.external->name;
+    if (agent.planner.empty()) agent.planner = default_planner(has_map);
+  } else if (agent.planner.empty() || find_planner(agent.planner).own_policy == nullptr) {
     resolve_policy(request, world, agent);
     refuse_needless_planner(request, agent.method = agent.policy->method);
     if (agent.planner.empty()) agent.planner = agent.policy->default_planner(world);
@@ -85,7 +95,10 @@ ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
   if (!request.switching && agent.planner != "greedy")
     throw InputError("only the greedy planner can do without switching");
   const Planning planning{agent.planner, request.written_order, request.switching};
-  agent.agents = agent.policy ? agent.policy->agents(world, planning) : planning_agents(planning);
+  PolicyFactory external;
+  if (request.external) external = std::bind_front(&ExternalPolicy::runner, request.external);
+  agent.agents = agent.policy ? agent.policy->agents(world, planning)
+                              : planning_agents(planning, external, has_map || !external);
   return agent;
 }
 

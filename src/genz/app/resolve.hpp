@@ -4,6 +4,7 @@
 #include <string>
 
 #include "genz/methods/registry.hpp"
+#include "genz/observe/external_policy.hpp"
 
 // From the names that users give to a world and an agent.
 namespace genz {
@@ -13,7 +14,8 @@ struct AgentRequest {
   std::shared_ptr<const World> given_world;  ///< in place of a name
   std::string policy;                     ///< a file or a run's folder; empty to find one that fits
   std::shared_ptr<const Policy> trained;  ///< in place of a file
-  std::string method;                     ///< empty for the policy's own, or else genz
+  std::shared_ptr<const ExternalPolicy> external;  ///< in place of either
+  std::string method;                              ///< empty for the policy's own, or else genz
   bool allow_misfit = false;
 
   std::string planner;  ///< empty for the best that the world and the policy allow
@@ -29,11 +31,15 @@ struct AgentRequest {
 /// No policy is trained for this, so that other mistakes can be refused first.
 std::shared_ptr<const World> resolve_world(const AgentRequest& request);
 
+inline const std::string external_method = "external";
+
 struct ResolvedAgent {
+  [[nodiscard]] bool is_external() const { return method == external_method; }
+
   AgentFactory agents;
   std::string method = default_method;
   std::string planner;                   ///< empty where the method has no choice of one
-  std::shared_ptr<const Policy> policy;  ///< null where the planner needs none
+  std::shared_ptr<const Policy> policy;  ///< null if external, or where the planner needs none
   std::string origin;                    ///< of the policy, for people
 };
 

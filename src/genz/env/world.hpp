@@ -13,6 +13,12 @@ namespace genz {
 /// match. Names and the number of propositions are not among them.
 using Traits = std::map<std::string, std::string>;
 
+/// A world file and all that it includes, by their paths from a folder that holds them all.
+struct WorldFiles {
+  std::string main;  ///< empty for a world that has no file
+  std::map<std::string, std::string> contents;
+};
+
 /// A world's fixed description, and the way to simulate it. Threads share it.
 class World : public WorldSpec {
  public:
@@ -34,6 +40,11 @@ class World : public WorldSpec {
   Traits traits;
   int copies = 0;
   bool is_slow = false;  ///< MuJoCo steps it
+
+  // What it was read from: a text and the folder of its file, or else the files of a policy.
+  std::string text;
+  std::string folder;
+  WorldFiles packed;
 
   /// For a world with no file: what rebuilds it, less its simulation.
   std::string blueprint;

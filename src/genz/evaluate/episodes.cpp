@@ -8,7 +8,6 @@
 namespace genz {
 namespace {
 
-constexpr long most_envs = 128;
 constexpr long steps_between_polls = 64;
 
 /// An environment's plan grows with places × states. This many of those in all is about 100 MB.
@@ -16,6 +15,9 @@ constexpr long planning_budget = 1'000'000;
 
 /// Recorded steps that may wait in memory to be handed over.
 constexpr long recording_budget = 2'000'000;
+
+/// The memory that a kept episode takes beside its moves, as a number of steps.
+constexpr long steps_an_entry_weighs = 20;
 
 /// Episodes that the workers share out.
 struct Queue {
@@ -26,24 +28,39 @@ struct Queue {
   std::atomic<bool> abandoned = false;  ///< some worker has failed
 };
 
+void record_position(const Layouts* layouts, const Percept& percept, Episode& record) {
+  if (layouts != nullptr) record.states.push_back(layouts->state(percept.env));
+  record.labels.push_back(percept.label());
+}
+
+void record_start(const Layouts* layouts, const Percept& percept, long number, Episode& record) {
+  record.number = number;
+  if (layouts != nullptr) {
+    record.layout = layouts->layout(percept.env);
+    record.drawing = layouts->drawing(percept.env);
+  }
+  record_position(layouts, percept, record);
+}
+
 /// One thread's environments. Each takes the next episode as soon as its last one ends or, in
 /// lockstep, when all have ended.
 class Worker {
  public:
   Worker(const World& world, const Assignment& assignment, const AgentFactory& agents,
-         std::uint64_t seed)
+         const EpisodeOptions& options, std::span<EpisodeSummary> summaries)
       : horizon_(assignment.horizon),
-        seed_(seed),
+        options_(options),
+        summaries_(summaries),
         control_(assignment, agents),
         simulator_(world.make_env(assignment.envs, control_.reads_accelerations())),
         layouts_(simulator_->layouts()),
         percepts_(simulator_->percepts()),
         active_(assignment.envs),
-        records_(assignment.envs) {}
+        episodes_(assignment.envs) {}
 
   void drain(Queue& queue, const std::function<void()>& poll) try {
     while (queue.next < queue.end && !queue.abandoned) {
-      if (layouts_ == nullptr) simulator_->reset_all(episode_stream(seed_, queue.next));
+      if (layouts_ == nullptr) simulator_->reset_all(episode_stream(options_.seed, queue.next));
       for (const int env : percepts_.every_env) {
         if (start(env, queue)) running_.push_back(env);
       }
@@ -60,11 +77,20 @@ class Worker {
   }
 
   Score score;
+  std::map<long, Moves> kept;
 
  private:
+  /// One that is under way.
+  struct Running {
+    long number = 0;
+    Episode* record = nullptr;
+    bool has_moves = false;
+    Moves moves;
+  };
+
   /// Follows a step, and says whether the environment still has an episode to run.
   bool carry_on(int env, Queue& queue) {
-    if (records_[env] != nullptr) record_step(env);
+    if (episodes_[env].has_moves) record_step(env);
     control_.follow({percepts_, env});
     if (!is_over(env)) return true;
     finish(env);
@@ -79,10 +105,10 @@ class Worker {
   /// Says whether there was an episode left. Some are decided at position 0, and end at once.
   bool start(int env, Queue& queue) {
     for (long number = queue.next++; number < queue.end; number = queue.next++) {
-      if (layouts_ != nullptr) layouts_->reset(env, episode_stream(seed_, number));
+      if (layouts_ != nullptr) layouts_->reset(env, episode_stream(options_.seed, number));
       control_.begin({percepts_, env});
-      records_[env] = queue.records.empty() ? nullptr : &queue.records[number - queue.first];
-      if (records_[env] != nullptr) record_start(env, number);
+      begin_record(env, number,
+                   queue.records.empty() ? nullptr : &queue.records[number - queue.first]);
       active_[env] = 1;
       if (!is_over(env)) return true;
       finish(env);
@@ -91,29 +117,36 @@ class Worker {
     return false;
   }
 
-  void record_start(int env, long number) {
-    Episode& record = *records_[env];
-    record.number = number;
-    if (layouts_ != nullptr) {
-      record.layout = layouts_->layout(env);
-      record.drawing = layouts_->drawing(env);
-    }
+  void begin_record(int env, long number, Episode* record) {
+    Running& own = episodes_[env];
+    own.number = number;
+    own.record = record;
+    own.has_moves = record != nullptr || options_.kept_moves > 0;
+    if (!own.has_moves) return;
+    own.moves.actions.clear();
+    own.moves.goals.clear();
     const MonitorState& monitor = control_.monitor(env);
-    if (!monitor.mission().goals().empty()) record.order = monitor.degeneralised()->order();
-    record_position(env);
+    if (!monitor.mission().goals().empty()) own.moves.order = monitor.degeneralised()->order();
+    if (record != nullptr) record_start(layouts_, {percepts_, env}, number, *record);
   }
 
   void record_step(int env) {
-    Episode& record = *records_[env];
+    Running& own = episodes_[env];
     for (int control = 0; control < control_.actions().columns(); ++control)
-      record.actions.push_back(control_.actions()[control][env]);
-    record.goals.push_back(control_.intent(env).goal);
-    record_position(env);
+      own.moves.actions.push_back(control_.actions()[control][env]);
+    own.moves.goals.push_back(control_.intent(env).goal);
+    if (own.record != nullptr) record_position(layouts_, {percepts_, env}, *own.record);
   }
 
-  void record_position(int env) {
-    if (layouts_ != nullptr) records_[env]->states.push_back(layouts_->state(env));
-    records_[env]->labels.push_back(percepts_.labels[env]);
+  void end_record(Running& own, const EpisodeSummary& summary, bool failed) {
+    if (!summaries_.empty()) summaries_[own.number] = summary;
+    static_cast<EpisodeSummary&>(own.moves) = summary;
+    if (own.record != nullptr) static_cast<Moves&>(*own.record) = own.moves;
+    if (options_.kept_moves == 0) return;
+    if (own.number >= episodes_pictured && kept_steps_ >= options_.kept_moves / (failed ? 1 : 2))
+      return;
+    kept[own.number] = own.moves;
+    kept_steps_ += summary.steps + steps_an_entry_weighs;
   }
 
   void finish(int env) {
@@ -128,19 +161,21 @@ class Worker {
         static_cast<int>(std::min(monitor.held_since(), monitor.steps())),
         static_cast<int>(monitor.visits())};
     score.add(summary);
-    if (records_[env] != nullptr) static_cast<EpisodeSummary&>(*records_[env]) = summary;
+    end_record(episodes_[env], summary, summary.has_failed(monitor.mission()));
     active_[env] = 0;
   }
 
   int horizon_;
-  std::uint64_t seed_;
+  const EpisodeOptions& options_;
+  std::span<EpisodeSummary> summaries_;
   ControlLoop control_;
   std::unique_ptr<VectorEnv> simulator_;
   Layouts* layouts_;
   const Percepts& percepts_;
   std::vector<int> running_;
   std::vector<std::uint8_t> active_;  ///< the same, as a flag for each environment
-  std::vector<Episode*> records_;
+  std::vector<Running> episodes_;
+  long kept_steps_ = 0;
 };
 
 Figures figures_of(const Score& score, const Mission& mission) {
@@ -163,22 +198,27 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
       world.moves_in_lockstep() ? 1 : static_cast<int>(std::clamp(options.episodes / 4, 1L, 256L)));
   const long plan_size = std::max<long>(1, world.place_count()) * mission.monitor().states();
   const long share = (options.episodes + pool.size() - 1) / pool.size();
-  const long envs = world.moves_in_lockstep()
-                        ? world.copies
-                        : std::clamp(planning_budget / plan_size, 1L, std::min(share, most_envs));
+  const long envs = world.moves_in_lockstep() ? world.copies
+                                              : std::clamp(planning_budget / plan_size, 1L,
+                                                           std::min(share, options.most_envs));
+
+  Result result{.formula = mission.formula(), .reading = mission.reading(), .horizon = horizon};
+  const long last = options.first + options.episodes;
+  result.summaries.resize(options.keeps_summaries ? last : 0);
 
   std::vector<std::unique_ptr<Worker>> workers(pool.size());
   pool.run(pool.size(), [&](int thread) {
-    workers[thread] = std::make_unique<Worker>(
-        world, Assignment{world, mission, static_cast<int>(envs), horizon}, agents, options.seed);
+    workers[thread] =
+        std::make_unique<Worker>(world, Assignment{world, mission, static_cast<int>(envs), horizon},
+                                 agents, options, result.summaries);
   });
 
-  const long recorded = std::min(options.recorded, options.episodes);
-  for (long first = 0; first < options.episodes;) {
+  const long recorded = std::min(options.first + options.recorded, last);
+  for (long first = options.first; first < last;) {
     long block = std::clamp(recording_budget / horizon, 1L, 4096L);
     // Recording must not change who shares a reset.
     if (world.moves_in_lockstep()) block = envs;
-    const long end = first < recorded ? std::min(first + block, recorded) : options.episodes;
+    const long end = first < recorded ? std::min(first + block, recorded) : last;
     Queue queue{first, end, first, std::vector<Episode>(first < recorded ? end - first : 0)};
     pool.run(pool.size(), [&](int thread) {
       workers[thread]->drain(queue, thread == 0 ? options.poll : nullptr);
@@ -187,10 +227,25 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
     first = end;
   }
 
-  Result result{.formula = mission.formula(), .reading = mission.reading(), .horizon = horizon};
-  for (const auto& worker : workers) result.score += worker->score;
+  for (const auto& worker : workers) {
+    result.score += worker->score;
+    result.moves.merge(worker->kept);
+  }
   result.figures = figures_of(result.score, mission);
   return result;
+}
+
+Episode replay_moves(const World& world, std::uint64_t seed, long number, const Moves& moves) {
+  Episode episode{moves};
+  const auto simulator = world.make_env(1, true);
+  const Percept percept{simulator->percepts(), 0};
+  simulator->layouts()->reset(0, episode_stream(seed, number));
+  record_start(simulator->layouts(), percept, number, episode);
+  for (std::size_t first = 0; first < episode.actions.size(); first += world.actions.size) {
+    simulator->step({&episode.actions[first], 1}, std::array<std::uint8_t, 1>{1});
+    record_position(simulator->layouts(), percept, episode);
+  }
+  return episode;
 }
 
 }  // namespace genz

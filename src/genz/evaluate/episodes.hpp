@@ -8,16 +8,8 @@
 
 namespace genz {
 
-/// All that happened in one episode. A world with no layouts gives no layout, drawing or states.
-struct Episode : EpisodeSummary {
-  long number = 0;
-  std::string layout;
-  Drawing drawing;
-
-  // One for each position of the trace, from 0.
-  std::vector<BodyState> states;
-  std::vector<Label> labels;
-
+/// What an agent did in one episode, and how that ended.
+struct Moves : EpisodeSummary {
   // One for each step.
   std::vector<float> actions;  ///< each as many numbers as the world's action has
   std::vector<std::optional<Label>> goals;
@@ -25,11 +17,24 @@ struct Episode : EpisodeSummary {
   std::vector<int> order;  ///< in which the `GF` goals were counted
 };
 
+/// All that happened in one episode. A world with no layouts gives no layout, drawing or states.
+struct Episode : Moves {
+  long number = 0;
+  std::string layout;
+  Drawing drawing;
+
+  // One for each position of the trace, from 0.
+  std::vector<BodyState> states;
+  std::vector<Label> labels;
+};
+
 /// The random stream of the episode with this number, in any evaluation with this seed. It is apart
 /// from those of training.
 inline Random episode_stream(std::uint64_t seed, long number) {
   return Random(seed).fork(~std::uint64_t{0}).fork(number);
 }
+
+inline constexpr long episodes_pictured = 6;
 
 struct EpisodeOptions {
   long episodes = 1;
@@ -41,6 +46,14 @@ struct EpisodeOptions {
   /// pool is free meanwhile.
   long recorded = 0;
   std::function<void(std::span<Episode>, ThreadPool&)> on_episodes;
+
+  long first = 0;        ///< the number of the first episode
+  long most_envs = 128;  ///< that a thread steps together
+  bool keeps_summaries = false;
+
+  /// For an agent that may never act the same way again: the steps of which to keep the moves.
+  /// Half is for any episode and half for failed ones, and the first few are kept in any case.
+  long kept_moves = 0;
 
   /// Called every few milliseconds on the caller's thread. It may throw, to stop the run.
   std::function<void()> poll;
@@ -55,10 +68,17 @@ struct Result {
   Score score;
   Figures figures;
   std::string unsupported;  ///< why the method cannot express the formula, if it cannot
+
+  // Where the options ask for them, by the episode's number.
+  std::vector<EpisodeSummary> summaries;
+  std::map<long, Moves> moves;
 };
 
 /// Runs a mission on fresh layouts. Each episode depends only on the seed and its own number.
 Result run_episodes(const World& world, const Mission& mission, const AgentFactory& agents,
                     const EpisodeOptions& options);
+
+/// The episode in which those moves were made. The world must have layouts.
+Episode replay_moves(const World& world, std::uint64_t seed, long number, const Moves& moves);
 
 }  // namespace genz

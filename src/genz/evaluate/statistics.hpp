@@ -58,6 +58,11 @@ struct EpisodeSummary {
     return outcome == Outcome::holding ? held_since : steps;
   }
 
+  /// A recurring formula is never satisfied, so there it is enough to be still on the way.
+  [[nodiscard]] bool has_failed(const Mission& mission) const {
+    return !is_success(outcome) && !(mission.is_recurring() && status == Status::underway);
+  }
+
   Outcome outcome = Outcome::pending;
   std::optional<Status> status;  ///< why it is pending
   bool escaped = false;          ///< the world, and not the formula, made it a violation

@@ -32,7 +32,7 @@ void require_sane_weights(const Network& network) {
 }
 
 void require_same_run(std::string_view stored, std::string_view wanted) {
-  if (stored == wanted) return;
+  if (has_same_settings(stored, wanted)) return;
   const std::vector<std::string_view> stored_lines = split_lines(stored);
   const std::vector<std::string_view> wanted_lines = split_lines(wanted);
   std::string settings;
@@ -56,6 +56,26 @@ void refuse_foreign_files(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool has_same_settings(std::string_view stored, std::string_view current) {
+  const auto settings = [](std::string_view text) {
+    std::vector<std::string_view> lines = split_lines(text);
+    std::erase_if(lines, [](std::string_view line) { return line.ends_with(" = false"); });
+    std::ranges::sort(lines);
+    return lines;
+  };
+  return settings(stored) == settings(current);
+}
+
+std::string stored_recipe(const fs::path& folder) try {
+  if (fs::exists(folder / policy_file_name))
+    return TensorFile::parse(read_file(folder / policy_file_name)).field("recipe");
+  const std::string identity =
+      TensorFile::parse(read_file(folder / checkpoint_name)).field("identity");
+  return identity.substr(identity.find('\n') + 1);
+} catch (const InputError&) {
+  return "";
+}
 
 std::vector<std::pair<std::string, double>> Progress::figures() const {
   return {{"decisions", decisions},

@@ -4,7 +4,7 @@
 
 namespace genz {
 
-/// Makes a mission into reward and termination, for several traces at once.
+/// Makes a mission into reward and termination, along one trace.
 ///
 /// Satisfying it gives +1 and violating it −1, and both end the episode. Holding at the horizon
 /// gives +1, and so does each round of a recurring formula's goals.
@@ -16,19 +16,13 @@ class FormulaReward {
     bool terminated;
   };
 
-  /// The mission must outlive it.
-  FormulaReward(const Mission& mission, int envs) : monitors_(envs, MonitorState(mission, 0)) {}
+  /// Reads position 0. The mission must outlive it.
+  FormulaReward(const Mission& mission, Label label) : monitor(mission, label) {}
 
-  Step begin(int env, Label label) {
-    monitors_[env] = MonitorState(monitors_[env].mission(), label);
-    return {genz::judge(monitors_[env]), 0, false};
-  }
-
-  Step judge(int env, Label label, Ending ending) {
-    MonitorState& monitor = monitors_[env];
+  Step step(Label label, Ending ending) {
     const long visits = monitor.visits();
     monitor.step(label);
-    const Outcome outcome = genz::judge(monitor, ending);
+    const Outcome outcome = judge(monitor, ending);
     if (outcome == Outcome::violated) return {outcome, -1, true};
     if (outcome == Outcome::satisfied) return {outcome, 1, true};
     if (outcome == Outcome::holding)
@@ -37,12 +31,9 @@ class FormulaReward {
     return {outcome, static_cast<float>(rounds), false};
   }
 
-  void archive(Archive& archive) {
-    for (MonitorState& monitor : monitors_) archive(monitor);
-  }
+  void archive(Archive& archive) { archive(monitor); }
 
- private:
-  std::vector<MonitorState> monitors_;
+  MonitorState monitor;
 };
 
 }  // namespace genz

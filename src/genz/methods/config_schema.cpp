@@ -40,15 +40,10 @@ ConfigSchema::ConfigSchema(CommonRecipe& recipe) {
   add("adam_epsilon", ppo.adam.epsilon, 1e-12, 1);
   add("gradient_norm", ppo.adam.gradient_norm, 1e-6, 1e6);
   add("bf16", recipe.bf16);
-}
-
-void ConfigSchema::add_timing(CommonRecipe& recipe) {
+  add("trunk", recipe.trunk);
   add("hold", recipe.hold, 1, 100);
   add("patience", recipe.patience, 1, horizon_limit);
   add("layout_steps", recipe.layout_steps, 0, horizon_limit);
-}
-
-void ConfigSchema::add_returns(CommonRecipe& recipe) {
   add("discount", recipe.discount, 0.01, 0.99999);
   add("gae_lambda", recipe.gae_lambda, 0, 1);
   add("value_weight", recipe.value_weight, 0, 1e4);
@@ -57,11 +52,6 @@ void ConfigSchema::add_returns(CommonRecipe& recipe) {
 void ConfigSchema::add(const std::string& key, bool& field) {
   entries_.push_back({key, reader(field, [](const Setting& value) { return value.boolean(); }),
                       [&] { return std::format("{}", field); }});
-}
-
-void ConfigSchema::add_switch(const std::string& key, bool& field) {
-  add(key, field);
-  entries_.back().written = [&] { return field ? "true" : ""; };
 }
 
 void ConfigSchema::add(const std::string& key, std::vector<int>& widths) {
@@ -105,10 +95,7 @@ void ConfigSchema::apply_overrides(const std::vector<std::string>& overrides) {
 
 std::string ConfigSchema::to_toml() const {
   std::string text;
-  for (const Entry& entry : entries_) {
-    if (const std::string value = entry.written(); !value.empty())
-      text += std::format("{} = {}\n", entry.key, value);
-  }
+  for (const Entry& entry : entries_) text += std::format("{} = {}\n", entry.key, entry.written());
   return text;
 }
 

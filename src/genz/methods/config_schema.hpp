@@ -11,11 +11,8 @@ namespace genz {
 /// A recipe's settings by name, each tied to its field, for reading presets and writing them out.
 class ConfigSchema {
  public:
-  /// Starts with the settings of PPO itself. A recipe's text names runs and cached policies, so
-  /// each method adds the other common ones in the place where its text has them.
+  /// Starts with the settings that every method has.
   explicit ConfigSchema(CommonRecipe& recipe);
-  void add_timing(CommonRecipe& recipe);
-  void add_returns(CommonRecipe& recipe);
 
   template <class Number>
   void add(const std::string& key, Number& field, double low, double high) {
@@ -37,9 +34,6 @@ class ConfigSchema {
 
   void add(const std::string& key, bool& field);
   void add(const std::string& key, std::vector<int>& widths);
-
-  /// A switch that is written out only when it is on. Adding one thus orphans no run.
-  void add_switch(const std::string& key, bool& field);
 
   /// Reads a preset: its top, and then the tables for this kind of world and any MuJoCo robot.
   void apply_preset(const Source& preset, const std::string& kind, bool robot);

@@ -5,6 +5,7 @@
 #include "genz/core/text.hpp"
 #include "genz/core/version.hpp"
 #include "genz/methods/registry.hpp"
+#include "genz/worlds/packing.hpp"
 
 namespace genz {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 using nlohmann::json;
 
 constexpr int format_version = 1;
+constexpr std::string_view world_prefix = "world/";
 
 std::string trait_of(const Traits& traits, const std::string& name) {
   const auto found = traits.find(name);
@@ -37,6 +39,7 @@ Policy::Policy(std::string method_name, const World& world, std::string recipe_t
       world_name(std::filesystem::path(world.name).filename()),
       traits(world.traits),
       blueprint(world.blueprint),
+      world_files(pack_world(world)),
       recipe(std::move(recipe_text)),
       engine_version(version()) {}
 
@@ -47,6 +50,11 @@ Policy::Policy(const TensorFile& file)
   observes.at("traits").get_to(traits);
   if (!traits.contains("kind")) throw InputError("its metadata names no kind of world");
   if (file.metadata.contains("world")) blueprint = file.field("world");
+  if (file.metadata.contains("world_file")) world_files.main = file.field("world_file");
+  for (const auto& [name, bytes] : file.blobs) {
+    if (name.starts_with(world_prefix))
+      world_files.contents[name.substr(world_prefix.size())] = bytes;
+  }
   if (file.metadata.contains("engine_version")) engine_version = file.field("engine_version");
 }
 
@@ -79,6 +87,9 @@ std::string Policy::serialize() const {
   file.metadata["method"] = method;
   file.metadata["observes"] = json_text(observes);
   if (!blueprint.empty()) file.metadata["world"] = blueprint;
+  if (!world_files.main.empty()) file.metadata["world_file"] = world_files.main;
+  for (const auto& [path, bytes] : world_files.contents)
+    file.blobs[std::string(world_prefix) + path] = bytes;
   file.metadata["recipe"] = recipe;
   file.metadata["seed"] = seed;
   if (!engine_version.empty()) file.metadata["engine_version"] = engine_version;

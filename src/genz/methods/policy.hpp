@@ -52,6 +52,7 @@ class Policy : public std::enable_shared_from_this<Policy> {
   std::string world_name;
   Traits traits;
   std::string blueprint;  ///< of its world, if that has no file
+  WorldFiles world_files;
   std::string recipe;
   std::string seed;
   std::string engine_version;  ///< of the genz that made it; empty for one before 0.3.0

@@ -15,17 +15,21 @@ static_assert(std::endian::native == std::endian::little, "safetensors is little
 
 constexpr std::size_t length_size = sizeof(std::uint64_t);
 
-Tensor read_tensor(const std::string& name, const StoredJson& entry, std::string_view data) {
-  Tensor tensor{entry.at("shape").get<std::vector<std::size_t>>()};
+std::string_view bytes_of(const std::string& name, const StoredJson& entry, std::string_view data) {
   const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
   if (begin > end || end > data.size()) throw InputError("it ends before the tensor '{}'", name);
+  return data.substr(begin, end - begin);
+}
+
+Tensor read_tensor(const std::string& name, const StoredJson& entry, std::string_view data) {
+  Tensor tensor{entry.at("shape").get<std::vector<std::size_t>>()};
   double bytes = sizeof(float);  // a double cannot overflow on a damaged shape
   for (const std::size_t side : tensor.shape) bytes *= static_cast<double>(side);
-  if (bytes != static_cast<double>(end - begin)) {
+  if (bytes != static_cast<double>(data.size())) {
     throw InputError("the size of the tensor '{}' does not match its shape", name);
   }
-  tensor.values.resize((end - begin) / sizeof(float));
-  std::copy_n(data.data() + begin, end - begin, reinterpret_cast<char*>(tensor.values.data()));
+  tensor.values.resize(data.size() / sizeof(float));
+  std::ranges::copy(data, reinterpret_cast<char*>(tensor.values.data()));
   return tensor;
 }
 
@@ -62,7 +66,9 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
     if (name == "__metadata__") {
       if (!entry.is_null()) entry.get_to(file.metadata);
     } else if (entry.at("dtype") == "F32") {
-      file.tensors[name] = read_tensor(name, entry, data);
+      file.tensors[name] = read_tensor(name, entry, bytes_of(name, entry, data));
+    } else if (entry.at("dtype") == "U8") {
+      file.blobs[name] = bytes_of(name, entry, data);
     }
   }
   const auto checksum = file.metadata.extract("checksum");
@@ -77,13 +83,19 @@ TensorFile TensorFile::parse(std::string_view bytes) try {
 std::string TensorFile::serialize() const {
   StoredJson header;
   std::string data;
+  const auto add = [&](const std::string& name, const char* type,
+                       const std::vector<std::size_t>& shape, std::string_view bytes) {
+    header[name] = {{"dtype", type},
+                    {"shape", shape},
+                    {"data_offsets", {data.size(), data.size() + bytes.size()}}};
+    data += bytes;
+  };
   for (const auto& [name, tensor] : tensors) {
-    const std::size_t begin = data.size();
-    data.append(reinterpret_cast<const char*>(tensor.values.data()),
-                tensor.values.size() * sizeof(float));
-    header[name] = {
-        {"dtype", "F32"}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
+    add(name, "F32", tensor.shape,
+        {reinterpret_cast<const char*>(tensor.values.data()),
+         tensor.values.size() * sizeof(float)});
   }
+  for (const auto& [name, bytes] : blobs) add(name, "U8", {bytes.size()}, bytes);
   header["__metadata__"] = metadata;
   header["__metadata__"]["checksum"] = fingerprint(data);
 

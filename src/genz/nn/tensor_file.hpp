@@ -15,11 +15,12 @@ struct Tensor {
   std::vector<float> values;
 };
 
-/// A safetensors file of 32-bit floats. Readers throw InputError with the cause alone, and leave
-/// naming the file to their callers.
+/// A safetensors file of 32-bit floats and of bytes. Readers throw InputError with the cause alone,
+/// and leave naming the file to their callers.
 struct TensorFile {
   std::map<std::string, std::string> metadata;
   std::map<std::string, Tensor> tensors;
+  std::map<std::string, std::string> blobs;
 
   /// Skips tensors of other types. Checks the checksum, where serialize() left one.
   static TensorFile parse(std::string_view bytes);

@@ -13,7 +13,7 @@ void decode_bounded(const ActionSpace& space, std::span<const int> envs, ColumnV
     for (std::size_t row = 0; row < envs.size(); ++row) {
       const float answer = answers[control][row];
       actions[control][envs[row]] = space.low.empty()
-                                        ? answer
+                                        ? answer + static_cast<float>(space.first_choice)
                                         : std::lerp(space.low[control], space.high[control],
                                                     std::clamp((answer + 1) / 2, 0.0F, 1.0F));
     }
@@ -21,7 +21,7 @@ void decode_bounded(const ActionSpace& space, std::span<const int> envs, ColumnV
 }
 
 Value decode_bounded(const ActionSpace& space, const Value& answer) {
-  if (space.low.empty()) return answer;
+  if (space.low.empty()) return answer + static_cast<float>(space.first_choice);
   return choose(min(max((answer + 1) / 2, 0), 1), answer.model->constant(space.high),
                 answer.model->constant(space.low));
 }

@@ -13,6 +13,19 @@ constexpr float reading_limit = 1e18F;
 
 }  // namespace
 
+float ActionSpace::admit(float value, int control) const {
+  if (std::isnan(value)) throw InputError("an action is not a number");
+  if (choices == 0)
+    return low.empty() ? std::clamp(value, -1.0F, 1.0F)
+                       : std::clamp(value, low[control], high[control]);
+  const int last = first_choice + choices - 1;
+  if (value != std::floor(value) || value < static_cast<float>(first_choice) ||
+      value > static_cast<float>(last))
+    throw InputError("an action must be a whole number from {} to {}, not {}", first_choice, last,
+                     value);
+  return value;
+}
+
 std::string WorldSpec::kind() const {
   return std::visit([](const auto& own) { return own.kind; }, sensor);
 }
@@ -55,6 +68,11 @@ float WorldSpec::distance_to(const Percept& percept, const LabelSet& labels) con
         return INFINITY;
       },
       sensor);
+}
+
+Label WorldSpec::label_at(const Percept& percept, int place) const {
+  const auto* regions = std::get_if<RegionSensor>(&sensor);
+  return regions != nullptr ? regions->places[place].label : percept.cells()[place].label;
 }
 
 int WorldSpec::random_place(const Percept& percept, bool near, Random& random) const {

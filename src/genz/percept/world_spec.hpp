@@ -11,8 +11,12 @@
 namespace genz {
 
 struct ActionSpace {
+  /// A number from outside the engine, as this control takes it: clipped to its bounds. Throws
+  /// InputError if it is not a number, or not one of the choices.
+  [[nodiscard]] float admit(float value, int control) const;
+
   int size = 1;     ///< numbers in one action
-  int choices = 0;  ///< if not 0, an action is one index below this
+  int choices = 0;  ///< if not 0, an action is one of this many whole numbers
 
   // The bounds of each control, where they are not −1 and 1.
   std::vector<float> low;
@@ -20,6 +24,8 @@ struct ActionSpace {
 
   /// For each of a robot's controls, the value that applies no effort.
   std::vector<float> neutral;
+
+  int first_choice = 0;
 };
 
 /// How a world is sensed. Observations, roadmaps and measurements are written for each of these,
@@ -48,6 +54,8 @@ struct WorldSpec {
 
   /// To the nearest place in sight that has one of these labels; infinite where there is no map.
   [[nodiscard]] float distance_to(const Percept& percept, const LabelSet& labels) const;
+
+  [[nodiscard]] Label label_at(const Percept& percept, int place) const;
 
   /// A place such as a planner might set as the waypoint; if `near`, one beside the agent.
   int random_place(const Percept& percept, bool near, Random& random) const;

@@ -47,9 +47,8 @@ AgentFactory planning_agents(const Planning& planning, const PolicyFactory& poli
           kind.name, assignment.world.name);
     }
     Planners planners = kind.make(assignment, planning);
-    return make_subgoal_agent(
-        assignment.world, std::move(planners),
-        kind.own_policy != nullptr ? kind.own_policy(assignment) : policy(assignment));
+    return make_subgoal_agent(assignment.world, std::move(planners),
+                              policy ? policy(assignment) : kind.own_policy(assignment));
   };
 }
 

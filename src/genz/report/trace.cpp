@@ -24,7 +24,9 @@ void append_rows(std::string& text, std::span<const float> values, std::size_t w
   text += ']';
 }
 
-std::string line_of(const Episode& episode, const Traced& traced) {
+}  // namespace
+
+std::string trace_line(const Episode& episode, const Traced& traced) {
   const auto& [world, mission, task] = traced;
   FloatJson head{{"episode", episode.number}, {"formula", mission.formula()}};
   if (!task.empty()) head["name"] = task;
@@ -56,15 +58,13 @@ std::string line_of(const Episode& episode, const Traced& traced) {
   return text;
 }
 
-}  // namespace
-
 void write_trace(std::span<const Episode> episodes, const Traced& traced, ThreadPool& pool,
                  AtomicFile& file) {
   std::vector<std::string> lines;
   for (; !episodes.empty(); episodes = episodes.subspan(lines.size())) {
     lines.resize(std::min(episodes.size(), lines_a_thread * pool.size()));
     pool.run(static_cast<int>(lines.size()),
-             [&](int index) { lines[index] = line_of(episodes[index], traced); });
+             [&](int index) { lines[index] = trace_line(episodes[index], traced); });
     for (const std::string& line : lines) file.write(line);
   }
 }

@@ -13,6 +13,8 @@ struct Traced {
   const std::string& task;  ///< its name, in a suite
 };
 
+std::string trace_line(const Episode& episode, const Traced& traced);
+
 /// Writes a line for each episode, in order.
 void write_trace(std::span<const Episode> episodes, const Traced& traced, ThreadPool& pool,
                  AtomicFile& file);

@@ -26,7 +26,7 @@ std::shared_ptr<const World> load_world(const std::string& name) {
   return parse_world(read_source("world", name));
 }
 
-std::shared_ptr<const World> parse_world(const Source& source) {
+std::shared_ptr<World> parse_world(const Source& source) {
   const Setting file = Setting::parse(source);
   file.require_version("world", 1);
   if (!file.find("kind"))
@@ -36,6 +36,8 @@ std::shared_ptr<const World> parse_world(const Source& source) {
   const auto world = kind.read(file, std::filesystem::path(source.name).parent_path());
   if (world->alphabet.propositions().empty()) file.fail("a world needs at least one named region");
   world->name = source.name;
+  world->text = source.text;
+  world->folder = std::filesystem::absolute(source.name).parent_path();
   world->content = fingerprint(file.canonical() + world->content);
   world->traits["kind"] = world->kind();
   world->horizon = file.integer_or("horizon", world->horizon, 1, horizon_limit);

@@ -62,8 +62,8 @@ std::string results_csv(const StudyResults& results) {
     for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
       for (auto measured = tasks.begin(); const Group& group : *evaluation->groups) {
         for (const Task& task : group.tasks) {
-          text += line_of({evaluation->setting, job->method->name, series.world().name,
-                           evaluation->suite, group.name, task.name, task.mission->formula()},
+          text += line_of({evaluation->setting, job->method, series.world().name, evaluation->suite,
+                           group.name, task.name, task.mission->formula()},
                           csv_text, ",");
           text += std::format(",{},{},{}", job->seed, evaluation->request.episodes,
                               measured->unsupported);
@@ -86,7 +86,7 @@ std::string curves_csv(const StudyResults& results) {
     for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
       if (!written.emplace(evaluation->setting, job).second) continue;
       const std::string names =
-          line_of({evaluation->setting, job->method->name, job->world->name}, csv_text, ",");
+          line_of({evaluation->setting, job->method, job->world->name}, csv_text, ",");
       for (const auto& [decisions, seconds, success] : results.curve(*job))
         text += std::format("{},{},{:.0f},{},{}\n", names, job->seed, decisions, seconds, success);
     }

@@ -101,7 +101,7 @@ std::string curves_of(const StudyResults& results) {
   std::map<std::string, int> colours;
   std::set<const Job*> drawn;
   for (const Series& series : results.series) {
-    if (!drawn.insert(&series.job()).second) continue;
+    if (series.job().external || !drawn.insert(&series.job()).second) continue;
     const std::string& world = series.job().world->name;
     if (!contains(worlds, world)) worlds.push_back(world);
     auto& [by_decisions, by_seconds] = charts[world];
@@ -135,10 +135,15 @@ std::string replay_of(const StudyResults& results, const Series& series, bool op
   if (chosen == measured.end()) return "";
 
   FollowRequest request = series.evaluation().request;
-  request.policy = series.job().folder(results.folder) / run_folder_name;
+  const Job& job = series.job();
+  if (job.external) {
+    request.external = job.external(job.world->name, job.seed);
+  } else {
+    request.policy = job.folder(results.folder) / run_folder_name;
+  }
   request.episodes = 1;
   const Report report = follow_groups({{.tasks = {tasks[chosen - measured.begin()]}}}, request);
-  const std::vector<Panel> panels = report.replay(1, 1);
+  const std::array panels{report.replay(0, 0)};
   const auto& [title, mission, episode] = panels[0];
   const Explanation explanation(*mission);
   std::vector<std::string> states;

@@ -42,10 +42,9 @@ StudyResults::StudyResults(const Study& completed, fs::path out)
       const bool kept = fs::exists(results_file(own, evaluation));
       finished = finished && kept;
       if (!kept) continue;
-      const auto [entry, added] =
-          numbers.try_emplace({evaluation.setting, job.method->name,
-                               evaluation.request.given_world->name, evaluation.suite},
-                              series.size());
+      const auto [entry, added] = numbers.try_emplace(
+          {evaluation.setting, job.method, evaluation.request.given_world->name, evaluation.suite},
+          series.size());
       if (added) series.emplace_back();
       series[entry->second].seeds.push_back(
           read_results(results_file(own, evaluation), job, evaluation));
@@ -64,8 +63,8 @@ StudyResults::StudyResults(const Study& completed, fs::path out)
     const bool shared = std::ranges::any_of(series, [&](const Series& other) {
       return other.evaluation().setting == setting && other.job().method != one.job().method;
     });
-    one.label = setting.empty() ? one.job().method->title
-                : shared        ? one.job().method->title + ", " + setting
+    one.label = setting.empty() ? one.job().method_title
+                : shared        ? one.job().method_title + ", " + setting
                                 : setting;
   }
 }
@@ -74,8 +73,9 @@ std::string StudyResults::provenance() const {
   std::set<std::string> trainers;
   for (const Series& one : series) {
     for (const SeedResults& seed : one.seeds)
-      trainers.insert(seed.policy_version.empty() ? "a genz before 0.3.0"
-                                                  : "genz " + seed.policy_version);
+      if (!seed.job->external)
+        trainers.insert(seed.policy_version.empty() ? "a genz before 0.3.0"
+                                                    : "genz " + seed.policy_version);
   }
   return std::format("Evaluated by genz {}{}{}.", version(),
                      trainers.empty() ? "" : ", with policies trained by ",
@@ -83,6 +83,7 @@ std::string StudyResults::provenance() const {
 }
 
 std::vector<CurvePoint> StudyResults::curve(const Job& job) const {
+  if (job.external) return {};
   const std::string text = read_file(job.folder(folder) / run_folder_name / metrics_file_name);
   std::vector<CurvePoint> points;
   for (const std::string_view line : split_lines(text)) {

@@ -10,16 +10,20 @@ namespace fs = std::filesystem;
 void finish_job(const Job& job, const fs::path& folder, int threads,
                 const std::function<void()>& poll) {
   const fs::path run = folder / run_folder_name;
-  // A stored policy is kept, whichever version made it, and needs no checkpoint.
-  const auto policy =
-      fs::exists(run / policy_file_name)
-          ? Policy::load(run)
-          : job.method->train({*job.world, job.preset, job.overrides},
-                              {job.seed, threads, run, TrainOptions::IfPresent::resume, {}, poll});
+  const auto external = job.external ? job.external(job.world->name, job.seed) : nullptr;
+  std::shared_ptr<const Policy> policy;
+  if (fs::exists(run / policy_file_name)) {
+    policy = Policy::load(run);  // whichever version made it
+  } else if (!external) {
+    policy = find_method(job.method)
+                 .train({*job.world, job.preset, job.overrides},
+                        {job.seed, threads, run, TrainOptions::IfPresent::resume, {}, poll});
+  }
   for (const Evaluation& evaluation : job.evaluations) {
     if (fs::exists(results_file(folder, evaluation))) continue;
     FollowRequest request = evaluation.request;
     request.trained = policy;
+    request.external = external;
     request.threads = threads;
     request.poll = poll;
     store_file(results_file(folder, evaluation), follow_groups(*evaluation.groups, request).json());
@@ -37,6 +41,10 @@ void attempt(const Study& study, int index, int threads, const StudyOptions& opt
   // Another command may be at work on the same study. It is waited for, and its results are used.
   const FolderLock lock(folder, FolderLock::IfBusy::wait, options.poll);
   fs::remove(folder / failure_file_name);
+  // Nothing tells whether the user's code has changed, so it is always evaluated afresh.
+  for (const Evaluation& one : job.evaluations) {
+    if (job.external) fs::remove(results_file(folder, one));
+  }
   const auto is_kept = [&](const Evaluation& one) { return fs::exists(results_file(folder, one)); };
   if (std::ranges::all_of(job.evaluations, is_kept)) return;
 
@@ -50,7 +58,7 @@ void attempt(const Study& study, int index, int threads, const StudyOptions& opt
     finish_job(job, folder, threads, poll);
     note("done");
   } catch (const std::exception& error) {
-    if (stopped) throw;
+    if (stopped || job.external) throw;  // the user's own exception goes back to them
     note(std::format("failed: {}", error.what()));
     write_file(folder / failure_file_name, error.what());
   }
@@ -70,11 +78,27 @@ void refuse_foreign_files(const fs::path& out) {
   }
 }
 
+/// A job's folder is named for its recipe's text, which an earlier release may have worded
+/// otherwise.
+Study with_stored_keys(Study study, const fs::path& out) {
+  std::error_code ignored;
+  for (const fs::path& folder : fs::directory_iterator(out / "jobs", ignored)) {
+    if (std::ranges::count(study.jobs, folder.filename().string(), &Job::key) > 0) continue;
+    const std::string stored = stored_recipe(folder / run_folder_name);
+    for (Job& job : study.jobs) {
+      if (job.key_with(stored) == folder.filename() && has_same_settings(stored, job.recipe))
+        job.key = folder.filename();
+    }
+  }
+  return study;
+}
+
 }  // namespace
 
-std::optional<StudyOutcome> run_study(const Study& study, const StudyOptions& options) {
+std::optional<StudyOutcome> run_study(const Study& given, const StudyOptions& options) {
   if (options.out.empty()) throw InputError("a study needs a folder for its results");
   refuse_foreign_files(options.out);
+  const Study study = with_stored_keys(given, options.out);
 
   const int count = static_cast<int>(study.jobs.size());
   const auto work = [&](int job, int threads) {

@@ -18,8 +18,9 @@ const std::vector<std::string> shared_keys{"methods",  "worlds",  "trained_in", 
 /// Reads one [[settings]] table at a time. What it does not say, the top of the file does.
 class StudyReader {
  public:
-  explicit StudyReader(const Source& source)
-      : file_(Setting::parse(source)),
+  StudyReader(const Source& source, const ExternalPolicies& external)
+      : external_(external),
+        file_(Setting::parse(source)),
         table_(file_),
         folder_(std::filesystem::path(source.name).parent_path()) {
     allow(file_, {"version", "title", "settings"});
@@ -141,20 +142,24 @@ class StudyReader {
     for (const Setting& world_name : listed("worlds")) {
       const auto world = world_of(world_name);
       const std::vector<Evaluation> suites = suites_for(*world);
-      for (const Method* method : methods) {
-        Job job{method, find("trained_in") ? world_of(*find("trained_in")) : world,
-                find("preset") ? located(*find("preset"), "presets") : "default", overrides};
-        const std::string recipe =
-            blaming(find("set").value_or(find("preset").value_or(world_name)),
-                    [&] { return method->recipe({*job.world, job.preset, overrides}); });
+      const auto home = find("trained_in") ? world_of(*find("trained_in")) : world;
+      const auto add_seeds = [&](Job job) {
         for (const std::uint64_t seed : seeds()) {
           job.seed = seed;
-          job.key =
-              std::format("{}-{}", method->name,
-                          fingerprint(std::format("{} {}\n{}", job.world->content, seed, recipe)));
+          job.key = job.key_with(job.recipe);
           for (const Evaluation& suite : suites) add(job, world, suite);
         }
+      };
+      for (const Method* method : methods) {
+        Job job{method->name, method->title, home,
+                find("preset") ? located(*find("preset"), "presets") : "default", overrides};
+        job.recipe = blaming(find("set").value_or(find("preset").value_or(world_name)),
+                             [&] { return method->recipe({*home, job.preset, overrides}); });
+        add_seeds(job);
       }
+      for (const auto& [own, make] : external_)
+        add_seeds(
+            {.method = own, .method_title = own, .world = home, .recipe = own, .external = make});
     }
   }
 
@@ -165,7 +170,7 @@ class StudyReader {
     request.given_world = world;
     request.seed = job.seed;
     request.episodes = find("episodes") ? find("episodes")->integer(1, episode_limit) : 1000;
-    if (job.method->has_planners()) {
+    if (job.external || find_method(job.method).has_planners()) {
       if (find("planner"))
         request.planner = planner_names()[find("planner")->choice(planner_names())];
       if (find("switching")) request.switching = find("switching")->boolean();
@@ -180,6 +185,7 @@ class StudyReader {
     study.jobs[entry->second].evaluations.push_back(std::move(evaluation));
   }
 
+  const ExternalPolicies& external_;
   Setting file_;
   Setting table_;
   std::filesystem::path folder_;
@@ -193,12 +199,21 @@ class StudyReader {
 
 std::string Job::title() const {
   const std::string& setting = evaluations[0].setting;
-  return std::format("{} in {}, seed {}{}", method->title, world->name, seed,
+  return std::format("{} in {}, seed {}{}", method_title, world->name, seed,
                      setting.empty() ? "" : " (" + setting + ")");
 }
 
-Study Study::load(const std::string& name) {
-  return StudyReader(read_source("study", name)).study;
+std::string Job::key_with(const std::string& recipe_text) const {
+  return std::format("{}-{}", external ? external_method : method,
+                     fingerprint(std::format("{} {}\n{}", world->content, seed, recipe_text)));
+}
+
+Study Study::load(const std::string& name, const ExternalPolicies& external) {
+  for (const std::string& method : method_names()) {
+    if (external.contains(method))
+      throw InputError("'{}' is a method's name; give your policy another", method);
+  }
+  return StudyReader(read_source("study", name), external).study;
 }
 
 }  // namespace genz

@@ -41,7 +41,7 @@ Row row_of(const Series& series, const Group& group, std::size_t first,
                               : std::format(" ({} of {} tasks)", supported, count)),
           std::to_string(series.seeds.size())};
   Row published;
-  const Figures known = group.published_for(series.job().method->name);
+  const Figures known = group.published_for(series.job().method);
   for (const Field field : fields) {
     row.push_back(supported == 0 ? "unsupported" : cell(series, first, count, field));
     if (known.*field) published.push_back(std::format("{:.2f}", (known.*field)->mean));

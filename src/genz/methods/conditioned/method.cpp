@@ -29,15 +29,12 @@ std::vector<Block> joined(std::initializer_list<std::vector<Block>> lists) {
 
 ConfigSchema ConditionedMethod::schema_of(ConditionedRecipe& recipe) const {
   ConfigSchema schema(recipe);
-  schema.add("trunk", recipe.trunk);
   schema.add("width", recipe.width, 2, 512);
   schema.add("mixtures", recipe.mixtures, 0, 64);
-  schema.add_timing(recipe);
   schema.add("task_reuse", recipe.task_reuse, 1, 1 << 14);
   schema.add("curriculum_share", recipe.curriculum_share, 0, 1e6);
   schema.add("pretraining", recipe.pretraining, 0, 1e12);
   schema.add("frozen", recipe.frozen);
-  schema.add_returns(recipe);
   schema.add("violation_reward", recipe.violation_reward, -1e3, 0);
   add_settings(schema, recipe);
   return schema;

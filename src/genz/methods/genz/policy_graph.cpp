@@ -71,7 +71,7 @@ Recording GenzPolicy::trace(const World& world) const {
   const Value weight = min(max(estimate(multiplier), multiplier_least), multiplier_most);
   const Value action = traced.decode(most_likely(distribution, outputs));
 
-  model.output("action", world.actions.size, action);
+  model.output("action", world.actions.size, park(world, inputs, action));
   model.output("worth", 1, estimate(value) - weight * danger);
   model.output("risk", 1, danger);
   model.output("next_memory", Inputs::memory_size, traced.memory);

@@ -13,12 +13,10 @@ ConfigSchema schema_of(Recipe& recipe) {
   schema.add("sensors", recipe.sensors, sensor_names);
   schema.add("outputs", recipe.outputs, output_form_names);
   schema.add("convolutions", recipe.convolutions);
-  schema.add("trunk", recipe.trunk);
   schema.add("activation", recipe.activation, activation_names);
   schema.add("actor", recipe.actor);
   schema.add("critics", recipe.critics);
 
-  schema.add_timing(recipe);
   schema.add("most_avoided", recipe.most_avoided, 0, label_limit);
   schema.add("avoid_any_subset", recipe.avoid_any_subset);
   schema.add("place_share", recipe.place_share, 0, 1);
@@ -28,7 +26,6 @@ ConfigSchema schema_of(Recipe& recipe) {
   schema.add("leave_share", recipe.leave_share, 0, 1);
   schema.add("confined_share", recipe.confined_share, 0, 1);
 
-  schema.add_returns(recipe);
   schema.add("value_clip", recipe.value_clip, 0, 1e6);
   schema.add("risk_weight", recipe.risk_weight, 0, 1e4);
   schema.add("combine_advantages", recipe.combine_advantages);
@@ -36,7 +33,7 @@ ConfigSchema schema_of(Recipe& recipe) {
   schema.add("multiplier_weight", recipe.multiplier_weight, 0, 1e4);
   schema.add("multiplier_least", recipe.multiplier_least, 0, 1e4);
   schema.add("multiplier_most", recipe.multiplier_most, 0, 1e4);
-  schema.add_switch("summed_cost", recipe.summed_cost);
+  schema.add("summed_cost", recipe.summed_cost);
   return schema;
 }
 

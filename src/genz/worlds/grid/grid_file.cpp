@@ -147,9 +147,32 @@ class GridReader {
     return cells;
   }
 
+  /// Pathfinding benchmarks draw walls as `@`. Starts are few, scattered, or else in one block.
+  [[nodiscard]] bool starts_look_like_walls() const {
+    const std::vector<int>& starts = grid_->starts;
+    if (starts.size() < 6 || !cells_marked("#").empty()) return false;
+    const int width = sensor_.columns;
+    const auto column = [&](int cell) { return cell % width; };
+    const auto [left, right] = std::ranges::minmax(starts | std::views::transform(column));
+    const int block = (right - left + 1) * (starts.back() / width - starts.front() / width + 1);
+    const auto touching = std::ranges::count_if(starts, [&](int cell) {
+      return std::ranges::binary_search(starts, cell + width) ||
+             (column(cell + 1) > 0 && std::ranges::binary_search(starts, cell + 1));
+    });
+    return std::ssize(starts) < block &&
+           (starts.size() >= 32 || 2 * touching >= std::ssize(starts));
+  }
+
   void read_start() {
     grid_->starts = cells_marked({&start_symbol, 1});
-    if (const auto start = file_.find("start")) {
+    const auto start = file_.find("start");
+    if (!start && starts_look_like_walls()) {
+      file_.at("map").fail(std::format(
+          "'@' marks a start, but this map has {} of them and no '#', as if they were walls; "
+          "replace them with '#', or write start = \"@\" if they are starts",
+          grid_->starts.size()));
+    }
+    if (start && start->canonical() != "\"@\"") {
       const std::vector<Setting> place = start->items();
       if (place.size() != 2) start->fail("'start' is [row, column], counted from 0");
       if (!grid_->starts.empty()) start->fail("the map marks the start already, with '@'");
