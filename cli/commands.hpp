@@ -8,7 +8,7 @@
 // The commands, once their arguments have been parsed.
 namespace genz::cli {
 
-/// Of `run` and `eval`.
+/// The arguments of `run` and `eval`.
 struct FollowArguments : FollowRequest {
   std::string subject;  ///< the formula or the suite
   bool json = false;

@@ -3,7 +3,7 @@
 // The interface of the module that holds MPI. The command loads that module only when a launcher
 // has started it, so one machine needs no MPI.
 
-/// What genz_share_jobs made of this rank.
+/// This rank's role, or why no job ran.
 enum class Role : char {
   reporter,
   worker,
@@ -17,5 +17,5 @@ extern "C" __attribute__((visibility("default"))) Role
 genz_share_jobs(int count, unsigned long plan, int ranks,
                 void (*work)(void* context, int job, int neighbours), void* context);
 
-/// The launchers that suit this module's MPI, to follow "start them with".
+/// The launchers that work with this module's MPI, for an error message.
 extern "C" __attribute__((visibility("default"))) const char* genz_launchers();

@@ -28,8 +28,7 @@ using namespace nb::literals;
 
 using WithoutLock = nb::call_guard<nb::gil_scoped_release>;
 
-/// For a long call to poll, so that Ctrl-C stops it. Taking the interpreter's lock can mean waiting
-/// for another thread, so it does that only now and then.
+/// A poll that lets Ctrl-C stop a long call. It is rate-limited, since taking the GIL can block.
 inline std::function<void()> interrupt_check() {
   using Clock = std::chrono::steady_clock;
   return [due = Clock::now()]() mutable {
@@ -62,7 +61,7 @@ std::span<const Element> elements_of(const Array<Element>& array) {
 template <class Element>
 using NewArray = nb::ndarray<nb::numpy, Element>;
 
-/// An array that owns its values, so that no later step changes it. They are left to be written.
+/// An array that owns its values, so that no later step changes it. They are uninitialised.
 template <class Element>
 NewArray<Element> new_array(const std::vector<std::size_t>& shape) {
   auto* values = new Element[std::reduce(shape.begin(), shape.end(), 1UL, std::multiplies())];
@@ -70,7 +69,7 @@ NewArray<Element> new_array(const std::vector<std::size_t>& shape) {
   return {values, shape.size(), shape.data(), owner};
 }
 
-/// A copy of the values. With no shape, a plain list.
+/// A copy of the values. It is one-dimensional unless a shape is given.
 template <std::ranges::sized_range Values>
 auto array_of(Values&& values, std::vector<std::size_t> shape = {}) {
   if (shape.empty()) shape = {std::ranges::size(values)};
@@ -79,7 +78,7 @@ auto array_of(Values&& values, std::vector<std::size_t> shape = {}) {
   return array;
 }
 
-/// Room for rows of an observation. One that is not an image has no height or width.
+/// An uninitialised batch of observations: [rows, channels], or [rows, height, width, channels].
 inline NewArray<float> new_observations(std::size_t rows, const Shape& shape) {
   const auto side = [](int length) { return static_cast<std::size_t>(length); };
   if (shape.height * shape.width == 1) return new_array<float>({rows, side(shape.channels)});

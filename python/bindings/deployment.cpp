@@ -70,7 +70,7 @@ void bind_deployment(nb::module_& module) {
   nb::class_<Controller>(module, "Controller")
       .def(
           "__init__",
-          // It leaves the request naming what it found, so that a copy need not look again.
+          // The world and policy are kept in the request, so a copy need not find them again.
           [](Controller* self, const std::string& formula, FollowRequest& request) {
             const nb::gil_scoped_release unlocked;
             request.given_world = resolve_world(request);

@@ -3,7 +3,7 @@
 namespace genz::python {
 namespace {
 
-/// It takes a batch and the numbers that each row needs, and has checked what it gives.
+/// The Python callback. It takes a batch and the width of an output row, and validates its result.
 using Answer = std::function<Array<float>(const PolicyBatch*, std::size_t)>;
 
 ExternalPolicy::Call call_of(const Answer& answer) {

@@ -6,7 +6,7 @@
 namespace genz::python {
 namespace {
 
-/// A row for each episode, whose columns results.py names. What has no meaning is −1.
+/// A row for each episode, whose columns results.py names. A missing value is −1.
 NewArray<int> summaries_of(const Report& report) {
   constexpr std::size_t columns = 8;
   std::vector<int> table;

@@ -122,7 +122,7 @@ void bind_alphabet(nb::module_& module) {
              "seed"_a);
 }
 
-/// Labels cross as their indices.
+/// Labels are passed to and from Python as indices.
 void bind_formula(nb::module_& module) {
   nb::class_<Formula>(module, "Formula")
       .def(nb::init<std::string, Alphabet>(), "text"_a, "alphabet"_a)

@@ -10,7 +10,7 @@
 
 namespace genz {
 
-/// A formula that is sound, but that a method has no way to express.
+/// A valid formula that a method cannot express.
 class UnsupportedFormula : public InputError {
  public:
   using InputError::InputError;
@@ -21,7 +21,7 @@ enum class Status : std::uint8_t {
   underway,   ///< nothing is wrong
   stuck,      ///< the agent has made no progress for a long time
   no_way,     ///< the planner's map has no way to finish the formula, or to stay where it holds
-  unsettled,  ///< the formula has held, but not throughout the closing stretch
+  unsettled,  ///< the formula has held, but not throughout the last tenth of the trace
 };
 
 inline constexpr std::array every_status{Status::underway, Status::stuck, Status::no_way,
@@ -36,7 +36,7 @@ struct Assignment {
   const WorldSpec& world;
   const Mission& mission;
   int envs;
-  int horizon;  ///< only the `optimal` yardstick looks at it
+  int horizon;  ///< only the `optimal` planner uses it
 };
 
 /// What an agent is trying to do at one step.

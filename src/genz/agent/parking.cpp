@@ -30,7 +30,7 @@ void park_on(const CellSensor& sensor, const Percept& percept, const Subgoal& su
 Value park_on(const CellSensor& sensor, Label blank, const graph::Inputs& inputs,
               const Value& action) {
   graph::Model& model = inputs.model;
-  graph::Indices neighbours;  // 0 is past an edge, and any other is one more than its cell
+  graph::Indices neighbours;  // cell + 1, so that 0 is past an edge
   for (const int next : sensor.neighbours | std::views::join) neighbours.push_back(next + 1);
   std::vector<float> along;
   std::vector<float> against;

@@ -17,7 +17,7 @@ void park(const WorldSpec& world, const Percept& percept, const Subgoal& subgoal
 /// The same for an exported model, given the policy's action.
 graph::Value park(const WorldSpec& world, const graph::Inputs& inputs, const graph::Value& action);
 
-/// Comes to rest with no policy's help, for an agent that has never learned to.
+/// Comes to rest with no policy's help, for an agent that has never been trained to idle.
 void brake(const WorldSpec& world, const Percept& percept, const LabelSet& hazards,
            ColumnView actions);
 

@@ -20,14 +20,14 @@ class Planner {
   /// keep the present one. There is at least one at position 0.
   virtual std::span<const Subgoal> propose(const Percept& percept, const MonitorState& monitor) = 0;
 
-  /// Takes one of those. `values` is empty if there was only one, or if the policy has no critic.
+  /// Picks a candidate. `values` is empty if there was only one, or if the policy has no critic.
   virtual Subgoal choose(const Percept& percept, const MonitorState& monitor,
                          std::span<const SubgoalValue> values) = 0;
 
-  /// The label that it is making for, if any.
+  /// The label that it is heading for, if any.
   [[nodiscard]] virtual std::optional<Label> goal() const = 0;
 
-  /// Empty if it knows no more of its progress than the monitor shows.
+  /// Empty if the planner cannot tell, in which case the monitor's progress decides.
   [[nodiscard]] virtual std::optional<Status> status() const { return std::nullopt; }
 
   virtual void archive(Archive& archive, const MonitorState& monitor) = 0;

@@ -13,7 +13,7 @@ class SubgoalAgent final : public Agent {
         policy_(std::move(policy)),
         repeat_(policy_->repeat, static_cast<int>(planners_.size())),
         episodes_(planners_.size()) {
-    // Enough for a controller's lone environment never to allocate as it goes.
+    // Reserved so that a controller, which has one environment, never allocates in a step.
     queries_.reserve(label_limit + 1);
     values_.reserve(label_limit + 1);
     deciding_.reserve(planners_.size());
@@ -90,7 +90,7 @@ class SubgoalAgent final : public Agent {
     episodes_[percept.env] = {subgoal, true, true};
   }
 
-  /// Asks the policy wherever the subgoal is new or the last action has had its time.
+  /// Queries the policy wherever the subgoal is new or the action repeat has ended.
   void steer(const Percepts& percepts, std::span<const int> envs, ColumnView actions) {
     deciding_.clear();
     for (const int env : envs) {

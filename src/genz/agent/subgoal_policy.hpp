@@ -12,7 +12,7 @@ namespace genz {
 
 struct Assignment;
 
-/// What a policy's critics make of a subgoal, from where the agent is.
+/// The critics' estimates for a subgoal, from the agent's current state.
 struct SubgoalValue {
   [[nodiscard]] float worth() const { return value - multiplier * risk; }
 
@@ -32,7 +32,7 @@ class SubgoalPolicy {
 
   virtual ~SubgoalPolicy() = default;
 
-  /// `starts_episode` is set for the first subgoal of each.
+  /// `starts_episode` is set for an episode's first subgoal.
   virtual void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) = 0;
 
   /// Sets the action of each of `envs`. `actions` has a row for every environment.

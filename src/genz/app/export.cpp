@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Where the files' planner falls well short of the default one.
+// How much worse than the default planner `greedy` may be before an export is refused.
 constexpr double share_margin = 0.1;
 constexpr double least_visit_ratio = 2.0 / 3;
 
@@ -17,7 +17,7 @@ double mean_of(const std::optional<Estimate>& figure) {
   return figure ? figure->mean : 0;
 }
 
-/// Flies the mission with both planners on the same layouts.
+/// Runs the mission with both planners on the same layouts.
 void require_greedy_to_suffice(const Mission& mission, const World& world,
                                const ResolvedAgent& agent, const AgentRequest& request) {
   const auto fly = [&](const AgentFactory& agents) {
@@ -77,8 +77,7 @@ std::vector<fs::path> export_files(const std::optional<std::string>& formula,
                      path.string());
   };
   check(model_path, model);
-  // An earlier export's table belongs to that export's policy, and must not be left beside a new
-  // one.
+  // The table of an earlier export must not be left beside a new policy.
   const bool stale = (overwrite || !fs::exists(model_path)) &&
                      read_start(table_path, 256).find("\"genz mission\"") != std::string::npos;
   if (mission || stale) check(table_path, table);

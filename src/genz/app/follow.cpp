@@ -7,17 +7,17 @@
 namespace genz {
 namespace {
 
-/// The steps of a user's policy that are kept to be played again. They take about 200 MB.
+/// How many steps of a user's policy are kept for replay. They take about 200 MB.
 constexpr long kept_move_limit = 20'000'000;
 
-/// A call into the user's code is dear, so it is given many rows at a time.
+/// A call into the user's code is slow, so it is given many rows at a time.
 constexpr long external_batch = 1024;
 
 EpisodeOptions options_of(const FollowRequest& request, long tasks) {
   EpisodeOptions options{request.episodes, request.horizon, request.seed, request.threads};
   options.keeps_summaries = request.keeps_summaries && request.episodes <= summary_limit / tasks;
   if (!request.external) return options;
-  // The user's code runs on the caller's thread alone, and may not repeat itself.
+  // The user's code runs on the caller's thread alone, and may be nondeterministic.
   options.threads = 1;
   options.most_envs = external_batch;
   options.kept_moves = std::max(1L, kept_move_limit / tasks);

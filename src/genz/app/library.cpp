@@ -21,7 +21,7 @@ fs::path cache_folder() {
   throw InputError("there is nowhere to keep a trained policy; set GENZ_CACHE to a folder");
 }
 
-/// Named for the world and the recipe's text. An earlier release may have worded that otherwise.
+/// Keyed by the world and the recipe's text, which older versions may format differently.
 fs::path cache_entry(const World& world, const std::string& recipe) {
   const auto entry = [&](const std::string& text) {
     return cache_folder() / fingerprint(world.content + text);

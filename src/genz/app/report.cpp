@@ -18,8 +18,7 @@ EpisodeOptions Report::options_for(const Task& task) const {
   return own;
 }
 
-/// With our own policies an episode depends only on the seed and its number, so nothing of it has
-/// been kept.
+/// Our own policies are simply run again, since an episode depends only on the seed and its number.
 Panel Report::replay(int task, long episode) const {
   if (!can_draw()) throw InputError("{} gives no layout to play again", world->name);
   const Task& its = tasks.at(task);

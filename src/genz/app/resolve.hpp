@@ -6,7 +6,7 @@
 #include "genz/methods/registry.hpp"
 #include "genz/observe/external_policy.hpp"
 
-// From the names that users give to a world and an agent.
+// Resolves the names that users give into a world and an agent.
 namespace genz {
 
 struct AgentRequest {
@@ -28,7 +28,7 @@ struct AgentRequest {
   std::function<void()> poll;                        ///< called often; it may throw, to stop
 };
 
-/// No policy is trained for this, so that other mistakes can be refused first.
+/// This never trains a policy, so that other mistakes can be refused first.
 std::shared_ptr<const World> resolve_world(const AgentRequest& request);
 
 inline const std::string external_method = "external";
@@ -43,8 +43,7 @@ struct ResolvedAgent {
   std::string origin;                    ///< of the policy, for people
 };
 
-/// Its policy is the one that was named, or else the bundled one that fits, or else one trained
-/// now.
+/// Uses the named policy, or else a bundled one that fits, or else a cached or newly trained one.
 ResolvedAgent resolve_agent(const AgentRequest& request, const World& world);
 
 }  // namespace genz

@@ -57,7 +57,7 @@ class Alphabet {
   [[nodiscard]] const std::vector<std::string>& names(Label label) const { return labels_[label]; }
   [[nodiscard]] const std::vector<std::vector<std::string>>& labels() const { return labels_; }
 
-  /// The same for every label, as indices among the propositions.
+  /// For every label, the indices of its true propositions.
   [[nodiscard]] std::vector<std::vector<int>> members() const;
 
   [[nodiscard]] int index_of(const std::string& proposition) const;
@@ -65,7 +65,7 @@ class Alphabet {
   /// The label in which nothing is true, if the world has it.
   [[nodiscard]] std::optional<Label> background() const { return background_; }
 
-  /// Every label but that one.
+  /// Every label but the background.
   [[nodiscard]] std::vector<Label> regions() const;
 
   [[nodiscard]] LabelSet all() const { return first_labels(size()); }

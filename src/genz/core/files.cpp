@@ -41,8 +41,7 @@ fs::path resolve(fs::path path) {
   return path;
 }
 
-/// The descriptor of ours that a resolved path names, or the standard stream that goes to it, or
-/// -1.
+/// The descriptor that a resolved path names, or the standard stream redirected to it; else −1.
 int own_descriptor(const fs::path& path, const struct stat& file) {
   const int named = names_descriptor(path) ? std::stoi(path.filename()) : -1;
   for (const int descriptor : {named, STDOUT_FILENO, STDERR_FILENO}) {

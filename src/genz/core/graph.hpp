@@ -26,7 +26,7 @@ class Model {
   Value input(const std::string& name, std::int64_t size);
   void output(const std::string& name, std::int64_t size, const Value& value);
 
-  /// With no shape, a plain list.
+  /// One-dimensional unless a shape is given.
   Value constant(const std::vector<float>& values, Indices shape = {});
   Value indices(const Indices& values, Indices shape = {});
 
@@ -50,7 +50,7 @@ struct Inputs {
   Value readings;  ///< the agent's measurement
   Value reach;     ///< a flag for each label
   Value avoid;
-  Value memory;  ///< what the last decision left
+  Value memory;  ///< the previous decision's `next_memory` output
 };
 
 /// Any operator of ONNX's operator set 18.

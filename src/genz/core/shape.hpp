@@ -2,8 +2,7 @@
 
 namespace genz {
 
-/// The shape of one sample's readings, stored with the channels innermost. A plain list of
-/// readings is 1 × 1 × channels.
+/// The shape of one observation, with the channels innermost. A flat one is 1 × 1 × channels.
 struct Shape {
   int height = 1;
   int width = 1;

@@ -17,8 +17,7 @@ namespace {
 /// Less would slow a quiet machine with wake-ups, and more would take time from a busy one.
 constexpr std::chrono::microseconds longest_spin(60);
 
-/// A number that is higher in a forked child than in its parent. Unlike getpid(), it takes no
-/// system call.
+/// Higher in a forked child than in its parent. Unlike getpid(), it takes no system call.
 int fork_depth() {
   static int depth = 0;
   [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] { ++depth; });

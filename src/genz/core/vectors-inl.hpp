@@ -49,7 +49,7 @@ struct Piece {
     Full ? hn::StoreU(stored, tag, array + start) : hn::StoreN(stored, tag, array + start, count);
   }
 
-  /// `value` with zeros past the end of the arrays, fit for adding to a sum.
+  /// `value` with zeros past the end of the arrays, so that it can be added to a sum.
   [[nodiscard]] HWY_INLINE hn::Vec<Tag> within(hn::Vec<Tag> value) const {
     return Full ? value : hn::IfThenElseZero(hn::FirstN(Tag(), count), value);
   }

@@ -2,8 +2,7 @@
 
 namespace genz {
 
-// The build defines GENZ_VERSION for this file alone, so that a new version recompiles nothing
-// else.
+// GENZ_VERSION is defined for this file alone, so a new version recompiles nothing else.
 const char* version() {
   return GENZ_VERSION;
 }

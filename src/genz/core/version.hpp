@@ -2,7 +2,7 @@
 
 namespace genz {
 
-/// Of this engine, such as "0.3.0". Policies and results record it.
+/// The engine's version, such as "0.3.0". Policies and results record it.
 const char* version();
 
 }  // namespace genz

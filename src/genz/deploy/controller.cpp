@@ -20,7 +20,7 @@ struct Controller::Parts : ControllerSetup {
   std::unique_ptr<ControlLoop> control;
   bool started = false;  ///< position 0 has been read
 
-  // What a decision's spans show.
+  // The storage behind a Decision's spans.
   std::vector<float> action;
   std::vector<int> avoid;
 };

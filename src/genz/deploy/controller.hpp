@@ -57,8 +57,7 @@ class __attribute__((visibility("default"))) Controller {
   [[nodiscard]] int readings() const;  ///< how many step() takes
   [[nodiscard]] bool is_discrete() const;
 
-  /// How far it has come, as bytes that a controller of the same build, made in the same way, can
-  /// take up.
+  /// The episode's state. Only a controller of the same build and arguments can restore it.
   [[nodiscard]] std::string save_state() const;
   void restore_state(std::string_view bytes);
 

@@ -4,7 +4,7 @@
 #include "genz/env/world.hpp"
 #include "genz/logic/mission.hpp"
 
-// Files from which a mission can be flown without genz. docs/deployment.md describes them.
+// Files from which a mission can be run without genz. docs/deployment.md describes them.
 namespace genz {
 
 /// A traced policy as an ONNX file. Throws if ONNX's own checker finds fault with it.

@@ -18,8 +18,7 @@ Json describe(const Subgoals& subgoals) {
           {"avoid", listed(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
 }
 
-/// Numbers every monitor and subgoal tracker that some trace leads to. State 0 is before position
-/// 0.
+/// Numbers every reachable pair of monitor state and subgoal tracker. State 0 precedes the trace.
 class Table {
  public:
   Table(const Mission& mission, int labels) {
@@ -55,7 +54,7 @@ class Table {
 
   void add_state(std::size_t index, int labels) {
     const auto [monitor, tracker] = reached_[index];
-    // A table has no clock, so its `holding` is of the present label alone.
+    // A table cannot count steps, so its `holding` depends only on the current label.
     const Outcome undecided = monitor.is_repeatable() ? Outcome::holding : Outcome::pending;
     Json state{{"outcome", name_of(monitor.is_decided() ? judge(monitor) : undecided)},
                {"stage", stages_.try_emplace(tracker.position(), stages_.size()).first->second},

@@ -9,8 +9,8 @@
 
 namespace genz {
 
-/// The optional ability of a vector environment to start each episode by itself, from a layout
-/// that the engine can see. No agent may use it.
+/// Optional access to each environment's layout, for resetting it alone and for drawing it. Agents
+/// must not use it.
 class Layouts {
  public:
   /// Draws a new layout from `random`, which also decides whatever else is left to chance.
@@ -19,7 +19,7 @@ class Layouts {
   /// Puts the agent back at the start of the same layout.
   virtual void restart(int env) = 0;
 
-  /// As a trace's JSON has it, with the agent's present place as its start.
+  /// The layout in a trace's JSON format, with the agent's current position as its start.
   [[nodiscard]] virtual std::string layout(int env) const = 0;
 
   /// Starts from such a layout. Throws InputError if the world could not have it.

@@ -24,7 +24,7 @@ class World : public WorldSpec {
  public:
   virtual ~World() = default;
 
-  /// The world must outlive it. Accelerations can be dear, so a robot may leave them at 0 unless
+  /// The world must outlive it. Accelerations can be costly, so a robot may leave them at 0 unless
   /// they are asked for.
   [[nodiscard]] virtual std::unique_ptr<VectorEnv> make_env(int count,
                                                             bool with_accelerations) const = 0;
@@ -32,8 +32,7 @@ class World : public WorldSpec {
   /// The files that it was read from, besides the one that it is named for.
   [[nodiscard]] virtual std::vector<std::string> included_files() const { return {}; }
 
-  /// Whether it is the user's own: it has exactly `copies` environments, which reset together, and
-  /// no layouts.
+  /// True of a user's own world: exactly `copies` environments that reset together, and no layouts.
   [[nodiscard]] bool moves_in_lockstep() const { return copies > 0; }
 
   std::string content;  ///< a fingerprint of what its files say
@@ -46,7 +45,7 @@ class World : public WorldSpec {
   std::string folder;
   WorldFiles packed;
 
-  /// For a world with no file: what rebuilds it, less its simulation.
+  /// For a user's own world: a JSON description that rebuilds it, without its simulation.
   std::string blueprint;
 };
 

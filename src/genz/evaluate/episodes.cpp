@@ -10,7 +10,7 @@ namespace {
 
 constexpr long steps_between_polls = 64;
 
-/// An environment's plan grows with places × states. This many of those in all is about 100 MB.
+/// The most places × automaton states over a thread's environments: about 100 MB of plans.
 constexpr long planning_budget = 1'000'000;
 
 /// Recorded steps that may wait in memory to be handed over.
@@ -80,7 +80,7 @@ class Worker {
   std::map<long, Moves> kept;
 
  private:
-  /// One that is under way.
+  /// An episode that is under way.
   struct Running {
     long number = 0;
     Episode* record = nullptr;
@@ -216,7 +216,7 @@ Result run_episodes(const World& world, const Mission& mission, const AgentFacto
   const long recorded = std::min(options.first + options.recorded, last);
   for (long first = options.first; first < last;) {
     long block = std::clamp(recording_budget / horizon, 1L, 4096L);
-    // Recording must not change who shares a reset.
+    // Recording must not change which episodes are reset together.
     if (world.moves_in_lockstep()) block = envs;
     const long end = first < recorded ? std::min(first + block, recorded) : last;
     Queue queue{first, end, first, std::vector<Episode>(first < recorded ? end - first : 0)};

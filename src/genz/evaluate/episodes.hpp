@@ -51,15 +51,15 @@ struct EpisodeOptions {
   long most_envs = 128;  ///< that a thread steps together
   bool keeps_summaries = false;
 
-  /// For an agent that may never act the same way again: the steps of which to keep the moves.
-  /// Half is for any episode and half for failed ones, and the first few are kept in any case.
+  /// How many steps of moves to keep, for replaying a nondeterministic agent. Half are reserved for
+  /// failed episodes, and the first few episodes are always kept.
   long kept_moves = 0;
 
   /// Called every few milliseconds on the caller's thread. It may throw, to stop the run.
   std::function<void()> poll;
 };
 
-/// A task's figures, with what they are of.
+/// The results of one task.
 struct Result {
   std::string name;
   std::string formula;

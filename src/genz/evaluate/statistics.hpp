@@ -53,7 +53,7 @@ struct Sums {
 
 /// How one episode ended.
 struct EpisodeSummary {
-  /// What the `steps` figure averages, where it succeeded.
+  /// What the `steps` figure averages over the successful episodes.
   [[nodiscard]] int steps_to_success() const {
     return outcome == Outcome::holding ? held_since : steps;
   }

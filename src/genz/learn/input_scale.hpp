@@ -8,12 +8,12 @@
 
 namespace genz {
 
-/// Brings the last readings of each row, whose units only the user knows, to about ±2. It is
-/// fixed before training and ends up in the first layer, so a policy takes readings as they are.
+/// Normalises the last features of each observation, whose units only the user knows, to about ±2.
+/// It is fixed before training and folded into the first layer, so a policy takes raw observations.
 struct InputScale {
   static constexpr int usual_envs = 64;
 
-  /// For the last `count` readings, which it leaves as they are until it has measured them.
+  /// For the last `count` features. It is the identity until measure() is called.
   explicit InputScale(int count = 0) : shift(count, 0), factor(count, 1) {}
 
   /// Watches `envs` environments that act at random.
@@ -21,10 +21,10 @@ struct InputScale {
 
   void apply(std::span<float> rows, std::size_t row_size) const;
 
-  /// The parameters with which `network` gives the same outputs for unscaled readings.
+  /// The parameters with which `network` gives the same outputs for unscaled features.
   [[nodiscard]] std::vector<float> folded_into(const Network& network) const;
 
-  // A reading becomes (reading − shift) · factor.
+  // A feature becomes (feature − shift) · factor.
   std::vector<float> shift;
   std::vector<float> factor;
 };

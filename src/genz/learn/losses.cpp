@@ -43,7 +43,7 @@ void apply_link(Link link, const float* output, std::size_t count, float* estima
 }
 
 // The cross-entropy of a sigmoid has the slope estimate − target in the output. The squared error
-// has twice that, times the link's slope, and none where the held estimate is the worse one.
+// has twice that, times the link's slope, and none where the clipped estimate is the worse one.
 void differentiate_critic(Link link, const CriticBatch& batch, float clip, float weight,
                           float* gradient) {
   for_each_piece(batch.count, [&](auto piece) HWY_ATTR {

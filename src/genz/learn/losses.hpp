@@ -36,8 +36,8 @@ struct CriticBatch {
   std::size_t count;
 };
 
-/// A sigmoid's loss is the cross-entropy, which stays keen near 0. The others have the squared
-/// error, or that of the estimate held within `clip` of the old one where that is larger.
+/// A sigmoid's loss is the cross-entropy, whose gradient does not vanish near 0. The others use
+/// PPO's clipped squared error, with the estimate kept within `clip` of the old one.
 void differentiate_critic(Link link, const CriticBatch& batch, float clip, float weight,
                           float* gradient);
 

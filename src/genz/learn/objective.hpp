@@ -58,15 +58,15 @@ class Tasks {
  public:
   virtual ~Tasks() = default;
 
-  /// Writes a row of readings for every environment.
+  /// Writes an observation for every environment.
   virtual void observe(float* rows) = 0;
 
-  /// Acts, and fills in the reward, cost, discount and ending of one step of the rollout. For
-  /// each environment that is truncated, in order, it writes a row of the readings that came last.
+  /// Acts, and fills in the reward, cost, discount and ending of one step of the rollout. For each
+  /// environment that is truncated, in order, it writes the final observation to `last_rows`.
   virtual void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
                     TrainingStatistics& statistics) = 0;
 
-  /// Null where the readings are the network's input.
+  /// Null where the observation itself is the network's input.
   virtual TaskEncoder* task_encoder() { return nullptr; }
 
   // For the task encoder: each environment's task, and that of each row that the last step() wrote.
@@ -80,7 +80,7 @@ class Objective {
 
   [[nodiscard]] virtual ActionDistribution distribution() const = 0;
 
-  /// In a row of Tasks::observe.
+  /// The width of a row of Tasks::observe.
   [[nodiscard]] virtual int readings() const = 0;
 
   /// How many columns of its own the method keeps with each sample.

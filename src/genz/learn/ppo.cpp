@@ -43,7 +43,7 @@ int piece_rows(const PpoSettings& settings) {
 
 }  // namespace
 
-/// One share of the worlds, with everything that a thread needs to work on it.
+/// One share of the environments, with everything that a thread needs to work on it.
 class Ppo::Shard {
  public:
   Shard(const Network& network, const Objective& objective, const PpoSettings& settings,
@@ -260,8 +260,7 @@ class Ppo::Shard {
   Matrix last_observations_;
   std::vector<std::size_t> truncated_rows_;
 
-  // Where there is a task encoder: the task of each row of the rollout, of `last_observations_`,
-  // and of the minibatch.
+  // For a task encoder: each row's task in the rollout, `last_observations_` and the minibatch.
   TaskEncoder* task_encoder_ = nullptr;
   std::vector<int> handles_;
   std::vector<int> last_handles_;
@@ -271,7 +270,7 @@ class Ppo::Shard {
   Workspace learning_;
   std::vector<std::size_t> order_;
   Matrix observations_;
-  Matrix inputs_;  ///< what a task encoder makes of those
+  Matrix inputs_;  ///< the network's input, where a task encoder makes it
   Columns samples_;
   Columns outputs_;
   Columns output_gradient_;

@@ -35,8 +35,8 @@ struct PpoSettings {
 
 /// Proximal policy optimisation, for any method.
 ///
-/// The worlds are split into a fixed number of shards. Each gathers its own rollout and gives its
-/// own part of every minibatch's gradient, so the weights do not depend on the number of threads.
+/// The environments are split into a fixed number of shards. Each collects its own rollout and its
+/// part of every minibatch's gradient, so the weights do not depend on the thread count.
 class Ppo {
  public:
   Ppo(Network& network, Objective& trained_by, const PpoSettings& settings, int threads);
@@ -44,7 +44,7 @@ class Ppo {
   Ppo& operator=(const Ppo&) = delete;
   ~Ppo();
 
-  /// Starts every world afresh from `random`. What follows then depends only on that, the weights
+  /// Restarts every environment from `random`. What follows then depends only on that, the weights
   /// and the optimiser, which is why a checkpoint needs nothing else.
   void start_worlds(Random random);
 

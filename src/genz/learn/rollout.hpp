@@ -12,8 +12,8 @@ namespace genz {
 /// The columns of a table of samples: what the update needs beside the observation.
 struct SampleColumns {
   static constexpr int log_probability = 0;
-  static constexpr int advantage = 1;  ///< PPO clips the ratio that weighs this
-  static constexpr int penalty = 2;    ///< and leaves the ratio that weighs this alone
+  static constexpr int advantage = 1;  ///< weighted by PPO's clipped ratio
+  static constexpr int penalty = 2;    ///< weighted by the unclipped ratio
   static constexpr int own = 3;        ///< the first of the method's own; the action comes last
 };
 
@@ -41,7 +41,7 @@ struct Rollout {
   Columns next_outputs;  ///< for the state that each decision led to, before any reset
   std::vector<float> reward;
   std::vector<float> cost;      ///< 1 for a violation
-  std::vector<float> discount;  ///< for as long as the action was held
+  std::vector<float> discount;  ///< for as long as the action was repeated
   std::vector<Ending> ending;
 
   // Filled partly while acting, and then by the method.

@@ -23,7 +23,7 @@ bool ends_part(long done, long total, long parts) {
   return done * parts / total != (done - 1) * parts / total;
 }
 
-/// The gradient would give a blow-up away, but only after it had been saved.
+/// Checked before saving, since the gradient would reveal divergence only after the checkpoint.
 void require_sane_weights(const Network& network) {
   if (std::ranges::all_of(network.parameters(),
                           [](float weight) { return std::abs(weight) < 1e9F; }))
@@ -42,7 +42,7 @@ void require_same_run(std::string_view stored, std::string_view wanted) {
   throw InputError("it was made with another world, recipe or seed{}", settings);
 }
 
-/// Not even --overwrite replaces what is no part of a run.
+/// Even --overwrite never replaces a file that no run wrote.
 void refuse_foreign_files(const fs::path& folder) {
   refuse_foreign_weights(folder / policy_file_name);
   refuse_foreign_weights(folder / checkpoint_name);

@@ -72,8 +72,8 @@ class Run {
 inline constexpr std::string_view metrics_file_name = "metrics.csv";
 inline constexpr std::string_view policy_file_name = "policy.safetensors";
 
-/// Whether a recipe that was stored, perhaps by an earlier release, has the settings of one as it
-/// is written today. Their order does not matter, and a switch that is left out is off.
+/// Whether a stored recipe, perhaps from an older version, has the same settings as the current
+/// one. Their order does not matter, and a switch that is left out is off.
 bool has_same_settings(std::string_view stored, std::string_view current);
 
 /// The recipe of the policy or the checkpoint in a folder; empty if there is none to read.

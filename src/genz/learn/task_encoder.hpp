@@ -6,13 +6,13 @@
 
 namespace genz {
 
-/// Makes the network's input from a sample's readings and its task, which to the PPO loop is an
+/// Makes the network's input from a sample's observation and its task, which to the PPO loop is an
 /// opaque number. Rows are in the network's precision, and its parameters are the network's blocks.
 class TaskEncoder {
  public:
   virtual ~TaskEncoder() = default;
 
-  /// The weights have changed. `tasks` lists every task of the minibatch to come, if one is.
+  /// The weights have changed. `tasks` lists every task of the next minibatch, if any.
   virtual void refresh(std::span<const int> tasks) = 0;
 
   virtual void forward(const std::byte* readings, std::span<const int> tasks,

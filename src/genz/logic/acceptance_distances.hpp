@@ -13,13 +13,13 @@ struct Subgoals {
   LabelSet avoid;
 };
 
-/// An automaton to steer by. It has one mark, on the edges to aim for, and every edge leads to a
-/// state from which they can be passed forever.
+/// Each state's distance to acceptance, in an automaton with one mark, and the subgoals that reduce
+/// it. Every edge leads to a state from which marked edges can be taken forever.
 class AcceptanceDistances {
  public:
   static constexpr int unreachable = std::numeric_limits<int>::max() / 2;
 
-  /// Edges that are lost causes are dropped from `marked`.
+  /// Drops the edges of `marked` that lead to no accepting run.
   AcceptanceDistances(const Automaton& marked, int start);
 
   [[nodiscard]] const Automaton& automaton() const { return automaton_; }
@@ -27,10 +27,10 @@ class AcceptanceDistances {
   /// The fewest labels that take a state over a marked edge.
   [[nodiscard]] int distance(int state) const { return distance_[state]; }
 
-  /// The most promising edge for a label, or null if the label ends the course.
+  /// The most promising edge for a label, or null if the label ends the run.
   [[nodiscard]] const Edge* follow(int state, int label) const;
 
-  /// The labels that end the course.
+  /// The labels that end the run.
   [[nodiscard]] LabelSet fatal(int state) const;
 
   /// The labels that are a step toward a marked edge. Each avoids what is fatal or a setback.

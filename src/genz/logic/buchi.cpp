@@ -9,8 +9,7 @@
 namespace genz {
 namespace {
 
-/// The explanation's transitions as a table. `is_accepting` takes a state, a label and a
-/// transition.
+/// The explanation as an Automaton, marked where `is_accepting(state, label, transition)`.
 Automaton tabulate(const Explanation& explanation, int labels, const auto& is_accepting) {
   Automaton table(labels, 1);
   for (int index = 0; const Explanation::State& state : explanation.states) {
@@ -95,7 +94,7 @@ Automaton with_guesses(const Automaton& monitor_table, const Explanation& explan
 
 Automaton build(const Explanation& explanation, const Mission& mission, const Alphabet& alphabet) {
   using Transition = Explanation::Transition;
-  // A patrol is a Büchi automaton already: a trace satisfies the formula if its rounds never stop.
+  // A degeneralised automaton is Büchi already: it accepts if its rounds never stop.
   if (explanation.patrols) {
     return tabulate(explanation, alphabet.size(),
                     [](int, int, const Transition& transition) { return transition.marked; });

@@ -7,7 +7,8 @@
 
 namespace genz {
 
-/// Going round a formula's `GF` goals in one order, while keeping the rest of it.
+/// A degeneralised Büchi automaton: it meets a formula's `GF` goals in a fixed cyclic order while
+/// satisfying the rest of the formula. One pass through the goals is a round.
 class DegeneralisedAutomaton {
  public:
   /// `goals` end in the empty set when they are completed. The first `other_marks` marks of
@@ -18,7 +19,7 @@ class DegeneralisedAutomaton {
   /// Indices among the formula's goals.
   [[nodiscard]] const std::vector<int>& order() const { return order_; }
 
-  /// One step of the count of visits, which starts in state 0. A mark ends a round.
+  /// One step of the round counter, which starts in state 0. A mark ends a round.
   [[nodiscard]] const Edge& count(int state, int label) const {
     return counter_.next(state, label)[0];
   }
@@ -26,7 +27,7 @@ class DegeneralisedAutomaton {
   /// Marks the end of each round in which the rest of the formula has also made progress.
   [[nodiscard]] const AcceptanceDistances& distances() const { return distances_; }
 
-  /// The course's state for a run of `accepts` and a state of the count.
+  /// The state of distances() for a state of `accepts` and a state of the round counter.
   [[nodiscard]] int entry(int run, int counted) const {
     return (run * counter_.states() + counted) * levels_;
   }

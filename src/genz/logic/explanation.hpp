@@ -20,7 +20,7 @@ struct Explanation {
     LabelSet holding;  ///< the labels that keep the formula holding in this state
     Subgoals subgoals;
     bool satisfied = false;
-    bool has_way = true;  ///< false where only a patrol, which is not shown, could lead on
+    bool has_way = true;  ///< false if no continuation is satisfied or holding
   };
 
   explicit Explanation(const Mission& mission);
@@ -28,9 +28,9 @@ struct Explanation {
   /// The state after each label of a trace, on one of its runs; −1 once that has ended.
   [[nodiscard]] std::vector<int> walk(const std::vector<Label>& trace) const;
 
-  bool patrols;  ///< marks end rounds; otherwise they are labels that could be held forever
+  bool patrols;  ///< it shows the degeneralised automaton, and not the monitor
   std::vector<State> states;
-  std::vector<int> originals;  ///< each state's number in the patrol, or else in the monitor
+  std::vector<int> originals;  ///< each state's number in the automaton that is shown
 };
 
 }  // namespace genz

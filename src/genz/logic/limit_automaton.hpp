@@ -52,8 +52,7 @@ class LimitAutomaton {
   }
 
   const Monitor& monitor_;
-  std::shared_ptr<const DegeneralisedAutomaton>
-      degeneralised_;  ///< null where the monitor's states serve
+  std::shared_ptr<const DegeneralisedAutomaton> degeneralised_;  ///< null if the monitor suffices
   const AcceptanceDistances& distances_;
   std::vector<LabelSet> stays_;  ///< the labels that each state's ε edge commits to, if any
   bool persists_;                ///< it has an `FG` part, which only an ε edge can accept

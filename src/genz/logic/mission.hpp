@@ -41,11 +41,11 @@ class Mission {
     return settling_.distance(state) != AcceptanceDistances::unreachable;
   }
 
-  /// The way to `satisfied` or `holding`. It has the monitor's states, and marks the labels that
+  /// Distances to `satisfied` or `holding`. It has the monitor's states, and marks the labels that
   /// could be repeated forever.
   [[nodiscard]] const AcceptanceDistances& settling() const { return settling_; }
 
-  /// The way round some of the goals in `order`, or all in the order written. Built on first use.
+  /// The automaton for the goals in `order`, or for all in the order written. Built on first use.
   [[nodiscard]] std::shared_ptr<const DegeneralisedAutomaton> degeneralised(
       const std::vector<int>& order) const;
   [[nodiscard]] std::shared_ptr<const DegeneralisedAutomaton> degeneralised() const;

@@ -11,7 +11,7 @@ namespace genz {
 /// One trace's progress through a mission, which must outlive it.
 class MonitorState {
  public:
-  /// Reads position 0. Visits are counted in the order of `patrol`, or else as written.
+  /// Reads position 0. Goals are counted in the order of `degeneralised`, or else as written.
   MonitorState(const Mission& mission, Label first,
                std::shared_ptr<const DegeneralisedAutomaton> degeneralised = nullptr)
       : mission_(&mission),
@@ -74,10 +74,10 @@ class MonitorState {
     return degeneralised_ ? degeneralised_ : mission_->degeneralised();
   }
 
-  /// The state of the count of visits.
+  /// The state of the round counter.
   [[nodiscard]] int counted() const { return counted_; }
 
-  /// The states of the patrol's course in which the trace may be.
+  /// The states of the degeneralised automaton in which the trace may be.
   [[nodiscard]] auto degeneralised_states() const {
     return mission_->monitor().runs(state_) |
            std::views::transform([current = degeneralised(), counted = counted_](int run) {

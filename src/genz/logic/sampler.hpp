@@ -19,11 +19,11 @@ struct Range {
 
 struct ChainShape {
   Range depth;
-  Range reach;  ///< how many things will do as each leg's goal
+  Range reach;  ///< how many alternative goals a leg has
   Range avoid;
 };
 
-/// Things are numbered from 0.
+/// One reach-avoid step. Its things, such as propositions or labels, are numbered from 0.
 struct Leg {
   std::vector<int> reach;
   std::vector<int> avoid;

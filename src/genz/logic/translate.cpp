@@ -151,7 +151,7 @@ std::string translate_to_words(const formula& part, const Alphabet& alphabet) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]};
 }
 
-/// The first formula is the largest. They are translated together, since a fork is dear.
+/// The first formula is the largest. They are translated together, since a fork is slow.
 std::vector<Automaton> automata_of(const std::vector<formula>& formulas, const Alphabet& alphabet,
                                    Clock::time_point deadline) try {
   const auto job = [&] {

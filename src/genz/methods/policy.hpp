@@ -62,10 +62,10 @@ class Policy : public std::enable_shared_from_this<Policy> {
   explicit Policy(const TensorFile& file);
 
  private:
-  /// Adds the weights and the rest of the metadata. That in "observes" is a JSON object.
+  /// Adds the weights and the rest of the metadata. "observes" must be a JSON object.
   virtual void write(TensorFile& file) const = 0;
 
-  /// For a world of the right kind.
+  /// Why it cannot run in a world of the right kind, or else empty.
   [[nodiscard]] virtual std::string mismatch(const World& world) const = 0;
 
   [[nodiscard]] virtual std::unique_ptr<Agent> agent(const Assignment& assignment,

@@ -12,7 +12,7 @@ struct Training {
   std::vector<std::string> overrides;  ///< each KEY=VALUE
 };
 
-/// A method, as the rest of the product meets it.
+/// A learning method: how it is configured, trained and loaded.
 class Method {
  public:
   Method(std::string short_name, std::string full_name)
@@ -28,10 +28,10 @@ class Method {
 
   [[nodiscard]] virtual std::shared_ptr<const Policy> read(const TensorFile& file) const = 0;
 
-  /// What a world with no policy gets on its first use.
+  /// The training that is run automatically for a world that has no policy yet.
   [[nodiscard]] virtual Training first_use(const World& world) const { return {world}; }
 
-  /// Whether its agents heed a Planning.
+  /// Whether its agents take a choice of planner.
   [[nodiscard]] virtual bool has_planners() const { return false; }
 
   const std::string name;   ///< for --method

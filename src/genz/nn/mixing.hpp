@@ -6,11 +6,11 @@
 
 namespace genz {
 
-/// The layer that joins a sample's readings to its task's code.
+/// The layer that joins a sample's observation to its task's code.
 ///
-///     readings:  a channel of `cells` for each proposition | own readings
+///     input:     a channel of `cells` for each proposition | own features
 ///     code:      the task vector | for each mixture, a weight for each proposition
-///     result:    the task vector | each mixture of the channels | own readings
+///     result:    the task vector | each mixture of the channels | own features
 ///
 /// With no mixtures, the channels themselves take their place.
 struct Mixing {
@@ -27,7 +27,7 @@ struct Mixing {
   }
 };
 
-/// Sample i has the row code_rows[i] of `codes`. Readings and results are in `precision`.
+/// Sample i has the row code_rows[i] of `codes`. Observations and results are in `precision`.
 void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
          std::span<const int> code_rows, std::byte* results);
 

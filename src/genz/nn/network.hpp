@@ -71,7 +71,7 @@ class Network {
 
   [[nodiscard]] std::span<const float> parameters() const { return parameters_; }
 
-  /// Lets `change` write `count` parameters from `start` on, then readies them for products.
+  /// Lets `change` write `count` parameters from `start` on, then rounds them for MatMul.
   template <class Change>
   void update(std::size_t start, std::size_t count, const Change& change) {
     change(std::span(parameters_).subspan(start, count));

@@ -19,7 +19,7 @@ void add_rows(const float* table, std::span<const int> from, std::span<const int
 void dot_rows(const float* left, const float* right, std::span<const int> from,
               std::span<const int> to, std::size_t width, float* dots);
 
-/// Meeting i has the score scorer · LeakyReLU(messages[from[i]] + queries[to[i]]).
+/// Attention edge i has the score scorer · LeakyReLU(messages[from[i]] + queries[to[i]]).
 struct Meetings {
   const float* messages;
   const float* queries;

@@ -9,8 +9,7 @@
 
 namespace genz {
 
-/// One thread's workspace for running a network on a number of samples. The network must outlive
-/// it.
+/// One thread's buffers for running a network on a batch. The network must outlive it.
 class Workspace {
  public:
   enum class Purpose : std::uint8_t {
@@ -27,20 +26,20 @@ class Workspace {
   /// `input` has a sample a row, in the network's precision, and must last until backward().
   void forward(const std::byte* input, ColumnView outputs, Heads heads = Heads::all);
 
-  /// For a `deciding` pass, on up to samples() rows. No row's result depends on the others.
+  /// For Purpose::deciding, on up to samples() rows. No row's result depends on the others.
   void decide(const float* input, std::size_t count, ColumnView outputs);
 
   /// Overwrites the gradient of every layer, given that of the last forward()'s outputs.
   void backward(ColumnView output_gradient, std::span<float> parameter_gradient);
 
-  /// Of the last backward(), if the network has blocks, which are what makes its input.
+  /// From the last backward(). Kept only if the network has blocks, as a task encoder needs.
   [[nodiscard]] const std::byte* input_gradient() const { return input_gradient_.row(); }
 
  private:
   /// What one layer needs. Its matrices have a row for each patch of each sample.
   struct Stage {
     std::size_t rows = 0;
-    Matrix patches;  ///< a convolution's input; going backward, then, the gradient of that
+    Matrix patches;  ///< a convolution's input, which backward() replaces with its gradient
     Matrix output;
     Matrix gradient;
     MatMul forward;

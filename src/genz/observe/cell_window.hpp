@@ -8,7 +8,7 @@ namespace genz {
 inline constexpr std::array<std::array<float, 3>, 6> terrain_features{
     {{0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}, {0, 0, 0}, {1, 0, 0}}};
 
-/// In the paper's one channel.
+/// Pixel values in the paper's single-channel observation.
 inline constexpr float reach_shade = 1;
 inline constexpr float avoid_shade = 0.5F;
 inline constexpr float agent_shade = 0.2F;
@@ -42,7 +42,7 @@ struct CellWindow {
   std::vector<int> padded;  ///< the grid's cells with a border of half a window, row by row
 };
 
-/// The reduced observation as a graph. The tests hold the fused loops of cells.cpp to it.
+/// The reduced observation as a graph. Tests check the loops of cells.cpp against it.
 graph::Value trace_window(const graph::Inputs& inputs, const CellWindow& window,
                           const Alphabet& alphabet, int channels);
 

@@ -20,7 +20,7 @@ class ReducedCells final : public SubgoalObserver {
       : alphabet_(world.alphabet), sensor_(sensor), window_(sensor), aims_(envs) {
     shape = {sensor.window, sensor.window,
              form == ObservationForm::paper ? 1 : 2 + window_.terrain_channels()};
-    // A lone environment may be a controller's, which must not allocate as it goes.
+    // A single environment may be a controller's, which must not allocate in a step.
     if (envs != 1) return;
     for (Aim* aim : {aims_.data(), &previewed_}) aim->far_goals.reserve(sensor.place_count() + 1);
   }

@@ -6,7 +6,7 @@
 // A policy that is the user's own code.
 namespace genz {
 
-/// A subgoal for a policy that cannot be shown a waypoint: that is replaced by a label to reach.
+/// Replaces a subgoal's waypoint with a label to reach, for a policy that knows only labels.
 Subgoal in_labels(const WorldSpec& world, const Percept& percept, const Subgoal& subgoal);
 
 /// The rows that such a policy is asked about. It holds no observation, so that only those that
@@ -29,7 +29,7 @@ struct PolicyBatch {
 };
 
 struct ExternalPolicy {
-  /// It is given room for its answers, row after row.
+  /// Writes its outputs into the span, row after row.
   using Call = std::function<void(const PolicyBatch&, std::span<float>)>;
 
   /// This object must outlive it.

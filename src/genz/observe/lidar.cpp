@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace genz::HWY_NAMESPACE {
 
-/// Overwrites `x` with each reading and `y` with each bearing, and then draws them.
+/// Overwrites `x` with each intensity and `y` with each bearing, and then draws them.
 void draw_detections(float* x, float* y, const float* offset, const float* falloff,
                      std::span<float* const> bins) {
   for_each_piece(bins.size(), [=](auto piece) HWY_ATTR {
@@ -23,7 +23,7 @@ void draw_detections(float* x, float* y, const float* offset, const float* fallo
     piece.store(hn::Atan2(Floats(), left, ahead) * all(lidar_bins / (2 * std::numbers::pi)), y);
   });
 
-  // With the bearing p in bins, bin ⌊p⌋ takes the whole reading, and its neighbours take the
+  // With the bearing p in bins, bin ⌊p⌋ takes the whole intensity, and its neighbours take the
   // fractions frac(p) and 1 − frac(p). That is 1.5 − |p − centre of the bin|, kept within [0, 1].
   const hn::CappedTag<float, lidar_bins> tag;
   for (std::size_t first = 0; first < lidar_bins; first += hn::Lanes(tag)) {

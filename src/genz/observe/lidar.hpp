@@ -6,16 +6,16 @@ namespace genz {
 
 inline constexpr int lidar_bins = 16;
 
-/// A lidar reads exp(offset − falloff · distance) for a thing at that distance.
+/// A lidar reads exp(offset − falloff · distance) for a target at that distance.
 struct LidarResponse {
   float offset;
   float falloff;
 };
 
-/// Collects things for the lidars of a whole batch, so that the arithmetic fills its vectors.
+/// Queues the detections of many environments, so that they are drawn with full SIMD vectors.
 class Lidar {
  public:
-  /// Queues a thing at (x, y) in the body frame, to be drawn into the 16 `bins`.
+  /// Queues a detection at (x, y) in the body frame, to be drawn into the 16 `bins`.
   void add(float x, float y, LidarResponse response, float* bins) {
     if (count_ == capacity) flush();
     x_[count_] = x;
@@ -25,7 +25,7 @@ class Lidar {
     bins_[count_++] = bins;
   }
 
-  /// Raises each thing's own bin to its reading, and the two beside it by how close they are.
+  /// Raises each detection's bin to its intensity, and the two neighbouring bins to a share of it.
   void flush();
 
  private:

@@ -27,7 +27,7 @@ inline bool shows_waypoints(const WorldSpec& world, ObservationForm form) {
   return world.place_count() > 0 && form != ObservationForm::encoded;
 }
 
-/// An observation and the way back from a policy's answer, as part of an exported model.
+/// An observation and the decoding of a policy's action, as part of an exported model.
 struct TracedObservation {
   graph::Value observation;
   graph::Value memory;

@@ -11,13 +11,13 @@
 //
 // The paper's form has its features of the body, a reach lidar and an avoid lidar.
 //
-// The compact form has features of the body and of the nearest things, and three lidars. They
+// The compact form has features of the body and of the nearest targets, and three lidars. They
 // measure to a region's edge, so one policy serves any radius. The avoid lidar fades quickly, so
 // far hazards are no distraction, and it shows the walls. The context lidar shows the next waypoint
 // or, when the job is to stay in or to get out, the region that the robot is in. With no job but to
-// keep safe, it shows where the robot stopped, so that it has something to hold on to. The point
-// robot drives as well backward as forward, so its observation is mirrored to put the nearest goal
-// ahead and to the left: one lesson then serves for four.
+// keep safe, it shows where the robot stopped, as a point to stay near. The point robot drives as
+// well backward as forward, so its observation is mirrored to put the nearest goal ahead and to the
+// left: four symmetric cases are then learned as one.
 //
 // A Number is a float in the engine and a graph::Value in an exported model.
 namespace genz::region_features {
@@ -67,7 +67,7 @@ struct Vector {
   }
 };
 
-/// A thing as the features describe it. All is 0 where there is none.
+/// A lidar target as the features describe it. All is 0 where there is none.
 template <class Number>
 struct Bearing {
   Vector<Number> direction;
@@ -79,7 +79,7 @@ struct Bearing {
   }
 };
 
-/// −1 where an observation is back to front, and −1 where it is left for right.
+/// The sign of each axis: −1 where the observation is flipped front to back, or left to right.
 template <class Number>
 struct Mirror {
   Number front = 1;
@@ -153,15 +153,13 @@ std::array<Number, feature_count> paper(const RegionSensor& sensor, const auto& 
   // clang-format on
 }
 
-/// What multiplies the point robot's thrust and turn, or any other robot's controls, which are
-/// never mirrored.
+/// The factor from a policy's output to a control. Only point-like robots are ever mirrored.
 template <class Number>
 Number action_gain(const Mirror<Number>& mirror, float thrust, int control) {
   return mirror.front * (control == 0 ? Number(thrust) : mirror.side);
 }
 
-/// The observation as a graph. The tests hold the lidars and the choice of things in regions.cpp,
-/// which are fused for speed, to it.
+/// The observation as a graph. Tests check the hand-fused loops of regions.cpp against it.
 TracedObservation trace(const graph::Inputs& inputs, const RegionSensor& sensor,
                         ObservationForm form);
 

@@ -105,7 +105,7 @@ class ReducedRegions final : public SubgoalObserver {
     LidarResponse response;
   };
 
-  /// A subgoal, with what it shows.
+  /// A subgoal, with its lidar targets.
   struct Aim {
     Subgoal subgoal;
     std::vector<Target> targets;
@@ -207,7 +207,7 @@ class ReducedRegions final : public SubgoalObserver {
 
   [[nodiscard]] features::Situation<float> situation(std::span<const Detection> detections,
                                                      const Subgoal& subgoal) const {
-    // The nearest thing on each lidar. With no goal, the context takes its part.
+    // The nearest detection on each lidar. With no goal, the context stands in for it.
     std::array<const Detection*, 3> nearest{};
     std::array<float, 3> least{INFINITY, INFINITY, INFINITY};
     for (const Detection& one : detections) {

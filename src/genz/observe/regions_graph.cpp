@@ -16,8 +16,8 @@ Value sign(const Value& value) {
   return 1 - 2 * (value < 0);
 }
 
-/// The things that a lidar may show are the sensor's circles, and then the station and the two
-/// nearest walls. Each list here has an element for every one of them.
+/// The possible lidar targets are the sensor's circles, the station (where an idle robot stopped)
+/// and the two nearest walls. Each list here has an element for every one of them.
 class Tracer {
  public:
   Tracer(const graph::Inputs& inputs, const RegionSensor& sensor)
@@ -82,7 +82,7 @@ class Tracer {
     return model_.constant(flags);
   }
 
-  /// Puts every thing in the body frame.
+  /// Puts every target in the body frame.
   void locate() {
     // Where in the measurement each circle finds the discs that place it. A disc places itself.
     Indices firsts;
@@ -122,7 +122,7 @@ class Tracer {
     radius_ = graph::join({each([](const auto& shape) { return shape.radius; }), 0, 0, 0});
   }
 
-  /// Tables with a row for each place, which flag its things.
+  /// Tables with a row for each place, which flag its targets.
   void list_places() {
     const Indices shape{sensor_.place_count(), things_};
     std::vector<float> first(shape[0] * shape[1]), discs(first), circles(first);
@@ -163,7 +163,7 @@ class Tracer {
     return choose(any(allowed), first, product(differences < 1, first_circle_));
   }
 
-  /// The index of the shown thing whose edge is nearest.
+  /// The index of the shown target whose edge is nearest.
   [[nodiscard]] Value nearest(const Value& shown) const {
     return graph::operate("ArgMin", {choose(shown, distance_ - radius_, 1e9F)});
   }
@@ -209,7 +209,7 @@ class Tracer {
   int things_;
   Value cosine_, sine_;
   Situation<Value> now_;
-  Value station_;  ///< the memory holds it, and then whether it still counts
+  Value station_;  ///< x and y, carried between decisions in the memory
   Vector<Value> centres_;
   Value distance_ = 0, radius_ = 0;
   Value labels_ = 0, first_circle_ = 0, circles_ = 0, discs_ = 0, is_disc_ = 0;

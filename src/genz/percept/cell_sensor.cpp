@@ -8,7 +8,7 @@ std::unique_ptr<Percepts> CellSensor::make_percepts(int count) const {
   auto percepts = std::make_unique<Percepts>(count);
   percepts->cells.assign(count, std::vector<Cell>(place_count()));
   percepts->named_cells.resize(count);
-  // A lone environment may be a controller's, which must not allocate as it goes.
+  // A single environment may be a controller's, which must not allocate in a step.
   if (count == 1) percepts->named_cells[0].reserve(place_count());
   return percepts;
 }

@@ -86,7 +86,7 @@ struct Percept {
   [[nodiscard]] const std::vector<Cell>& cells() const { return all.cells[env]; }
   [[nodiscard]] float body(int column) const { return all.body[column][env]; }
 
-  /// Over the ground, in metres a second; 0 for an agent with no momentum that is known.
+  /// Over the ground, in metres a second; 0 in a world with no robot body.
   [[nodiscard]] float speed() const {
     if (all.body.columns() == 0) return 0;
     return std::sqrt(body(body::x_speed) * body(body::x_speed) +

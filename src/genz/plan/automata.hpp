@@ -14,7 +14,7 @@ class PlanningAutomata {
   PlanningAutomata(const Mission& mission, int label_steps)
       : mission_(mission), label_steps_(label_steps) {}
 
-  /// The monitor, with marks on the labels that hold the formula.
+  /// The monitor, with marks on the labels that satisfy the formula if repeated forever.
   const Automaton& settling();
 
   /// The monitor, with every edge that is not a violation.

@@ -7,14 +7,14 @@ namespace genz {
 /// The paper's: whenever the automaton moves, the subgoal with the greatest V_r − λ·V_h.
 Planners make_greedy(const Assignment& assignment, const Planning& planning);
 
-/// The V_h from which it gives up staying where it is.
+/// The V_h at which the greedy planner gives up staying where it is.
 inline constexpr float untenable_risk = 0.5F;
 
 // These choose places and their order by the cost of the whole remaining task.
 Planners make_cell_lookahead(const Assignment& assignment, const Planning& planning);
 Planners make_region_lookahead(const Assignment& assignment, const Planning& planning);
 
-/// The yardstick for grids: exact search of the full map.
+/// The optimal baseline for grids: exact search of the full map.
 Planners make_optimal(const Assignment& assignment, const Planning& planning);
 
 /// Its policy, which steps onto a waypoint beside the agent.

@@ -13,7 +13,7 @@ struct Planning {
   bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
 };
 
-/// A planner, as the rest of the product meets it.
+/// A planner's entry in the registry.
 struct PlannerKind {
   const char* name;
   Planners (*make)(const Assignment&, const Planning&);

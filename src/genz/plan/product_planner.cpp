@@ -15,10 +15,10 @@ constexpr int rounds_ahead = 16;
 constexpr int rounds_compared = 4;
 
 constexpr int every_order_limit = 4;        ///< goals up to which every cyclic order is tried
-constexpr int exact_every_order_limit = 7;  ///< the same for the yardstick
+constexpr int exact_every_order_limit = 7;  ///< the same for the optimal planner
 constexpr int reorder_limit = 12;
 
-constexpr long table_limit = 1 << 25;  ///< entries of all the tables by round
+constexpr long table_limit = 1 << 25;  ///< entries in the cost tables of all rounds
 
 /// While exploring, progress through the automaton is worth any walk up to this long.
 constexpr int progress_worth = 1000;
@@ -76,7 +76,7 @@ void ProductPlanner::search(Factor factor, const MonitorState& monitor) {
   graph_.build(roadmap_, *automaton_, first_vertex_, states);
 }
 
-/// The monitor's state as the search should take it: where labels last, after a stay where it is.
+/// The monitor's state to search from. Where a vertex lasts several steps, it is that after them.
 int ProductPlanner::settled(const MonitorState& monitor) const {
   const std::span<const Edge> stay = automaton_->next(monitor.state(), monitor.label());
   return roadmap_.label_steps() > 1 && !stay.empty() ? stay[0].target : monitor.state();
@@ -204,7 +204,7 @@ int ProductPlanner::cost(const ProductGraph::Arc& arc) const {
 }
 
 const ProductGraph::Arc* ProductPlanner::best(int node) const {
-  // Of equally good arcs, one that is holding prefers to stay in its state, and then in its place.
+  // Among equally good arcs, a holding agent prefers to stay in its state, and then in its place.
   const bool holding = aim_ == Aim::hold && cost(node) == 0;
   const auto upheaval = [&](const ProductGraph::Arc& arc) {
     if (!holding || arc.node == node) return 0;

@@ -8,8 +8,8 @@
 
 namespace genz {
 
-/// The best that an agent can do for a mission on its roadmap, from every (vertex, state) that it
-/// can come to. So straying from the best path needs no new search.
+/// Plans in the product of a roadmap and a mission's automaton. It keeps the cost-to-go of every
+/// reachable (vertex, state), so straying from the best path needs no new search.
 class ProductPlanner {
  public:
   /// In order of preference.
@@ -17,7 +17,7 @@ class ProductPlanner {
     finish,   ///< be `satisfied` soonest
     hold,     ///< soonest be where `holding` can go on forever
     explore,  ///< see more, since the roadmap shows no way yet
-    patrol,   ///< pass the most rounds
+    patrol,   ///< complete the most rounds of the `GF` goals
     survive,  ///< put off a violation, since nothing better is left
   };
 
@@ -58,10 +58,10 @@ class ProductPlanner {
     return distances_ != nullptr ? distances_->distance(state) : 0;
   }
 
-  /// What is left to do from a node, in steps.
+  /// A node's cost-to-go, in steps.
   [[nodiscard]] int cost(int node) const { return costs_[round_][node]; }
 
-  /// An arc's steps and what is left after it; `never` or more if it leads nowhere.
+  /// An arc's steps plus the cost-to-go after it; `never` or more if it leads nowhere.
   [[nodiscard]] int cost(const ProductGraph::Arc& arc) const;
 
   /// The cheapest arc, or null if there is none at all.
@@ -110,10 +110,10 @@ class ProductPlanner {
   int starts_ = 0;
 
   Aim aim_ = Aim::survive;
-  std::vector<std::vector<int>> costs_;  ///< a patrol has those of 0, 1, 2… more rounds
+  std::vector<std::vector<int>> costs_;  ///< by node; when cycling, for 0, 1, 2… more rounds
   int round_ = 0;                        ///< which of them is followed
   int current_ = 0;
-  long steps_left_ = 0;  ///< only an exact patrol heeds them
+  long steps_left_ = 0;  ///< to the horizon; only an exact search for rounds uses it
 };
 
 }  // namespace genz

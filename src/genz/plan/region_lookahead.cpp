@@ -20,8 +20,7 @@ constexpr int option_margin = 70;
 /// What reversing direction at a place costs, in steps.
 constexpr float turn_steps = 30;
 
-/// A waypoint is given up after twice its estimate and this many steps, which then count against
-/// it.
+/// A waypoint is dropped after twice its estimate plus this many steps, and then costs this more.
 constexpr int grace_steps = 150;
 
 /// Sets one chosen place as the waypoint, and shows the one after it.
@@ -97,7 +96,7 @@ class RegionLookahead final : public Planner {
   enum class Phase : std::uint8_t {
     travelling,  ///< to a waypoint
     leaving,     ///< getting out of a place is a job in itself
-    waiting,     ///< for the label underfoot to stop moving the monitor, as in `F(a & X a)`
+    waiting,     ///< for the current label to stop moving the monitor, as in `F(a & X a)`
     resting,     ///< going anywhere would gain nothing
   };
 
@@ -123,7 +122,7 @@ class RegionLookahead final : public Planner {
     product_.plan(place_, monitor);
   }
 
-  /// Says whether the plan still describes the trace, in which a stay may have been short.
+  /// Advances the plan, and says whether it still matches the monitor, as a short stay may not.
   bool follow(const MonitorState& monitor) {
     return product_.advance(place_) && product_.agrees_with(monitor);
   }
@@ -138,7 +137,7 @@ class RegionLookahead final : public Planner {
     const bool on_course = follow(monitor);
     if (!on_course) plan(percept, monitor);
     stuck_ = stuck_ && place_ != subgoal_.waypoint;
-    // Stepping off a place is part of a journey that was chosen while on it.
+    // Stepping off a place on the way to a waypoint needs no new choice.
     if (!on_course || place_ != nowhere || phase_ != Phase::travelling || subgoal_.avoid[ground_])
       return reconsider(percept, monitor);
     subgoal_.avoid = hazards(product_.current(), monitor.label());
@@ -174,7 +173,7 @@ class RegionLookahead final : public Planner {
     std::erase_if(options_, [&](const Option& option) { return is_exit(option); });
     if (options_.empty()) return no_choice;
 
-    // A patrol's cycle was chosen for all its rounds, which one estimate should not undo.
+    // A cycle of goals was chosen for all its rounds, which one estimate should not undo.
     if (product_.aim() == Aim::patrol || stuck_) options_.resize(1);
     roadmap_.observe(percept);
     candidates_.clear();
@@ -243,7 +242,7 @@ class RegionLookahead final : public Planner {
   }
 
   [[nodiscard]] std::size_t best_option(std::span<const SubgoalValue> values) const {
-    // Values that only rank the options hand out the map's own estimates, shortest to the best.
+    // If the values only rank the options, the k-th best gets the roadmap's k-th shortest estimate.
     std::array<int, most_options> estimates{};
     std::ranges::transform(options_, estimates.begin(),
                            [&](const Option& option) { return option.cost - cost_after(option); });

@@ -35,9 +35,9 @@ class Roadmap {
   [[nodiscard]] bool is_place(int vertex) const { return vertex < places_; }
   [[nodiscard]] bool is_frontier(int vertex) const { return vertices_[vertex].is_frontier; }
 
-  /// The agent's vertex, when it is at `place` and was last at the vertex `previous`. The ground
-  /// just outside each place follows the places, and the ground where the agent was last seen
-  /// comes last.
+  /// The agent's vertex, when it is at `place` and was last at the vertex `previous`. After the
+  /// places come the ground just outside each, and last the ground where the agent was when the
+  /// roadmap was built.
   [[nodiscard]] int vertex_at(int place, int previous = nowhere) const {
     if (place != nowhere) return place;
     if (previous == nowhere) return size() - 1;
@@ -62,7 +62,7 @@ class Roadmap {
     obstacles_.clear();
   }
 
-  /// Adds the vertex that the edges since the last one leave. A frontier borders what is unseen.
+  /// Adds a vertex, which owns the edges added since the last one. A frontier borders unseen cells.
   void add_vertex(Label label, bool is_frontier = false) {
     vertices_.push_back({vertices_.empty() ? 0 : vertices_.back().end_edge,
                          static_cast<int>(edges_.size()), label, is_frontier});

@@ -14,8 +14,7 @@ struct Panel {
   Episode episode;
 };
 
-/// An animated SVG that also reads as a still: the regions, the path coloured by subgoal, and the
-/// outcome.
+/// An animated SVG, also legible as a still: regions, the path coloured by subgoal, and outcome.
 std::string episode_picture(std::span<const Panel> panels, const World& world);
 
 /// The same for a terminal.

@@ -18,7 +18,7 @@ Colour blend(Colour under, Colour over) {
   return {(under.red + over.red) / 2, (under.green + over.green) / 2, (under.blue + over.blue) / 2};
 }
 
-/// Places are in the world's units, from the top left corner. A shape covers the pixels whose
+/// Coordinates are in the world's units, from the top left corner. A shape covers the pixels whose
 /// centres are in it.
 class Painter {
  public:
@@ -53,7 +53,7 @@ class Painter {
   Image finish() { return std::move(image_); }
 
  private:
-  /// The first pixel whose centre is past `place`.
+  /// The first pixel whose centre is past a coordinate.
   [[nodiscard]] std::size_t pixel_at(float place, std::size_t count) const {
     return std::lround(std::clamp(place * scale_, 0.0F, static_cast<float>(count)));
   }

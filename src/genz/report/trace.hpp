@@ -6,7 +6,7 @@
 // Episodes as lines of JSON. docs/commands.md describes them.
 namespace genz {
 
-/// What a trace's episodes are of.
+/// The world and task that a trace's episodes belong to.
 struct Traced {
   const World& world;
   const Mission& mission;

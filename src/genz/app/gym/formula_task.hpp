@@ -19,8 +19,8 @@ class FormulaTask final : public SimulatedTask {
   /// One more than any state of any formula's automaton. It stands for a violation.
   [[nodiscard]] int rejecting_state() const { return rejecting_state_; }
 
-  std::vector<int> choices;  ///< of each environment's formula
-  std::vector<int> states;   ///< in its Büchi automaton
+  std::vector<int> choices;  ///< the index of each environment's formula
+  std::vector<int> states;   ///< each environment's state in its Büchi automaton
 
  private:
   struct Compiled {

@@ -16,8 +16,7 @@ class Simulator {
   /// Restarts the stream from which an environment draws its layouts.
   void seed(int env, std::uint64_t seed);
 
-  /// Has an environment take the layouts of an evaluation with this seed, from one episode on, and
-  /// leave the episodes in between to the other environments.
+  /// Gives an environment an evaluation's layouts: every envs()-th episode, from `episode` on.
   void seed_as_evaluation(int env, std::uint64_t seed, long episode);
 
   /// Gives the masked environments their next layouts.
@@ -27,7 +26,7 @@ class Simulator {
   /// Starts the same layout again, unless it has served for this many steps or is an evaluation's.
   void reuse_or_reset(int env, int layout_steps);
 
-  /// Starts from a layout as a trace has it.
+  /// Starts from a layout in a trace's JSON format.
   void reset_to(int env, const std::string& layout);
 
   /// `actions` has a row for each environment. Controls are clipped to [−1, 1].
@@ -50,7 +49,7 @@ class Simulator {
   const std::unique_ptr<FullObserver> observer;  ///< as Gymnasium shows it
   std::vector<int> steps;                        ///< of each environment's episode
 
-  /// For whatever each episode's task leaves to chance. A reset renews it.
+  /// A random stream for each environment's task, renewed at every reset.
   std::vector<Random> task_streams;
 
  private:

@@ -8,7 +8,7 @@ namespace genz {
 /// The task on which GenZ-LTL's policies are trained, with the default recipe's subgoals.
 class SubgoalTask final : public SimulatedTask {
  public:
-  /// An action is kept for up to `repeat` steps. A `patience` of 0 is the recipe's.
+  /// An action is kept for up to `repeat` steps. A `patience` of 0 means the recipe's.
   SubgoalTask(std::shared_ptr<Simulator> stepped, int repeat, int patience, bool has_waypoints);
 
   [[nodiscard]] Subgoal subgoal(int env) const override { return attempts_[env].subgoal; }

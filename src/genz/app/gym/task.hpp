@@ -27,7 +27,7 @@ class SimulatedTask {
     }
   }
 
-  /// Starts the next episode in environments whose last one has ended. Its cost stays on show.
+  /// Starts the next episode in environments whose last one has ended. `costs` is left as it is.
   void restart(Mask mask) {
     for (const int env : simulator->listed(mask)) start_next(env);
   }

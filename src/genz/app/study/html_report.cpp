@@ -79,8 +79,7 @@ std::string table_of(const TextTable& table) {
   return html + "</table></div>\n";
 }
 
-/// Every seed of a series reports at the same decisions, so their curves are averaged point by
-/// point.
+/// All seeds report at the same decision counts, so their curves are averaged pointwise.
 std::vector<CurvePoint> mean_curve(const StudyResults& results, const Series& series) {
   std::vector<CurvePoint> mean;
   const auto count = static_cast<double>(series.seeds.size());

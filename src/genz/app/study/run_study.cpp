@@ -78,8 +78,7 @@ void refuse_foreign_files(const fs::path& out) {
   }
 }
 
-/// A job's folder is named for its recipe's text, which an earlier release may have worded
-/// otherwise.
+/// Finds the jobs whose folders an older version keyed by a differently formatted recipe.
 Study with_stored_keys(Study study, const fs::path& out) {
   std::error_code ignored;
   for (const fs::path& folder : fs::directory_iterator(out / "jobs", ignored)) {

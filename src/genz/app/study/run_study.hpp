@@ -20,8 +20,8 @@ struct StudyOutcome {
   std::vector<std::string> failures;  ///< a line for each job that is not finished
 };
 
-/// Does what the folder lacks, and writes the report of all that is there. A job that fails is
-/// reported, and the rest go on. Gives nothing in a process that is not the one to report.
+/// Runs the unfinished jobs, and writes a report of all the results. A job that fails is reported,
+/// and the rest go on. Gives nothing in a process that is not the one to report.
 std::optional<StudyOutcome> run_study(const Study& study, const StudyOptions& options);
 
 }  // namespace genz

@@ -15,7 +15,7 @@ const std::vector<std::string> shared_keys{"methods",  "worlds",  "trained_in", 
                                            "preset",   "set",     "suites",     "sampled",
                                            "episodes", "planner", "switching"};
 
-/// Reads one [[settings]] table at a time. What it does not say, the top of the file does.
+/// Reads one [[settings]] table at a time. Missing keys fall back to the top of the file.
 class StudyReader {
  public:
   StudyReader(const Source& source, const ExternalPolicies& external)
@@ -93,7 +93,7 @@ class StudyReader {
     return result;
   }
 
-  /// Each as an evaluation with its suite alone filled in.
+  /// An Evaluation for each suite, with only the suite's fields filled in.
   std::vector<Evaluation> suites_for(const World& world) {
     std::vector<Evaluation> result;
     const auto add = [&](const Setting& cause, const std::string& name, const auto& find_source) {
@@ -106,7 +106,7 @@ class StudyReader {
         });
       result.push_back({.suite = name, .groups = suites_[key], .key = key});
     };
-    // The two keys are one choice, so a table that makes it overrides both.
+    // A table that has either of these keys overrides both.
     const Setting& chooser = table_.find("suites") || table_.find("sampled") ? table_ : file_;
     for (const Setting& suite : chooser.find("suites") ? listed("suites") : std::vector<Setting>())
       add(suite, suite.text(),

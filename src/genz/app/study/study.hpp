@@ -12,7 +12,7 @@ struct Evaluation {
   std::string suite;
   std::shared_ptr<const std::vector<Group>> groups;
   FollowRequest request;  ///< with the world, and no policy yet
-  std::string key;        ///< names all that decides its results, given the policy
+  std::string key;        ///< a hash of all that decides its results, given the policy
 };
 
 /// Policies of the user's own, by name. Each gives one for a world's name and a seed.
@@ -28,7 +28,7 @@ struct Job {
   std::vector<std::string> overrides;
   std::uint64_t seed;
   std::string recipe;
-  std::string key;  ///< names all that decides its policy
+  std::string key;  ///< a hash of all that decides its policy
   std::vector<Evaluation> evaluations;
   ExternalPolicies::mapped_type external;  ///< in place of training
 

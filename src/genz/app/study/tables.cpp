@@ -23,7 +23,7 @@ std::string cell(const Series& series, std::size_t first, std::size_t count, Fie
     if (const auto figure = seeds.emplace_back(average(tasks)).*field)
       means.push_back(figure->mean);
   }
-  // Seeds have a figure by the same rule as tasks do.
+  // average() decides whether a figure exists across seeds, as it does across tasks.
   if (!(average(seeds).*field)) return "–";
   const auto [mean, low, high] = across_seeds(means);
   return number(field, mean, mean) +

@@ -28,7 +28,7 @@ class ProgressingAgent final : SpaceOwner<TaskSpace>, public ConditionedAgent {
     return rest;
   }
 
-  /// As the labels that lead to it from the start.
+  /// Saves a task as the labels that lead to it from the start.
   void archive_task(Archive& archive, int env) override {
     std::vector<Label> backward;
     for (int task = tasks_[env]; task != start_; task = origins_.at(task).first)

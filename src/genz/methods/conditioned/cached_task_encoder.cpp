@@ -7,7 +7,7 @@ namespace {
 
 constexpr int hidden_width = 64;
 
-/// A logit whose action is never drawn, and whose gradient is nothing.
+/// A logit so low that its action is never drawn and its gradient vanishes.
 constexpr float ruled_out = -30;
 
 }  // namespace

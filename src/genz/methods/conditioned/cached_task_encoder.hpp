@@ -7,7 +7,7 @@
 
 namespace genz {
 
-/// Encodes each distinct task once for each set of weights, and mixes its code with the readings.
+/// Encodes each distinct task once per set of weights, and mixes its code with the observation.
 class CachedTaskEncoder final : public TaskEncoder {
  public:
   /// The blocks that turn a task vector into the weights of the mixtures.

@@ -7,7 +7,7 @@
 namespace genz {
 namespace {
 
-/// Deals tasks to environments and keeps their score, wherever the labels come from.
+/// Assigns tasks to environments and rewards them, in a world or in symbolic pretraining.
 class Episodes : public Tasks {
  public:
   Episodes(const ConditionedPolicy& policy, std::span<const Mission* const> held_out,
@@ -28,7 +28,7 @@ class Episodes : public Tasks {
   TaskEncoder* task_encoder() override { return &*task_encoder_; }
 
  protected:
-  /// Gives an environment a new task, which the label underfoot has not decided.
+  /// Gives an environment a new task, which the current label has not decided.
   void deal(int env, Label label) {
     int task = TaskSpace::failed;
     for (int attempt = 0; task < 0 || contains(held_out_, task); ++attempt) {

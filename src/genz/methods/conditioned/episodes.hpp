@@ -5,9 +5,8 @@
 
 namespace genz {
 
-/// Environments of a world, each with a task of the method's. Solving one gives 1, and the next
-/// begins where the agent stands. `stage` is read as tasks are drawn. `held_out` are never trained
-/// on.
+/// Environments with a task each. Solving one gives 1, and the next begins where the agent stands.
+/// `stage` is read as tasks are drawn. The `held_out` formulas are never trained on.
 std::unique_ptr<Tasks> world_episodes(const ConditionedPolicy& policy, const World& world,
                                       std::span<const Mission* const> held_out, const int& stage,
                                       int envs, Random random);

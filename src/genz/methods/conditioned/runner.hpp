@@ -7,8 +7,8 @@
 
 namespace genz {
 
-/// Runs one of a policy's networks on percepts. An answer depends on its own
-/// question alone, since tasks are encoded one by one.
+/// Runs one of a policy's networks on percepts. Tasks are encoded one by one, so that a row's
+/// outputs do not depend on the rest of the batch.
 class ConditionedRunner {
  public:
   struct Query {

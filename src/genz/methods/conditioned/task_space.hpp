@@ -32,7 +32,7 @@ class TaskSpace {
   /// The task as the network sees it.
   [[nodiscard]] virtual int shown(int task) const { return task; }
 
-  /// What a sample carries: the shown task, and whether it may jump.
+  /// What a sample carries: the shown task and whether it may jump, packed into one number.
   int handle(int task, Label label) {
     return 2 * shown(task) + (jump(task, label) != failed ? 1 : 0);
   }

@@ -68,8 +68,7 @@ class PlainObjective final : public Objective {
   EpisodeFactory episodes_;
 };
 
-/// The paper's finite tasks, which a sampler would otherwise draw by chance, if the world has their
-/// names.
+/// Those of the paper's finite tasks whose names the world has. They are held out of training.
 std::deque<Mission> benchmark_formulas(const World& world) {
   std::deque<Mission> missions;
   for (const Group& group : read_suite(find_suite("paper", world), method_names())) {

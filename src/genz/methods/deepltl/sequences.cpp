@@ -25,7 +25,7 @@ const std::vector<Stage> zone_stages{
     {{{1, 1}, {1, 2}, {0, 2}}, 0.9F, 0.6F, 30}, {{{2, 2}, {1, 2}, {1, 2}}, 0.9F, 0.2F, 60},
     {{{3, 3}, {1, 2}, {0, 3}}, 0, 0.2F, 60}};
 
-/// After a token for each label.
+/// These follow the labels' own tokens.
 enum Token : std::uint8_t { jump_token, empty_token, extra_tokens };
 
 constexpr std::array gates{"reset", "update", "candidate"};

@@ -24,8 +24,7 @@ Modules modules_of(bool letter) {
   return modules;
 }
 
-/// PyTorch keeps a unit's weights together and an image's channels outermost; we do the reverse
-/// of both.
+/// PyTorch stores weights unit by unit, and images channels first. We transpose both.
 void copy_module(const TensorFile& file, const std::string& module, const Layer& layer,
                  std::size_t first_unit, std::size_t units, std::span<float> parameters) {
   const std::size_t depth = layer.depth;

@@ -23,7 +23,7 @@ Architecture design(const Recipe& recipe, Shape input, int action_parameters) {
   std::ranges::copy(dense_layers(recipe.trunk, recipe.activation),
                     std::back_inserter(architecture.trunk));
   if (recipe.actor.empty() && recipe.critics.empty()) {
-    architecture.heads = {{{action_parameters + GenzPolicy::critic_count}}};  // one product for all
+    architecture.heads = {{{action_parameters + GenzPolicy::critic_count}}};  // one shared head
   } else {
     architecture.heads = {dense_layers(recipe.actor, Activation::relu, action_parameters),
                           dense_layers(recipe.critics, Activation::softplus, 1),

@@ -65,7 +65,7 @@ class GenzRunner final : public SubgoalPolicy {
     };
     SubgoalValue value{estimate(GenzPolicy::value), estimate(GenzPolicy::risk),
                        estimate(GenzPolicy::multiplier)};
-    // V_r is the discount over the steps that the subgoal takes.
+    // V_r ≈ γ^(steps / hold), so its logarithm gives the steps that the subgoal takes.
     value.steps = -steps_per_nat_ * std::log(std::max(value.worth(), 0.01F));
     return value;
   }

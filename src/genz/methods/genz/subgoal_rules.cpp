@@ -10,8 +10,7 @@ constexpr float survival_reward = 0.5F;
 /// learns to arrive in the way that suits the next leg.
 constexpr float waypoint_reward = 0.05F;
 
-/// How often the next waypoint is the place just left. Recurring formulas do that, and chance
-/// seldom would.
+/// How often the next waypoint is the place just left: common under `GF`, but rare by chance.
 constexpr float shuttle_share = 0.5F;
 
 /// A robot at rest stays safe for longer than training could show it, so resting pays best.
@@ -102,7 +101,7 @@ Subgoal SubgoalRules::draw(const Percept& percept, Random& random) {
     subgoal.waypoint = world_.random_place(percept, near, random);
     if (!confined) draw_next_waypoint(percept, subgoal, random);
   } else {
-    // The first of two draws that is not the label underfoot.
+    // The first of two draws that is not the current label.
     Label goal = random.draw(pools.regions, 0);
     if (goal == here && pools.regions.size() > 1) goal = random.draw(pools.regions, 1);
     subgoal.reach = only(goal);
@@ -134,7 +133,7 @@ Subgoal SubgoalRules::go_on_to_next_waypoint(const Percept& percept, const Subgo
           .waypoint = done.next_waypoint};
 }
 
-/// Stays within the label underfoot, or within one of its propositions.
+/// Stays within the current label, or within one of its propositions.
 Subgoal SubgoalRules::draw_stay(const Percept& percept, Random& random) const {
   const Label here = percept.label();
   const std::vector<std::string>& names = world_.alphabet.names(here);
@@ -144,7 +143,7 @@ Subgoal SubgoalRules::draw_stay(const Percept& percept, Random& random) const {
   return {.avoid = world_.alphabet.all() & ~allowed};
 }
 
-/// Some labels, or some propositions, other than the goal and the label underfoot.
+/// Some labels, or some propositions, other than the goal and the current label.
 LabelSet SubgoalRules::draw_avoided(const Percept& percept, const LabelSet& reach, Random& random) {
   const LabelSet spared = reach | only(percept.label());
   std::vector<LabelSet>& choices =

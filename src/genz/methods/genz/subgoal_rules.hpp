@@ -18,7 +18,7 @@ class SubgoalRules {
     int steps = 0;
   };
 
-  /// What one decision came to.
+  /// The result of one decision.
   struct Verdict {
     float reward = 0;
     float cost = 0;
@@ -41,7 +41,7 @@ class SubgoalRules {
 
   Subgoal draw(const Percept& percept, Random& random);
 
-  /// Follows the decision that `played` has just played. `out_of_time` ends the world's episode.
+  /// Scores the decision that `played` has just executed. `out_of_time` ends the world's episode.
   Verdict judge(const Percept& percept, const RepeatedSteps& played, bool out_of_time,
                 Attempt& attempt, Random& random);
 

@@ -99,8 +99,8 @@ GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& o
     return policy.serialize();
   };
   const std::string bytes = Run(ppo, options, policy.identity(world)).train(prepare, finish);
-  Policy::parse(bytes, options.folder / policy_file_name);  // a finished run's may be damaged
-  return GenzPolicy(TensorFile::parse(bytes));              // which is in full precision
+  Policy::parse(bytes, options.folder / policy_file_name);  // rejects a damaged stored file
+  return GenzPolicy(TensorFile::parse(bytes));              // reloaded, so that it is in fp32
 }
 
 }  // namespace genz

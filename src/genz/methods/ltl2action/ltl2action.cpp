@@ -10,7 +10,7 @@
 namespace genz {
 namespace {
 
-/// A node hears from itself, and from its sole, left and right operands.
+/// A node gets messages from itself, and from its sole, left and right operands.
 enum Relation : std::uint8_t { itself, sole_operand, left_operand, right_operand, relations };
 
 constexpr int first_proposition_token = static_cast<int>(Tree::Kind::proposition);
@@ -47,7 +47,7 @@ class FormulaSpace final : public TaskSpace {
     return {formulas_.from(syntax_tree(mission.formula(), names))};
   }
 
-  // h ← tanh(b + Σ W_r·[h_u ‖ h⁰_u]) over the nodes u that a node hears from. Nothing flows down
+  // h ← tanh(b + Σ W_r·[h_u ‖ h⁰_u]) over the node itself and its operands u. Nothing flows down
   // the tree, so a part that several formulas share needs only one node.
   Tape::Table encode(Tape& tape, std::span<const int> tasks) override {
     Graph graph;

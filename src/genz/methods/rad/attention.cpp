@@ -18,7 +18,7 @@ enum Flag : std::uint8_t {
 };
 
 /// A node for each state, one for each pair of states that a transition joins, and a root for each
-/// conjunction. Edges oppose the transitions, and every node hears itself.
+/// conjunction. Edges oppose the transitions, and every node has a self-loop.
 struct Graph {
   int add_node(Flag flag) {
     features.add(flag, nodes);

@@ -76,7 +76,7 @@ Dfa sample_dfa(int labels, Label blank, int longest, int most_mutations, Random&
 
   for (int mutations = random.below(most_mutations + 1); mutations > 0; --mutations) {
     const int state = random.below(dfa.states());
-    if (dfa.accepting[state] != 0) continue;  // those absorb
+    if (dfa.accepting[state] != 0) continue;  // accepting states are absorbing
     Dfa mutant = dfa;
     const int symbol = random.draw(symbols, 0);
     mutant.table[state * labels + symbol] = random.below(dfa.states());

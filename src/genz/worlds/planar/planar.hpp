@@ -22,7 +22,7 @@ struct Cluster {
   std::vector<Circle> discs;  ///< in the cluster's own frame
   std::vector<std::vector<std::string>> names;
   bool fixed = false;  ///< its frame is the world's
-  float keep_out = 0;  ///< otherwise: no other thing's keep-out comes this close to its origin
+  float keep_out = 0;  ///< unless fixed, the radius around its origin that placement keeps clear
   float travel = 0;    ///< the radius of the circle on which it moves
   float speed = 0;     ///< metres a step
 };

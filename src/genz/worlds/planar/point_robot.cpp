@@ -46,7 +46,7 @@ struct Robots {
   //         | 0  m   mc |            |                − D·side speed    |
   //         | 0  mc  I  |            | torque         − Dθ·θ̇            |
   //
-  // This returns (M + time·D)⁻¹·r: the implicit update for a substep, and the truth for time 0.
+  // This returns (M + time·D)⁻¹·r: a substep's implicit update, or for time 0 the acceleration.
   [[nodiscard]] HWY_INLINE Acceleration accelerate(double time) const {
     const double slide_mass = mass + time * slide_damping;
     const double turn_mass = inertia + time * turn_damping;

@@ -7,7 +7,7 @@
 namespace genz {
 namespace {
 
-/// A path a line. It runs in a child, because MuJoCo ends a process where it cannot follow a model.
+/// One path a line. It runs in a child process, since MuJoCo exits on a model it cannot read.
 std::string dependencies_of(const std::string& model) try {
   const auto list = [&] {
     mju_setLogHandler([](const mjLogMessage* message) {

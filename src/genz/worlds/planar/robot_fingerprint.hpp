@@ -6,11 +6,11 @@
 
 namespace genz {
 
-/// Names all that decides how the robot moves and what it senses. Names, colours, lights and the
+/// Hashes all that decides how the robot moves and what it senses. Names, colours, lights and the
 /// last digits of numbers are left out.
 std::string dynamics_fingerprint(const RobotModel& robot);
 
-/// Names only its masses, sizes and motors. Policies stored by genz 0.2.1 record nothing else of
+/// Hashes only its masses, sizes and motors. Policies stored by genz 0.2.1 record nothing else of
 /// their robot, so this must never change.
 std::string partial_fingerprint(const RobotModel& robot);
 

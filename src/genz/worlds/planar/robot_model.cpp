@@ -23,8 +23,8 @@ constexpr std::array kinematic_sensors{mjSENS_JOINTPOS,     mjSENS_JOINTVEL,    
                                        mjSENS_FRAMEZAXIS,   mjSENS_FRAMELINVEL, mjSENS_FRAMEANGVEL,
                                        mjSENS_SUBTREECOM,   mjSENS_CLOCK};
 
-/// Loads MuJoCo's own plugins. This waits until a model needs
-/// one, since MuJoCo ends the process if its Python package registers them a second time.
+/// Loads MuJoCo's own plugins, but only once a model needs one: MuJoCo ends the process if its
+/// Python package registers them a second time.
 void load_plugins() {
   if (mjp_getPlugin("mujoco.pid", nullptr) != nullptr) return;
   if (dlopen("libgenz_mujoco_plugins.so", RTLD_NOW) == nullptr)

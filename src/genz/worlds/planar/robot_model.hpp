@@ -24,7 +24,7 @@ struct RobotModel {
 
   [[nodiscard]] bool is_free() const { return joints.size() == 1; }
 
-  /// Names everything in the model, included files too.
+  /// A hash of everything in the model, included files too.
   [[nodiscard]] std::string content() const;
 
   std::shared_ptr<const mjModel_> model;
@@ -35,7 +35,7 @@ struct RobotModel {
   float top_speed = 0;           ///< metres a step
   bool point_like = false;       ///< it has the built-in robot's controls and symmetry
   std::vector<int> readings;     ///< indices into MuJoCo's sensor data
-  bool senses_dynamics = false;  ///< a reading needs more than the poses and velocities of bodies
+  bool senses_dynamics = false;  ///< a sensor needs more than the poses and velocities of bodies
 
   /// The joints that slide the body along x and y and turn it about z; or else its free joint.
   std::vector<int> joints;

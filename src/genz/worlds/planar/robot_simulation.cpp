@@ -162,8 +162,7 @@ void RobotSimulation::step_env(int env, ColumnView controls, mjData& data) try {
   throw;
 }
 
-/// mj_step leaves what it derives one substep behind, so the pose and the sensors are derived
-/// again.
+/// mj_step's derived values lag by one substep, so the pose and the sensors are recomputed.
 void RobotSimulation::record(int env, mjData& data) {
   const mjModel& model = *robot_.model;
   const int body = robot_.body;
