@@ -41,7 +41,7 @@ inline std::function<void()> interrupt_check() {
 
 /// Makes a long call stop on Ctrl-C, and send its notes to sys.stderr, which a notebook shows.
 template <class Request>
-Request attended(Request request) {
+Request with_python_hooks(Request request) {
   request.poll = interrupt_check();
   request.on_note = [](const std::string& note) {
     const nb::gil_scoped_acquire lock;

@@ -74,7 +74,8 @@ void bind_deployment(nb::module_& module) {
           [](Controller* self, const std::string& formula, FollowRequest& request) {
             const nb::gil_scoped_release unlocked;
             request.given_world = resolve_world(request);
-            const ResolvedAgent agent = resolve_agent(attended(request), *request.given_world);
+            const ResolvedAgent agent =
+                resolve_agent(with_python_hooks(request), *request.given_world);
             request.trained = agent.policy;
             new (self) Controller(formula, {request.given_world, agent.agents});
           },
@@ -93,8 +94,9 @@ void bind_deployment(nb::module_& module) {
   module.def(
       "export",
       [](const std::optional<std::string>& formula, const FollowRequest& request,
-         const std::filesystem::path& folder,
-         bool overwrite) { return export_files(formula, attended(request), folder, overwrite); },
+         const std::filesystem::path& folder, bool overwrite) {
+        return export_files(formula, with_python_hooks(request), folder, overwrite);
+      },
       "formula"_a.none(), "request"_a, "folder"_a, "overwrite"_a, WithoutLock());
 }
 

@@ -70,7 +70,7 @@ void bind_following(nb::module_& module) {
     module.def(
         name,
         [follow](const std::string& subject, const FollowRequest& request) {
-          return follow(subject, attended(request));
+          return follow(subject, with_python_hooks(request));
         },
         "subject"_a, "request"_a, WithoutLock());
   }

@@ -42,7 +42,7 @@ TEST_P(ComparisonMethod, ItsGradientIsTheSlopeOfItsOutputs) {
       handle = 2 * space->draw(static_cast<int>(definition().thresholds(policy).size()), random);
     handles.back() = handles[0];
     const std::vector<float> readings =
-        normal_values(samples * policy.mixing.readings_size(), random);
+        normal_values(samples * policy.mixing.observation_size(), random);
     const auto* bytes = reinterpret_cast<const std::byte*>(readings.data());
     std::vector<float> weights = normal_values(samples * network.outputs(), random, 100);
 

@@ -134,8 +134,7 @@ TEST(TapeGradient, Attention) {
       Tape::Links{{0, 1, 2, 3, 4, 0, 2, 4}, {0, 1, 2, 3, 4, 1, 1, 3}});
   check(
       [&](Tape& tape) {
-        return tape.set_subgoal(tape.weights("a"), tape.weights("b"), tape.weights("c.bias"),
-                                links);
+        return tape.attention(tape.weights("a"), tape.weights("b"), tape.weights("c.bias"), links);
       },
       [&](auto& all) {
         const Plain &messages = all["a"], &queries = all["b"], &scorer = all["c.bias"];

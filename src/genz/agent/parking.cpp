@@ -39,8 +39,10 @@ Value park_on(const CellSensor& sensor, Label blank, const graph::Inputs& inputs
     against.push_back(static_cast<float>(CellSensor::code_of(Terrain(option ^ 1))));
   }
   const auto wall = static_cast<float>(CellSensor::code_of(Terrain::wall));
-  const Value codes = graph::join({wall, slice(inputs.readings, 2, sensor.place_count())});
-  const Value cell = inputs.readings[0] * sensor.columns + inputs.readings[1];
+  const Value codes = graph::join(
+      {wall, slice(inputs.measurement, CellSensor::first_cell_index, sensor.place_count())});
+  const Value cell = inputs.measurement[CellSensor::row_index] * sensor.columns +
+                     inputs.measurement[CellSensor::column_index];
   const Value next = reshape(
       model.indices(neighbours, {sensor.place_count(), CellSensor::action_count})[to_indices(cell)],
       {-1});
@@ -85,7 +87,7 @@ Value park(const WorldSpec& world, const graph::Inputs& inputs, const Value& act
   }
   const auto* regions = std::get_if<RegionSensor>(&world.sensor);
   if (regions == nullptr || !can_park(*regions)) return action;
-  const Value speed = hypot(inputs.readings[body::x_speed], inputs.readings[body::y_speed]);
+  const Value speed = hypot(inputs.measurement[body::x_speed], inputs.measurement[body::y_speed]);
   return choose((1 - any(inputs.reach)) * (speed < parking_speed),
                 inputs.model.constant(world.actions.neutral), action);
 }

@@ -47,8 +47,8 @@ struct Inputs {
   static constexpr int memory_size = 3;
 
   Model& model;
-  Value readings;  ///< the agent's measurement
-  Value reach;     ///< a flag for each label
+  Value measurement;  ///< the input named "readings"
+  Value reach;        ///< a flag for each label
   Value avoid;
   Value memory;  ///< the previous decision's `next_memory` output
 };

@@ -38,10 +38,10 @@ void Controller::follow(const std::string& formula) {
   Parts& own = *parts_;
   auto mission = std::make_unique<Mission>(formula, own.world->alphabet);
   // The degeneralised automaton is built on its first use, which must not be in the loop.
-  bool patrols = !mission->goals().empty();
+  bool needs_degeneralised = !mission->goals().empty();
   for (int state = Monitor::initial; state < mission->monitor().states(); ++state)
-    patrols = patrols || !mission->can_hold(state);
-  if (patrols) std::ignore = mission->degeneralised();
+    needs_degeneralised = needs_degeneralised || !mission->can_hold(state);
+  if (needs_degeneralised) std::ignore = mission->degeneralised();
 
   own.control = std::make_unique<ControlLoop>(
       Assignment{*own.world, *mission, 1, own.world->horizon}, own.agents);

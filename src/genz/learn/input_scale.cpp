@@ -16,7 +16,7 @@ constexpr int steps_held = 8;
 void InputScale::measure(const Objective& objective, Random random, int envs) {
   const int count = static_cast<int>(shift.size());
   if (count == 0) return;
-  const int row_size = objective.readings();
+  const int row_size = objective.observation_size();
   const ActionDistribution distribution = objective.distribution();
   const auto tasks = objective.tasks(envs, random.fork(0));
   const Columns outputs(distribution.parameters(), envs);
@@ -33,10 +33,10 @@ void InputScale::measure(const Objective& objective, Random random, int envs) {
     tasks->observe(rows.data());
     for (std::size_t end = row_size; end <= rows.size(); end += row_size) {
       for (int index = 0; index < count; ++index) {
-        const float reading = rows[end - count + index];
-        sums[index] += reading;
-        least[index] = std::min(least[index], reading);
-        most[index] = std::max(most[index], reading);
+        const float feature = rows[end - count + index];
+        sums[index] += feature;
+        least[index] = std::min(least[index], feature);
+        most[index] = std::max(most[index], feature);
       }
     }
     if (step % steps_held == 0) distribution.sample(outputs, envs, random, actions);
@@ -54,9 +54,9 @@ void InputScale::measure(const Objective& objective, Random random, int envs) {
 
 void InputScale::apply(std::span<float> rows, std::size_t row_size) const {
   for (std::size_t end = row_size; end <= rows.size() && !shift.empty(); end += row_size) {
-    float* readings = &rows[end - shift.size()];
+    float* features = &rows[end - shift.size()];
     for (std::size_t index = 0; index < shift.size(); ++index)
-      readings[index] = (readings[index] - shift[index]) * factor[index];
+      features[index] = (features[index] - shift[index]) * factor[index];
   }
 }
 

@@ -81,7 +81,7 @@ class Objective {
   [[nodiscard]] virtual ActionDistribution distribution() const = 0;
 
   /// The width of a row of Tasks::observe.
-  [[nodiscard]] virtual int readings() const = 0;
+  [[nodiscard]] virtual int observation_size() const = 0;
 
   /// How many columns of its own the method keeps with each sample.
   [[nodiscard]] virtual int own_columns() const = 0;

@@ -57,16 +57,16 @@ class Ppo::Shard {
         separate_heads_(network.architecture().heads.size() > 1),
         envs_(settings.worlds / settings.shards),
         rows_(piece_rows(settings)),
-        readings_(objective.readings()),
+        observation_size_(objective.observation_size()),
         action_column_(SampleColumns::own + objective.own_columns()),
-        rollout_(settings.rollout, envs_, readings_, network.outputs(),
+        rollout_(settings.rollout, envs_, observation_size_, network.outputs(),
                  action_column_ + distribution_.action_size(), precision_),
         acting_(network, envs_, Workspace::Purpose::collecting),
-        sensed_(static_cast<std::size_t>(envs_) * readings_),
-        last_observations_(rollout_.size(), readings_, precision_),
+        sensed_(static_cast<std::size_t>(envs_) * observation_size_),
+        last_observations_(rollout_.size(), observation_size_, precision_),
         learning_(network, rows_, Workspace::Purpose::training),
         order_(settings.rollout),
-        observations_(rows_, readings_, precision_),
+        observations_(rows_, observation_size_, precision_),
         inputs_(network.architecture().blocks.empty() ? 0 : rows_,
                 network.architecture().input.size(), precision_),
         samples_(rollout_.samples.columns(), rows_),
@@ -138,13 +138,13 @@ class Ppo::Shard {
   }
 
   /// The rows' tasks are those of `handles` from `first` on.
-  void forward(Workspace& workspace, const std::byte* readings, std::span<const int> handles,
+  void forward(Workspace& workspace, const std::byte* observations, std::span<const int> handles,
                std::size_t first, ColumnView outputs,
                Workspace::Heads heads = Workspace::Heads::all) {
-    if (task_encoder_ == nullptr) return workspace.forward(readings, outputs, heads);
+    if (task_encoder_ == nullptr) return workspace.forward(observations, outputs, heads);
     const auto tasks =
         handles.subspan(first, std::min<std::size_t>(workspace.samples(), handles.size() - first));
-    task_encoder_->forward(readings, tasks, inputs_.row());
+    task_encoder_->forward(observations, tasks, inputs_.row());
     workspace.forward(inputs_.row(), outputs, heads);
     task_encoder_->restrict(tasks, outputs);
   }
@@ -156,12 +156,12 @@ class Ppo::Shard {
     for (std::size_t row = first_row; row < first_row + envs_; ++row) {
       if (rollout_.ending[row] == Ending::truncated) truncated_rows_.push_back(row);
     }
-    store(std::span(sensed_).first((truncated_rows_.size() - kept) * readings_),
+    store(std::span(sensed_).first((truncated_rows_.size() - kept) * observation_size_),
           last_observations_.row(kept));
   }
 
   void store(std::span<float> rows, std::byte* observations) const {
-    scale_.apply(rows, readings_);
+    scale_.apply(rows, observation_size_);
     convert(rows, precision_, observations);
   }
 
@@ -248,7 +248,7 @@ class Ppo::Shard {
   bool separate_heads_;
   int envs_;
   int rows_;  ///< of a piece of a minibatch
-  int readings_;
+  int observation_size_;
   int action_column_;
   Random random_;
 

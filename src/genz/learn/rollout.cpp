@@ -26,11 +26,11 @@ Moments moments(std::size_t count, const Value& value_at) {
 
 }  // namespace
 
-Rollout::Rollout(int step_count, int lane_count, int readings, int network_outputs,
+Rollout::Rollout(int step_count, int env_count, int observation_size, int network_outputs,
                  int sample_columns, Precision precision)
     : steps(step_count),
-      envs(lane_count),
-      observations(size() + envs, readings, precision),
+      envs(env_count),
+      observations(size() + envs, observation_size, precision),
       outputs(network_outputs, size() + envs),
       next_outputs(network_outputs, size()),
       reward(size()),

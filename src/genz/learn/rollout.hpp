@@ -19,8 +19,8 @@ struct SampleColumns {
 
 /// One shard's experience. A row is a decision: step · environments + environment.
 struct Rollout {
-  Rollout(int step_count, int lane_count, int readings, int network_outputs, int sample_columns,
-          Precision precision);
+  Rollout(int step_count, int env_count, int observation_size, int network_outputs,
+          int sample_columns, Precision precision);
 
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(steps) * envs; }
 

@@ -95,7 +95,7 @@ Automaton with_guesses(const Automaton& monitor_table, const Explanation& explan
 Automaton build(const Explanation& explanation, const Mission& mission, const Alphabet& alphabet) {
   using Transition = Explanation::Transition;
   // A degeneralised automaton is Büchi already: it accepts if its rounds never stop.
-  if (explanation.patrols) {
+  if (explanation.is_degeneralised) {
     return tabulate(explanation, alphabet.size(),
                     [](int, int, const Transition& transition) { return transition.marked; });
   }

@@ -15,14 +15,17 @@ Automaton count_rounds(const std::vector<Subsets>& goals, const std::vector<int>
   number({0, Subsets::initial, none});
   for (int state = 0; state < number.size(); ++state) {
     const Numbering::Key& key = number.key(state);
+    const int position = key[0];
+    const int goal_state = key[1];
+    const int last_label = key[2];
     for (int label = 0; label < labels; ++label) {
-      if (order.empty() || label == key[2]) {
+      if (order.empty() || label == last_label) {
         counter.add({state, order.empty() ? 1U : 0U});
-      } else if (const int progress = goals[order[key[0]]].next(key[1], label);
+      } else if (const int progress = goals[order[position]].next(goal_state, label);
                  progress != Subsets::empty) {
-        counter.add({number({key[0], progress, none}), 0});
+        counter.add({number({position, progress, none}), 0});
       } else {
-        const int following = (key[0] + 1) % static_cast<int>(order.size());
+        const int following = (position + 1) % static_cast<int>(order.size());
         counter.add({number({following, Subsets::initial, label}), following == 0 ? 1U : 0U});
       }
       counter.end_cell();

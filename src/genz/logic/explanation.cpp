@@ -5,17 +5,19 @@
 
 namespace genz {
 
-Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Monitor::initial)) {
+Explanation::Explanation(const Mission& mission)
+    : is_degeneralised(!mission.can_hold(Monitor::initial)) {
   const Monitor& monitor = mission.monitor();
-  const auto degeneralised = patrols ? mission.degeneralised() : nullptr;
-  const AcceptanceDistances& distances = patrols ? degeneralised->distances() : mission.settling();
+  const auto degeneralised = is_degeneralised ? mission.degeneralised() : nullptr;
+  const AcceptanceDistances& distances =
+      is_degeneralised ? degeneralised->distances() : mission.settling();
 
-  originals = {patrols ? degeneralised->entry(0, 0) : Monitor::initial};
+  originals = {is_degeneralised ? degeneralised->entry(0, 0) : Monitor::initial};
   std::map<int, int> numbers{{originals[0], 0}};
   for (std::size_t index = 0; index < originals.size(); ++index) {
     const int original = originals[index];
-    State state{.satisfied = !patrols && original == Monitor::satisfied,
-                .has_way = patrols || mission.can_hold(original)};
+    State state{.satisfied = !is_degeneralised && original == Monitor::satisfied,
+                .has_way = is_degeneralised || mission.can_hold(original)};
     const auto connect = [&](int label, int target, bool marked) {
       const auto [entry, added] = numbers.try_emplace(target, originals.size());
       if (added) originals.push_back(target);
@@ -27,7 +29,7 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
       same->labels.set(label);
     };
     for (int label = 0; label < distances.automaton().labels() && !state.satisfied; ++label) {
-      if (patrols) {
+      if (is_degeneralised) {
         for (const Edge& edge : distances.automaton().next(original, label))
           connect(label, edge.target, edge.marks != 0);
       } else if (const int target = monitor.next(original, label); target != Monitor::violated) {
@@ -35,7 +37,7 @@ Explanation::Explanation(const Mission& mission) : patrols(!mission.can_hold(Mon
         state.holding[label] = monitor.holding(original)[label] && target == original;
       }
     }
-    state.violating = patrols ? distances.fatal(original) : monitor.violating(original);
+    state.violating = is_degeneralised ? distances.fatal(original) : monitor.violating(original);
     if (!state.satisfied) state.subgoals = distances.subgoals(original);
     if (state.holding.count() > 1) state.subgoals.reach &= ~state.holding;
     states.push_back(std::move(state));

@@ -28,7 +28,7 @@ struct Explanation {
   /// The state after each label of a trace, on one of its runs; −1 once that has ended.
   [[nodiscard]] std::vector<int> walk(const std::vector<Label>& trace) const;
 
-  bool patrols;  ///< it shows the degeneralised automaton, and not the monitor
+  bool is_degeneralised;  ///< it shows the degeneralised automaton, and not the monitor
   std::vector<State> states;
   std::vector<int> originals;  ///< each state's number in the automaton that is shown
 };

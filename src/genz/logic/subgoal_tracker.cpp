@@ -42,12 +42,12 @@ Subgoals SubgoalTracker::subgoals() const {
 
 void SubgoalTracker::archive(Archive& archive, const MonitorState& monitor) {
   bool started = distances_ != nullptr;
-  bool patrolling = degeneralised_ != nullptr;
-  archive(started, patrolling, state_, holding_, unsettling_);
-  degeneralised_ = patrolling ? monitor.degeneralised() : nullptr;
-  distances_ = patrolling ? &degeneralised_->distances()
-               : started  ? &monitor.mission().settling()
-                          : nullptr;
+  bool cycling = degeneralised_ != nullptr;
+  archive(started, cycling, state_, holding_, unsettling_);
+  degeneralised_ = cycling ? monitor.degeneralised() : nullptr;
+  distances_ = cycling   ? &degeneralised_->distances()
+               : started ? &monitor.mission().settling()
+                         : nullptr;
 }
 
 }  // namespace genz

@@ -20,7 +20,7 @@ struct Mixing {
   int task_size;
   int mixtures;
 
-  [[nodiscard]] int readings_size() const { return propositions * cells + own; }
+  [[nodiscard]] int observation_size() const { return propositions * cells + own; }
   [[nodiscard]] int code_size() const { return task_size + mixtures * propositions; }
   [[nodiscard]] int result_size() const {
     return task_size + (mixtures > 0 ? mixtures : propositions) * cells + own;
@@ -28,11 +28,11 @@ struct Mixing {
 };
 
 /// Sample i has the row code_rows[i] of `codes`. Observations and results are in `precision`.
-void mix(const Mixing& mixing, Precision precision, const std::byte* readings, const float* codes,
-         std::span<const int> code_rows, std::byte* results);
+void mix(const Mixing& mixing, Precision precision, const std::byte* observations,
+         const float* codes, std::span<const int> code_rows, std::byte* results);
 
 /// Adds to the gradient of the codes, given that of the results.
-void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* readings,
+void differentiate_mixing(const Mixing& mixing, Precision precision, const std::byte* observations,
                           const std::byte* gradient, std::span<const int> code_rows,
                           float* code_gradient);
 

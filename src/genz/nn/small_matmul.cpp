@@ -14,9 +14,8 @@ constexpr int widest_tile = HWY_MAX_BYTES >= 64 ? 4 : 2;
 
 /// Fills in a tile of `Rows` rows by `Pieces` vectors, whose sums stay in registers throughout.
 template <int Rows, int Pieces, bool Full>
-HWY_INLINE void multiply_tile(const SmallMatMul& product, long first_row,
-                              Piece<float, Full> first) {
-  const auto [all_left, right, bias, all_results, rows, depth, columns, relu] = product;
+HWY_INLINE void multiply_tile(const SmallMatMul& matmul, long first_row, Piece<float, Full> first) {
+  const auto [all_left, right, bias, all_results, rows, depth, columns, relu] = matmul;
   const float* left = all_left + first_row * depth;
   const auto offset = [=](int piece) { return piece * first.count; };
 
@@ -37,28 +36,28 @@ HWY_INLINE void multiply_tile(const SmallMatMul& product, long first_row,
 
 /// Goes down some columns from `row` on, in tiles that get lower as the rows run out.
 template <int Rows, int Pieces, bool Full>
-HWY_INLINE void multiply_panel(const SmallMatMul& product, long row, Piece<float, Full> first) {
-  for (; row + Rows <= product.rows; row += Rows) multiply_tile<Rows, Pieces>(product, row, first);
-  if constexpr (Rows > 1) multiply_panel<Rows / 2, Pieces>(product, row, first);
+HWY_INLINE void multiply_panel(const SmallMatMul& matmul, long row, Piece<float, Full> first) {
+  for (; row + Rows <= matmul.rows; row += Rows) multiply_tile<Rows, Pieces>(matmul, row, first);
+  if constexpr (Rows > 1) multiply_panel<Rows / 2, Pieces>(matmul, row, first);
 }
 
 /// Goes across from `column` on, in panels that get narrower as the columns run out.
 template <int Pieces>
-void multiply_from(const SmallMatMul& product, std::size_t column) {
+void multiply_from(const SmallMatMul& matmul, std::size_t column) {
   constexpr int rows = Pieces == 1 ? 8 : 4;
   constexpr std::size_t lanes = hn::MaxLanes(Floats());
-  const std::size_t end = product.columns;
+  const std::size_t end = matmul.columns;
   for (; column + Pieces * lanes <= end; column += Pieces * lanes)
-    multiply_panel<rows, Pieces>(product, 0, Piece<float, true>{column, lanes});
+    multiply_panel<rows, Pieces>(matmul, 0, Piece<float, true>{column, lanes});
   if constexpr (Pieces > 1) {
-    multiply_from<Pieces / 2>(product, column);
+    multiply_from<Pieces / 2>(matmul, column);
   } else if (column < end) {
-    multiply_panel<rows, 1>(product, 0, Piece<float, false>{column, end - column});
+    multiply_panel<rows, 1>(matmul, 0, Piece<float, false>{column, end - column});
   }
 }
 
-void multiply_small(const SmallMatMul& product) {
-  multiply_from<widest_tile>(product, 0);
+void multiply_small(const SmallMatMul& matmul) {
+  multiply_from<widest_tile>(matmul, 0);
 }
 
 }  // namespace genz::HWY_NAMESPACE
@@ -68,8 +67,8 @@ HWY_AFTER_NAMESPACE();
 namespace genz {
 
 HWY_EXPORT(multiply_small);
-void multiply(const SmallMatMul& product) {
-  HWY_DYNAMIC_DISPATCH(multiply_small)(product);
+void multiply(const SmallMatMul& matmul) {
+  HWY_DYNAMIC_DISPATCH(multiply_small)(matmul);
 }
 
 }  // namespace genz

@@ -18,6 +18,6 @@ struct SmallMatMul {
   bool relu;
 };
 
-void multiply(const SmallMatMul& product);
+void multiply(const SmallMatMul& matmul);
 
 }  // namespace genz

@@ -148,8 +148,8 @@ Tape::Table Tape::pick(Table input, std::vector<int> rows) {
 }
 
 // With shares α and messages m, a row is y = Σ α·m, and ∂/∂score = α·(m − y)·∂/∂y.
-Tape::Table Tape::set_subgoal(Table messages, Table queries, Table scorer,
-                              std::shared_ptr<const Links> links) {
+Tape::Table Tape::attention(Table messages, Table queries, Table scorer,
+                            std::shared_ptr<const Links> links) {
   const std::vector<int>& from = links->from;
   const std::vector<int>& to = links->to;
   const std::size_t count = to.size();
@@ -157,9 +157,9 @@ Tape::Table Tape::set_subgoal(Table messages, Table queries, Table scorer,
   const Table shares = fresh(static_cast<int>(count), 1);
   const Table result = blank(rows(queries), width);
   float* share = value(shares);
-  const Meetings meetings{
+  const AttentionEdges edges{
       value(messages), value(queries), value(scorer), from, to, static_cast<std::size_t>(width)};
-  score_meetings(meetings, share);
+  score_edges(edges, share);
 
   std::vector<float> largest(rows(queries), -INFINITY);
   std::vector<float> totals(rows(queries));
@@ -179,7 +179,7 @@ Tape::Table Tape::set_subgoal(Table messages, Table queries, Table scorer,
     for (std::size_t link = 0; link < count; ++link) means[to[link]] += share[link] * pulls[link];
     for (std::size_t link = 0; link < count; ++link)
       pulls[link] = share[link] * (pulls[link] - means[to[link]]);
-    add_meeting_slopes(meetings, pulls, slope(messages), slope(queries), slope(scorer));
+    add_score_slopes(edges, pulls, slope(messages), slope(queries), slope(scorer));
   });
   return result;
 }

@@ -58,8 +58,7 @@ class Tape {
 
   /// GATv2's attention. A link u → v scores scorer · LeakyReLU(messages[u] + queries[v]), and row v
   /// is the sum of its links' messages, weighed by the softmax of their scores.
-  Table set_subgoal(Table messages, Table queries, Table scorer,
-                    std::shared_ptr<const Links> links);
+  Table attention(Table messages, Table queries, Table scorer, std::shared_ptr<const Links> links);
 
   Table beside(Table left, Table right);
   Table stack(const std::vector<Table>& parts);

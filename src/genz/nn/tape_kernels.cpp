@@ -42,8 +42,8 @@ void dot_rows(const float* left, const float* right, std::span<const int> from,
   }
 }
 
-void score_meetings(const Meetings& meetings, float* scores) {
-  const auto [messages, queries, scorer, from, to, width] = meetings;
+void score_edges(const AttentionEdges& edges, float* scores) {
+  const auto [messages, queries, scorer, from, to, width] = edges;
   for (std::size_t link = 0; link < from.size(); ++link) {
     Vector total = all(0);
     for_each_piece(width, [&](auto piece) HWY_ATTR {
@@ -55,9 +55,9 @@ void score_meetings(const Meetings& meetings, float* scores) {
   }
 }
 
-void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages,
-                        float* of_queries, float* of_scorer) {
-  const auto [messages, queries, scorer, from, to, width] = meetings;
+void add_score_slopes(const AttentionEdges& edges, const float* gradient, float* of_messages,
+                      float* of_queries, float* of_scorer) {
+  const auto [messages, queries, scorer, from, to, width] = edges;
   for_each_piece(width, [&](auto piece) HWY_ATTR {
     Vector scorer_total = piece.load(of_scorer);
     for (std::size_t link = 0; link < from.size(); ++link) {
@@ -129,15 +129,15 @@ void dot_rows(const float* left, const float* right, std::span<const int> from,
   HWY_DYNAMIC_DISPATCH(dot_rows)(left, right, from, to, width, dots);
 }
 
-HWY_EXPORT(score_meetings);
-void score_meetings(const Meetings& meetings, float* scores) {
-  HWY_DYNAMIC_DISPATCH(score_meetings)(meetings, scores);
+HWY_EXPORT(score_edges);
+void score_edges(const AttentionEdges& edges, float* scores) {
+  HWY_DYNAMIC_DISPATCH(score_edges)(edges, scores);
 }
 
-HWY_EXPORT(add_meeting_slopes);
-void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages,
-                        float* of_queries, float* of_scorer) {
-  HWY_DYNAMIC_DISPATCH(add_meeting_slopes)(meetings, gradient, of_messages, of_queries, of_scorer);
+HWY_EXPORT(add_score_slopes);
+void add_score_slopes(const AttentionEdges& edges, const float* gradient, float* of_messages,
+                      float* of_queries, float* of_scorer) {
+  HWY_DYNAMIC_DISPATCH(add_score_slopes)(edges, gradient, of_messages, of_queries, of_scorer);
 }
 
 HWY_EXPORT(apply_curve);

@@ -20,7 +20,7 @@ void dot_rows(const float* left, const float* right, std::span<const int> from,
               std::span<const int> to, std::size_t width, float* dots);
 
 /// Attention edge i has the score scorer · LeakyReLU(messages[from[i]] + queries[to[i]]).
-struct Meetings {
+struct AttentionEdges {
   const float* messages;
   const float* queries;
   const float* scorer;
@@ -29,9 +29,9 @@ struct Meetings {
   std::size_t width;
 };
 
-void score_meetings(const Meetings& meetings, float* scores);
-void add_meeting_slopes(const Meetings& meetings, const float* gradient, float* of_messages,
-                        float* of_queries, float* of_scorer);
+void score_edges(const AttentionEdges& edges, float* scores);
+void add_score_slopes(const AttentionEdges& edges, const float* gradient, float* of_messages,
+                      float* of_queries, float* of_scorer);
 
 void apply_curve(Curve curve, const float* inputs, std::size_t count, float* outputs);
 void add_curve_slopes(Curve curve, const float* outputs, const float* gradient, std::size_t count,

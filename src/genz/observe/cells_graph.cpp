@@ -39,21 +39,21 @@ Value with_far_goals(const Inputs& inputs, const CellSensor& grid, const Alphabe
   const auto offsets = [&](int axis, int side) {
     std::vector<float> coordinates;
     for (int cell = 0; cell < grid.place_count(); ++cell)
-      coordinates.push_back(
-          static_cast<float>(axis == 0 ? cell / grid.columns : cell % grid.columns));
-    const Value direct = inputs.model.constant(coordinates) - inputs.readings[axis];
+      coordinates.push_back(static_cast<float>(
+          axis == CellSensor::row_index ? cell / grid.columns : cell % grid.columns));
+    const Value direct = inputs.model.constant(coordinates) - inputs.measurement[axis];
     const int half = side / 2;
     return grid.wrap ? direct - side * operate("Floor", {(direct + half) / side}) : direct;
   };
-  const Value down = offsets(0, grid.rows);
-  const Value across = offsets(1, grid.columns);
+  const Value down = offsets(CellSensor::row_index, grid.rows);
+  const Value across = offsets(CellSensor::column_index, grid.columns);
   const Value distance = max(abs(down), abs(across));
   const int rim = grid.window / 2;
   const Value shrink = rim / max(distance, rim);
   const auto on_rim = [&](const Value& offset) {
     return rim + operate("Sign", {offset}) * operate("Floor", {abs(shrink * offset) + 0.5F});
   };
-  const Value codes = slice(inputs.readings, 2, grid.place_count());
+  const Value codes = slice(inputs.measurement, CellSensor::first_cell_index, grid.place_count());
   const Value named = 1 - equal(codes, alphabet.background() ? *alphabet.background() : -1);
   const Value shown = inputs.reach[to_indices(max(codes, 0))] * named * (-1 < codes) *
                       (rim < distance) * (distance < grid.sight + 1);
@@ -75,10 +75,12 @@ Value trace_window(const Inputs& inputs, const CellWindow& window, const Alphabe
     for (int column = 0; column < grid.window; ++column)
       offsets.push_back(static_cast<float>(row * window.padded_width() + column));
   }
-  const Value corner = inputs.readings[0] * window.padded_width() + inputs.readings[1];
+  const Value corner = inputs.measurement[CellSensor::row_index] * window.padded_width() +
+                       inputs.measurement[CellSensor::column_index];
   const Value cells = model.indices(padded)[to_indices(corner + model.constant(offsets))];
   const Value codes = graph::join(
-      {CellSensor::code_of(Terrain::wall), slice(inputs.readings, 2, grid.place_count())})[cells];
+      {CellSensor::code_of(Terrain::wall),
+       slice(inputs.measurement, CellSensor::first_cell_index, grid.place_count())})[cells];
   Value pixels = reshape(
       features_by_code(inputs, alphabet, channels)[to_indices(codes + terrain_codes)], {-1});
   if (!grid.window_covers_all()) pixels = with_far_goals(inputs, grid, alphabet, pixels, channels);

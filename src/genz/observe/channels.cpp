@@ -71,8 +71,8 @@ class ReducedChannels final : public SubgoalObserver {
     for (const std::vector<int>& members : members_) {
       std::vector<Value> own;
       for (const int member : members)
-        own.push_back(
-            slice(inputs.readings, sensor_.readings + member * sensor_.channel, sensor_.channel));
+        own.push_back(slice(inputs.measurement, sensor_.readings + member * sensor_.channel,
+                            sensor_.channel));
       rows.push_back(own.empty() ? model.constant(std::vector<float>(sensor_.channel))
                                  : operate("Min", own));
     }
@@ -84,7 +84,7 @@ class ReducedChannels final : public SubgoalObserver {
     const Value leaving = blank ? inputs.reach[*blank] : model.constant({0});
     const Value confined = blank ? inputs.avoid[*blank] : model.constant({0});
     const Value reach = choose(confined * (1 - any(inputs.reach)), 1 - inputs.avoid, inputs.reach);
-    return {graph::join({slice(inputs.readings, 0, sensor_.readings), merged(reach),
+    return {graph::join({slice(inputs.measurement, 0, sensor_.readings), merged(reach),
                          merged(inputs.avoid), leaving, confined}),
             inputs.memory,
             [&](const Value& answer) { return decode_bounded(world_.actions, answer); }};
@@ -139,8 +139,8 @@ class AllChannels final : public FullObserver {
   }
 
   [[nodiscard]] TracedObservation trace(const graph::Inputs& inputs) const override {
-    return {graph::join({slice(inputs.readings, moved_, shape.size() - moved_),
-                         slice(inputs.readings, 0, moved_)}),
+    return {graph::join({slice(inputs.measurement, moved_, shape.size() - moved_),
+                         slice(inputs.measurement, 0, moved_)}),
             inputs.memory,
             [&](const Value& answer) { return decode_bounded(world_.actions, answer); }};
   }

@@ -28,12 +28,12 @@ void draw_detections(float* x, float* y, const float* offset, const float* fallo
   const hn::CappedTag<float, lidar_bins> tag;
   for (std::size_t first = 0; first < lidar_bins; first += hn::Lanes(tag)) {
     const auto centres = hn::Iota(tag, static_cast<float>(first) + 0.5F);
-    for (std::size_t thing = 0; thing < bins.size(); ++thing) {
-      const auto direct = hn::Abs(hn::Set(tag, y[thing]) - centres);
+    for (std::size_t detection = 0; detection < bins.size(); ++detection) {
+      const auto direct = hn::Abs(hn::Set(tag, y[detection]) - centres);
       const auto apart = hn::Min(direct, hn::Abs(direct - hn::Set(tag, lidar_bins)));
       const auto share = hn::Min(hn::Set(tag, 1.5F) - apart, hn::Set(tag, 1));
-      float* own = bins[thing] + first;
-      hn::StoreU(hn::Max(hn::LoadU(tag, own), share * hn::Set(tag, x[thing])), tag, own);
+      float* own = bins[detection] + first;
+      hn::StoreU(hn::Max(hn::LoadU(tag, own), share * hn::Set(tag, x[detection])), tag, own);
     }
   }
 }

@@ -12,6 +12,10 @@ using graph::Value;
 
 constexpr float pi = std::numbers::pi_v<float>;
 
+// The memory holds the station's x and y, and then whether it is still in use.
+constexpr int station_index = 0;
+constexpr int has_station_index = 2;
+
 Value sign(const Value& value) {
   return 1 - 2 * (value < 0);
 }
@@ -24,12 +28,12 @@ class Tracer {
       : inputs_(inputs),
         model_(inputs.model),
         sensor_(sensor),
-        things_(static_cast<int>(sensor.circles.size()) + 3),
-        cosine_(graph::operate("Cos", {inputs.readings[body::heading]})),
-        sine_(graph::operate("Sin", {inputs.readings[body::heading]})),
+        targets_(static_cast<int>(sensor.circles.size()) + 3),
+        cosine_(graph::operate("Cos", {inputs.measurement[body::heading]})),
+        sine_(graph::operate("Sin", {inputs.measurement[body::heading]})),
         now_{inputs.reach[sensor.ground], inputs.avoid[sensor.ground], 1 - any(inputs.reach)},
-        station_(
-            choose(inputs.memory[2], slice(inputs.memory, 0, 2), slice(inputs.readings, 0, 2))) {
+        station_(choose(inputs.memory[has_station_index], slice(inputs.memory, station_index, 2),
+                        slice(inputs.measurement, body::x, 2))) {
     now_.mirror = {model_.constant({1}), model_.constant({1})};
     locate();
     list_places();
@@ -43,9 +47,9 @@ class Tracer {
 
   TracedObservation compact_form() {
     const Value reach = goals(inputs_.reach);
-    const Value avoid = hazards() + last_things({0, 1, 1});
+    const Value avoid = hazards() + flag_walls();
     const Value around = surroundings() * max(now_.is_leaving, now_.is_confined);
-    const Value station = now_.is_idle * (1 - any(around)) * last_things({1, 0, 0});
+    const Value station = now_.is_idle * (1 - any(around)) * flag_station();
     const Value aimed_at = choose(any(reach), reach, around + station);
     now_.goal = bearing(aimed_at);
     now_.hazard = bearing(avoid);
@@ -68,8 +72,8 @@ class Tracer {
   Value operator()(int column) const {
     if (column == body::cosine) return cosine_;
     if (column == body::sine) return sine_;
-    if (column < RegionSensor::measured_columns) return inputs_.readings[column];
-    return inputs_.readings[sensor_.measurement_size() - sensor_.body_columns() + column];
+    if (column < RegionSensor::measured_columns) return inputs_.measurement[column];
+    return inputs_.measurement[sensor_.measurement_size() - sensor_.body_columns() + column];
   }
 
  private:
@@ -77,10 +81,12 @@ class Tracer {
     return {factor * vector.ahead, factor * vector.left};
   }
 
-  Value last_things(std::vector<float> flags) {
+  Value extra_targets(std::vector<float> flags) {
     flags.insert(flags.begin(), sensor_.circles.size(), 0);
     return model_.constant(flags);
   }
+  Value flag_station() { return extra_targets({1, 0, 0}); }
+  Value flag_walls() { return extra_targets({0, 1, 1}); }
 
   /// Puts every target in the body frame.
   void locate() {
@@ -103,7 +109,7 @@ class Tracer {
       for (const auto& shape : sensor_.circles) values.push_back(field(shape));
       return model_.constant(values);
     };
-    const Value& xs = inputs_.readings;
+    const Value& xs = inputs_.measurement;
     const Value ys = slice(xs, 1, sensor_.measurement_size() - 1);
     const Value first_x = xs[model_.indices(firsts)], span_x = xs[model_.indices(lasts)] - first_x;
     const Value first_y = ys[model_.indices(firsts)], span_y = ys[model_.indices(lasts)] - first_y;
@@ -124,7 +130,7 @@ class Tracer {
 
   /// Tables with a row for each place, which flag its targets.
   void list_places() {
-    const Indices shape{sensor_.place_count(), things_};
+    const Indices shape{sensor_.place_count(), targets_};
     std::vector<float> first(shape[0] * shape[1]), discs(first), circles(first);
     Indices labels;
     for (int row = 0; const RegionSensor::Place& place : sensor_.places) {
@@ -134,7 +140,7 @@ class Tracer {
       for (std::uint32_t rest = place.cover; rest != 0; rest &= rest - 1)
         discs[row + group.first_circle + std::countr_zero(rest)] = 1;
       labels.push_back(place.label);
-      row += things_;
+      row += targets_;
     }
     first_circle_ = model_.constant(first, shape);
     circles_ = model_.constant(circles, shape);
@@ -177,7 +183,7 @@ class Tracer {
 
   /// With `to_edge` 0, distances are to centres.
   Value lidar(const Value& shown, LidarResponse response, float to_edge) {
-    const Value reading =
+    const Value intensity =
         shown * exp(response.offset - response.falloff * (distance_ - to_edge * radius_));
     const Value x = now_.mirror.front * centres_.ahead + 1e-20F;
     const Value angle =
@@ -187,7 +193,7 @@ class Tracer {
     const Value direct =
         abs(angle * (lidar_bins / (2 * pi)) - model_.constant(bins, {lidar_bins, 1}));
     const Value share = max(min(1.5F - min(direct, abs(direct - lidar_bins)), 1), 0);
-    return reshape(reduce("ReduceMax", share * reading, 1), {-1});
+    return reshape(reduce("ReduceMax", share * intensity, 1), {-1});
   }
 
   TracedObservation finish(const std::array<Value, feature_count>& features,
@@ -206,10 +212,10 @@ class Tracer {
   const graph::Inputs& inputs_;
   graph::Model& model_;
   const RegionSensor& sensor_;
-  int things_;
+  int targets_;
   Value cosine_, sine_;
   Situation<Value> now_;
-  Value station_;  ///< x and y, carried between decisions in the memory
+  Value station_;
   Vector<Value> centres_;
   Value distance_ = 0, radius_ = 0;
   Value labels_ = 0, first_circle_ = 0, circles_ = 0, discs_ = 0, is_disc_ = 0;

@@ -30,10 +30,10 @@ void CellSensor::set_measurement(const float* row, Label label, const Alphabet& 
     throw InputError("reading {} must be a whole number from {} to {}, not {}", index, low, end - 1,
                      value);
   };
-  const int place = cell_at(whole(0, 0, rows), whole(1, 0, columns));
+  const int place = cell_at(whole(row_index, 0, rows), whole(column_index, 0, columns));
   const int lowest = has_one_way ? lowest_code : has_terrain ? code_of(Terrain::wall) : 0;
   const Label blank = alphabet.background().value_or(0);
-  for (int index = 2; Cell& cell : percepts.cells[0]) {
+  for (int index = first_cell_index; Cell& cell : percepts.cells[0]) {
     const int code = whole(index++, lowest, alphabet.size());
     cell = {code >= 0 ? static_cast<Label>(code) : blank, terrain_of(code)};
   }

@@ -27,8 +27,11 @@ struct CellSensor {
 
   [[nodiscard]] int place_count() const { return rows * columns; }
 
-  /// The agent's row and column, and then the code of each cell, row by row.
-  [[nodiscard]] int measurement_size() const { return 2 + place_count(); }
+  /// A measurement is the agent's row and column, and then the code of each cell, row by row.
+  static constexpr int row_index = 0;
+  static constexpr int column_index = 1;
+  static constexpr int first_cell_index = 2;
+  [[nodiscard]] int measurement_size() const { return first_cell_index + place_count(); }
 
   [[nodiscard]] std::unique_ptr<Percepts> make_percepts(int count) const;
   void measure(const Percept& percept, float* row) const;

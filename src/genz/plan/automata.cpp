@@ -31,12 +31,12 @@ const Automaton& PlanningAutomata::surviving() {
   return surviving_.emplace(stretched(alive));
 }
 
-std::shared_ptr<const Automaton> PlanningAutomata::patrolling(
+std::shared_ptr<const Automaton> PlanningAutomata::cycling(
     const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised) {
   const Automaton& automaton = degeneralised->distances().automaton();
   if (label_steps_ == 1) return {degeneralised, &automaton};
-  if (patrolling_.size() > orders_kept) patrolling_.clear();
-  auto& kept = patrolling_[degeneralised->order()];
+  if (cycling_.size() > orders_kept) cycling_.clear();
+  auto& kept = cycling_[degeneralised->order()];
   if (!kept) kept = std::make_shared<Automaton>(stretched(automaton));
   return kept;
 }

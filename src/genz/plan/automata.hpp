@@ -20,7 +20,7 @@ class PlanningAutomata {
   /// The monitor, with every edge that is not a violation.
   const Automaton& surviving();
 
-  std::shared_ptr<const Automaton> patrolling(
+  std::shared_ptr<const Automaton> cycling(
       const std::shared_ptr<const DegeneralisedAutomaton>& degeneralised);
 
  private:
@@ -30,7 +30,7 @@ class PlanningAutomata {
   int label_steps_;
   std::optional<Automaton> settling_;
   std::optional<Automaton> surviving_;
-  std::map<std::vector<int>, std::shared_ptr<const Automaton>> patrolling_;
+  std::map<std::vector<int>, std::shared_ptr<const Automaton>> cycling_;
 };
 
 }  // namespace genz

@@ -33,13 +33,13 @@ std::vector<int> ProductPlanner::begin(int place, const MonitorState& monitor) {
   const MonitorState counting =
       order.empty() ? monitor
                     : MonitorState(mission, monitor.label(), mission.degeneralised(order));
-  if (!patrol(counting)) survive(counting);
+  if (!cycle(counting)) survive(counting);
   return order;
 }
 
 void ProductPlanner::plan(int place, const MonitorState& monitor) {
   start_at(place, monitor);
-  if (!settle(monitor) && !patrol(monitor)) survive(monitor);
+  if (!settle(monitor) && !cycle(monitor)) survive(monitor);
 }
 
 void ProductPlanner::start_at(int place, const MonitorState& monitor) {
@@ -53,10 +53,10 @@ void ProductPlanner::use(Factor factor, const MonitorState& monitor) {
   if (factor == Factor::settling) {
     automaton_ = &automata_->settling();
     distances_ = &monitor.mission().settling();
-  } else if (factor == Factor::patrolling) {
+  } else if (factor == Factor::cycling) {
     degeneralised_ = monitor.degeneralised();
-    patrolling_ = automata_->patrolling(degeneralised_);
-    automaton_ = patrolling_.get();
+    cycling_ = automata_->cycling(degeneralised_);
+    automaton_ = cycling_.get();
     distances_ = &degeneralised_->distances();
   } else if (factor == Factor::surviving) {
     automaton_ = &automata_->surviving();
@@ -67,7 +67,7 @@ void ProductPlanner::use(Factor factor, const MonitorState& monitor) {
 void ProductPlanner::search(Factor factor, const MonitorState& monitor) {
   use(factor, monitor);
   std::vector<int> states;
-  if (factor == Factor::patrolling) {
+  if (factor == Factor::cycling) {
     std::ranges::copy(monitor.degeneralised_states(), std::back_inserter(states));
   } else {
     states.push_back(settled(monitor));
@@ -128,8 +128,8 @@ bool ProductPlanner::explore() {
   return head_for(Aim::explore, costs);
 }
 
-bool ProductPlanner::patrol(const MonitorState& monitor) {
-  search(Factor::patrolling, monitor);
+bool ProductPlanner::cycle(const MonitorState& monitor) {
+  search(Factor::cycling, monitor);
   count_rounds(settings_.exact ? never : rounds_ahead);
   return cost(current_) < never || explore();
 }
@@ -137,7 +137,7 @@ bool ProductPlanner::patrol(const MonitorState& monitor) {
 /// Finds the fewest steps to each further number of rounds, after which the agent must still be
 /// able to go on. An exact search stops at the most rounds that fit the horizon.
 void ProductPlanner::count_rounds(int most_rounds) {
-  aim_ = Aim::patrol;
+  aim_ = Aim::cycle;
   costs_.assign(1, graph_.endless());
 
   most_rounds = static_cast<int>(std::clamp<long>(table_limit / graph_.size(), 2, most_rounds));
@@ -168,8 +168,7 @@ std::vector<int> ProductPlanner::choose_order(const MonitorState& monitor) {
   std::vector<int> best;
   std::pair<int, int> least;
   const auto consider = [&](const std::vector<int>& order) {
-    search(Factor::patrolling,
-           MonitorState(mission, monitor.label(), mission.degeneralised(order)));
+    search(Factor::cycling, MonitorState(mission, monitor.label(), mission.degeneralised(order)));
     count_rounds(settings_.exact ? never : rounds_compared);
     // The way to the first round is walked only once, so an estimate leaves it out.
     const int first = settings_.exact || cost(current_) >= never ? 0 : costs_[1][current_];
@@ -200,7 +199,7 @@ void ProductPlanner::survive(const MonitorState& monitor) {
 }
 
 int ProductPlanner::cost(const ProductGraph::Arc& arc) const {
-  return arc.steps + costs_[aim_ == Aim::patrol && arc.marked ? round_ - 1 : round_][arc.node];
+  return arc.steps + costs_[aim_ == Aim::cycle && arc.marked ? round_ - 1 : round_][arc.node];
 }
 
 const ProductGraph::Arc* ProductPlanner::best(int node) const {
@@ -227,7 +226,7 @@ bool ProductPlanner::is_end(int node) const {
 
 bool ProductPlanner::is_milestone(int node, const ProductGraph::Arc& arc) const {
   return graph_.node(arc.node).state != graph_.node(node).state ||
-         (arc.marked && aim_ == Aim::patrol) || is_end(arc.node);
+         (arc.marked && aim_ == Aim::cycle) || is_end(arc.node);
 }
 
 std::optional<Label> ProductPlanner::goal() const {
@@ -255,13 +254,13 @@ std::optional<int> ProductPlanner::advance(int place) {
   if (taken == nullptr) return std::nullopt;
   current_ = taken->node;
   --steps_left_;
-  if (settings_.exact && aim_ == Aim::patrol && taken->marked) --round_;
-  const bool exhausted = (aim_ == Aim::patrol && round_ == 0) || cost(current_) >= never;
+  if (settings_.exact && aim_ == Aim::cycle && taken->marked) --round_;
+  const bool exhausted = (aim_ == Aim::cycle && round_ == 0) || cost(current_) >= never;
   return exhausted ? std::nullopt : std::optional(least);
 }
 
 bool ProductPlanner::agrees_with(const MonitorState& monitor) const {
-  return aim_ == Aim::patrol || graph_.node(current_).state == settled(monitor);
+  return aim_ == Aim::cycle || graph_.node(current_).state == settled(monitor);
 }
 
 void ProductPlanner::archive(Archive& archive, const MonitorState& monitor) {

@@ -17,7 +17,7 @@ class ProductPlanner {
     finish,   ///< be `satisfied` soonest
     hold,     ///< soonest be where `holding` can go on forever
     explore,  ///< see more, since the roadmap shows no way yet
-    patrol,   ///< complete the most rounds of the `GF` goals
+    cycle,    ///< complete the most rounds of the `GF` goals
     survive,  ///< put off a violation, since nothing better is left
   };
 
@@ -80,14 +80,14 @@ class ProductPlanner {
 
  private:
   /// Which automaton the roadmap is multiplied by.
-  enum class Factor : std::uint8_t { none, settling, patrolling, surviving };
+  enum class Factor : std::uint8_t { none, settling, cycling, surviving };
 
   void use(Factor factor, const MonitorState& monitor);
   void search(Factor factor, const MonitorState& monitor);
   void start_at(int place, const MonitorState& monitor);
   bool settle(const MonitorState& monitor);
   bool explore();
-  bool patrol(const MonitorState& monitor);
+  bool cycle(const MonitorState& monitor);
   void survive(const MonitorState& monitor);
 
   bool head_for(Aim aim, std::vector<int> costs);
@@ -106,7 +106,7 @@ class ProductPlanner {
   const Automaton* automaton_ = nullptr;
   const AcceptanceDistances* distances_ = nullptr;
   std::shared_ptr<const DegeneralisedAutomaton> degeneralised_;
-  std::shared_ptr<const Automaton> patrolling_;
+  std::shared_ptr<const Automaton> cycling_;
   int starts_ = 0;
 
   Aim aim_ = Aim::survive;

@@ -134,11 +134,11 @@ class RegionLookahead final : public Planner {
   }
 
   std::span<const Subgoal> arrive(const Percept& percept, const MonitorState& monitor) {
-    const bool on_course = follow(monitor);
-    if (!on_course) plan(percept, monitor);
+    const bool on_plan = follow(monitor);
+    if (!on_plan) plan(percept, monitor);
     stuck_ = stuck_ && place_ != subgoal_.waypoint;
     // Stepping off a place on the way to a waypoint needs no new choice.
-    if (!on_course || place_ != nowhere || phase_ != Phase::travelling || subgoal_.avoid[ground_])
+    if (!on_plan || place_ != nowhere || phase_ != Phase::travelling || subgoal_.avoid[ground_])
       return reconsider(percept, monitor);
     subgoal_.avoid = hazards(product_.current(), monitor.label());
     options_.clear();
@@ -174,7 +174,7 @@ class RegionLookahead final : public Planner {
     if (options_.empty()) return no_choice;
 
     // A cycle of goals was chosen for all its rounds, which one estimate should not undo.
-    if (product_.aim() == Aim::patrol || stuck_) options_.resize(1);
+    if (product_.aim() == Aim::cycle || stuck_) options_.resize(1);
     roadmap_.observe(percept);
     candidates_.clear();
     for (const Option& option : options_) {
@@ -195,7 +195,7 @@ class RegionLookahead final : public Planner {
         vertex_of(product_.best(arc.node)->node) == vertex_of(arc.node))
       return true;
     if (is_place(arc.node)) return product_.is_milestone(from, arc);
-    return (arc.marked && product_.aim() == Aim::patrol) ||
+    return (arc.marked && product_.aim() == Aim::cycle) ||
            product_.distance(state_of(arc.node)) < product_.distance(state_of(from));
   }
 

@@ -150,8 +150,9 @@ std::string automaton_picture(const Mission& mission, const Alphabet& alphabet) 
   svg.paragraph(16, 26, mission.reading(), static_cast<std::size_t>(size.real() / 8), 2,
                 R"(font-weight="bold")");
   svg.text(16, size.imag() - 12,
-           explanation.patrols ? "A green arrow ends a round. Red labels end the run."
-                               : "A double ring is satisfied or can hold. Red labels violate.",
+           explanation.is_degeneralised
+               ? "A green arrow ends a round. Red labels end the run."
+               : "A double ring is satisfied or can hold. Red labels violate.",
            R"(font-size="11" fill="#4a5060")");
   const Point start = centres[0] - radius - 1.0;
   arrow(svg, {start - 40.0, start - 30.0, start - 10.0, start}, "#4a5060");

@@ -19,16 +19,16 @@ std::string judgement(const Mission& mission) {
   return mission.has_visits() ? "success and visits" : "success";
 }
 
-std::vector<std::vector<std::string>> describe(const Explanation::State& state, bool patrols,
-                                               const Alphabet& alphabet) {
+std::vector<std::vector<std::string>> describe(const Explanation::State& state,
+                                               bool is_degeneralised, const Alphabet& alphabet) {
   std::vector<std::vector<std::string>> rows;
   for (const auto& [target, marked, labels] : state.transitions) {
     rows.push_back({"  on", std::format("{} → {}{}", alphabet.describe(labels), target,
-                                        marked && patrols ? ", ending a round" : "")});
+                                        marked && is_degeneralised ? ", ending a round" : "")});
   }
   if (state.violating.any())
     rows.push_back({"  on", alphabet.describe(state.violating) +
-                                (patrols ? " → this run ends" : " → violated")});
+                                (is_degeneralised ? " → this run ends" : " → violated")});
   if (state.holding.any()) rows.push_back({"  holding on", alphabet.describe(state.holding)});
   const LabelSet& avoid = state.subgoals.avoid;
   for (const Label reach : listed(state.subgoals.reach)) {
@@ -55,7 +55,7 @@ std::string explanation_text(const Mission& mission, const Alphabet& alphabet) {
                         state.satisfied ? ": satisfied"
                         : index == 0    ? ": start"
                                         : "");
-    text += align(describe(state, explanation.patrols, alphabet));
+    text += align(describe(state, explanation.is_degeneralised, alphabet));
   }
   if (explanation.states.size() > states_listed)
     text += std::format("\nand {} more states\n", explanation.states.size() - states_listed);

@@ -67,11 +67,11 @@ std::string verdict_of(const Episode& episode, const Mission& mission) {
   const auto counted = [](int count, std::string_view noun) {
     return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
   };
-  const bool patrolled = mission.is_recurring() && episode.outcome == Outcome::pending;
+  const bool still_going = mission.is_recurring() && episode.outcome == Outcome::pending;
   std::string verdict =
       episode.outcome == Outcome::holding
           ? std::format("holding since step {} of {}", episode.held_since, episode.steps)
-          : std::format("{} after {}", patrolled ? "still going" : name_of(episode.outcome),
+          : std::format("{} after {}", still_going ? "still going" : name_of(episode.outcome),
                         counted(episode.steps, "step"));
   if (episode.escaped) verdict += ", by leaving the arena";
   if (mission.has_visits()) verdict += ", with " + counted(episode.visits, "visit");

@@ -107,11 +107,11 @@ class StudyReader {
       result.push_back({.suite = name, .groups = suites_[key], .key = key});
     };
     // A table that has either of these keys overrides both.
-    const Setting& chooser = table_.find("suites") || table_.find("sampled") ? table_ : file_;
-    for (const Setting& suite : chooser.find("suites") ? listed("suites") : std::vector<Setting>())
+    const Setting& owner = table_.find("suites") || table_.find("sampled") ? table_ : file_;
+    for (const Setting& suite : owner.find("suites") ? listed("suites") : std::vector<Setting>())
       add(suite, suite.text(),
           [&] { return find_suite(located(suite, "suites", "-" + world.kind()), world); });
-    if (const auto table = chooser.find("sampled")) {
+    if (const auto table = owner.find("sampled")) {
       table->allow_only({"depths", "count", "avoid", "seed"});
       Sampling sampling;
       for (const Setting& depth : table->at("depths").items())

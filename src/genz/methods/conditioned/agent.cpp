@@ -80,7 +80,7 @@ void ConditionedAgent::act(const Percepts& percepts, std::span<const MonitorStat
       if (policy_.distribution.can_jump && chosen_[chosen_.columns() - 1][row] > 0) {
         tasks_[env] = jump({percepts, env}, monitors[env]);
         last_steps_[env].replanned = true;
-        queries_[jumping++] = {env, 2 * space_.shown(tasks_[env])};
+        queries_[jumping++] = {env, handle_of(space_.shown(tasks_[env]))};
         continue;
       }
       policy_.answer(chosen_, row, answers_, moving_.size());

@@ -33,7 +33,7 @@ CachedTaskEncoder::CachedTaskEncoder(const Network& network, const Mixing& mixin
 void CachedTaskEncoder::meet(std::span<const int> handles) {
   const std::size_t known = tasks_.size();
   for (const int handle : handles) {
-    const int task = handle / 2;
+    const int task = task_in(handle);
     if (task >= std::ssize(row_of_)) row_of_.resize(2 * task + 1, -1);
     if (row_of_[task] >= 0) continue;
     row_of_[task] = static_cast<int>(tasks_.size());
@@ -77,22 +77,22 @@ void CachedTaskEncoder::refresh(std::span<const int> handles) {
   code_gradient_.assign(codes_.size(), 0);
 }
 
-void CachedTaskEncoder::forward(const std::byte* readings, std::span<const int> handles,
+void CachedTaskEncoder::forward(const std::byte* observations, std::span<const int> handles,
                                 std::byte* inputs) {
   meet(handles);
   sample_rows_.clear();
-  for (const int handle : handles) sample_rows_.push_back(row_of_[handle / 2]);
-  mix(mixing_, precision_, readings, codes_.data(), sample_rows_, inputs);
+  for (const int handle : handles) sample_rows_.push_back(row_of_[task_in(handle)]);
+  mix(mixing_, precision_, observations, codes_.data(), sample_rows_, inputs);
 }
 
 void CachedTaskEncoder::restrict(std::span<const int> handles, ColumnView outputs) const {
   for (std::size_t row = 0; row < handles.size() && jump_output_ >= 0; ++row) {
-    if (handles[row] % 2 == 0) outputs[jump_output_][row] = ruled_out;
+    if (!allows_jump(handles[row])) outputs[jump_output_][row] = ruled_out;
   }
 }
 
-void CachedTaskEncoder::backward(const std::byte* readings, const std::byte* input_gradient) {
-  differentiate_mixing(mixing_, precision_, readings, input_gradient, sample_rows_,
+void CachedTaskEncoder::backward(const std::byte* observations, const std::byte* input_gradient) {
+  differentiate_mixing(mixing_, precision_, observations, input_gradient, sample_rows_,
                        code_gradient_.data());
 }
 

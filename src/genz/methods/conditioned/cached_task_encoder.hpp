@@ -22,9 +22,10 @@ class CachedTaskEncoder final : public TaskEncoder {
   void meet(std::span<const int> handles);
 
   void refresh(std::span<const int> handles) override;
-  void forward(const std::byte* readings, std::span<const int> handles, std::byte* inputs) override;
+  void forward(const std::byte* observations, std::span<const int> handles,
+               std::byte* inputs) override;
   void restrict(std::span<const int> handles, ColumnView outputs) const override;
-  void backward(const std::byte* readings, const std::byte* input_gradient) override;
+  void backward(const std::byte* observations, const std::byte* input_gradient) override;
   void finish(std::span<float> parameter_gradient) override;
 
  private:

@@ -110,7 +110,7 @@ class WorldEpisodes final : public Episodes {
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
             TrainingStatistics& statistics) override {
     const float* jumps = actions[policy_.distribution.action_size() - 1];
-    const auto is_jumping = [&](int env) { return handles[env] % 2 != 0 && jumps[env] > 0; };
+    const auto is_jumping = [&](int env) { return allows_jump(handles[env]) && jumps[env] > 0; };
     moving_.clear();
     for (const int env : percepts_.every_env) {
       if (is_jumping(env)) continue;
@@ -135,7 +135,7 @@ class WorldEpisodes final : public Episodes {
       if (ending == Ending::none) continue;
       if (ending == Ending::truncated) {
         observer_->observe(percepts_, {&env, 1}, last_rows);
-        last_rows += policy_.mixing.readings_size();
+        last_rows += policy_.mixing.observation_size();
       }
       if (task != TaskSpace::solved || episode_steps_[env] >= horizon_) start_episode(env);
       deal(env, percepts_.labels[env]);

@@ -123,8 +123,8 @@ std::string ConditionedPolicy::mismatch(const World& world) const {
   }
   const ChannelLayout layout = channel_layout(world);
   if (layout.cells != mixing.cells || layout.own != mixing.own)
-    return std::format("it expects {} readings, and the world supplies {}", mixing.readings_size(),
-                       layout.size());
+    return std::format("it expects {} readings, and the world supplies {}",
+                       mixing.observation_size(), layout.size());
   const bool same_actions =
       world.actions.size == actions.size && world.actions.choices == actions.choices;
   return same_actions ? "" : "its actions are not the world's";

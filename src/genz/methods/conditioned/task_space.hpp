@@ -5,6 +5,17 @@
 
 namespace genz {
 
+// A handle packs a task and whether it may take the ε action into one number.
+constexpr int handle_of(int task, bool may_jump = false) {
+  return 2 * task + (may_jump ? 1 : 0);
+}
+constexpr int task_in(int handle) {
+  return handle / 2;
+}
+constexpr bool allows_jump(int handle) {
+  return handle % 2 != 0;
+}
+
 /// A method's tasks. Equal tasks get one number, from 0, so each is encoded once. A space belongs
 /// to one thread, and nothing that it computes depends on the order in which tasks were met.
 class TaskSpace {
@@ -32,10 +43,8 @@ class TaskSpace {
   /// The task as the network sees it.
   [[nodiscard]] virtual int shown(int task) const { return task; }
 
-  /// What a sample carries: the shown task and whether it may jump, packed into one number.
-  int handle(int task, Label label) {
-    return 2 * shown(task) + (jump(task, label) != failed ? 1 : 0);
-  }
+  /// What a sample carries: the handle of the shown task.
+  int handle(int task, Label label) { return handle_of(shown(task), jump(task, label) != failed); }
 };
 
 }  // namespace genz

@@ -15,16 +15,16 @@ using EpisodeFactory = std::function<std::unique_ptr<Tasks>(const int& stage, in
 /// Plain PPO, with one critic and a curriculum.
 class PlainObjective final : public Objective {
  public:
-  PlainObjective(const ConditionedRecipe& recipe, ActionDistribution distribution, int readings,
-                 std::vector<float> thresholds, EpisodeFactory episodes)
+  PlainObjective(const ConditionedRecipe& recipe, ActionDistribution distribution,
+                 int observation_size, std::vector<float> thresholds, EpisodeFactory episodes)
       : recipe_(recipe),
         distribution_(distribution),
-        readings_(readings),
+        observation_size_(observation_size),
         thresholds_(std::move(thresholds)),
         episodes_(std::move(episodes)) {}
 
   [[nodiscard]] ActionDistribution distribution() const override { return distribution_; }
-  [[nodiscard]] int readings() const override { return readings_; }
+  [[nodiscard]] int observation_size() const override { return observation_size_; }
   [[nodiscard]] int stages() const override { return static_cast<int>(thresholds_.size()) + 1; }
   [[nodiscard]] int own_columns() const override { return 1; }
   [[nodiscard]] std::unique_ptr<Tasks> tasks(int envs, Random random) const override {
@@ -63,7 +63,7 @@ class PlainObjective final : public Objective {
  private:
   const ConditionedRecipe& recipe_;
   ActionDistribution distribution_;
-  int readings_;
+  int observation_size_;
   std::vector<float> thresholds_;
   EpisodeFactory episodes_;
 };
@@ -101,11 +101,12 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
   recipe.ppo.minibatch = 4 * recipe.ppo.worlds;
   recipe.ppo.epochs = 1;
   recipe.ppo.entropy = 0.1F;  // so that it must tell a harmless label from a fatal one
-  PlainObjective method(recipe, labels, 0, policy.definition.thresholds(policy),
-                        [&](const int& stage, int envs, Random stream) {
-                          return symbolic_episodes(policy, network, held_out, stage, envs, stream);
-                        });
-  Ppo ppo(network, method, recipe.ppo, options.threads);
+  PlainObjective objective(recipe, labels, 0, policy.definition.thresholds(policy),
+                           [&](const int& stage, int envs, Random stream) {
+                             return symbolic_episodes(policy, network, held_out, stage, envs,
+                                                      stream);
+                           });
+  Ppo ppo(network, objective, recipe.ppo, options.threads);
   for (long iteration = 0; iteration < recipe.ppo.iterations(); ++iteration) {
     if (options.poll) options.poll();
     if (iteration % 256 == 0) ppo.start_worlds(random.fork(iteration));
@@ -131,15 +132,15 @@ std::string train_conditioned(const ConditionedMethod& definition, const World& 
   std::vector<const Mission*> held_out;
   for (const Mission& mission : benchmark) held_out.push_back(&mission);
 
-  PlainObjective method(recipe, policy.distribution, policy.mixing.readings_size(),
-                        definition.thresholds(policy),
-                        [&](const int& stage, int envs, Random random) {
-                          return world_episodes(policy, world, held_out, stage, envs, random);
-                        });
-  Ppo ppo(policy.network, method, recipe.ppo, options.threads);
+  PlainObjective objective(recipe, policy.distribution, policy.mixing.observation_size(),
+                           definition.thresholds(policy),
+                           [&](const int& stage, int envs, Random random) {
+                             return world_episodes(policy, world, held_out, stage, envs, random);
+                           });
+  Ppo ppo(policy.network, objective, recipe.ppo, options.threads);
   ppo.scale = InputScale(make_full_observer(world, FullObserver::Form::channels)->unscaled);
   const auto prepare = [&] {
-    ppo.scale.measure(method, Random(options.seed).fork(0).fork(0));
+    ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0));
     if (recipe.pretraining > 0) pretrain(policy, held_out, options);
   };
   const auto finish = [&] {

@@ -55,7 +55,7 @@ class SequenceAgent final : SpaceOwner<SequenceSpace>, public ConditionedAgent {
   /// The most valuable sequence from a state, judged from where the agent is now.
   std::pair<int, float> best(const Percept& percept, int state) {
     std::vector<Query> queries;
-    for (const int task : options(state)) queries.push_back({percept.env, 2 * task});
+    for (const int task : options(state)) queries.push_back({percept.env, handle_of(task)});
     if (queries.empty()) return {TaskSpace::failed, -INFINITY};
     const float* values = runner_.ask(percept.all, queries)[policy_.value_output()];
     const float* greatest = std::max_element(values, values + queries.size());

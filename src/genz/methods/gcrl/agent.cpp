@@ -79,7 +79,7 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
       if (!known.empty()) return known;
       std::vector<Query> queries;
       for (const Label goal : space->goals)
-        queries.push_back({percept.env, 2 * (last < 0 ? goal : GoalSpace::pair(last, goal))});
+        queries.push_back({percept.env, handle_of(last < 0 ? goal : GoalSpace::pair(last, goal))});
       const float* values = last < 0 ? runner_.ask(percept.all, queries)[policy_.value_output()]
                                      : onward_.ask(percept.all, queries)[0];
       std::transform(values, values + queries.size(), std::back_inserter(known), cost_of);
@@ -116,7 +116,8 @@ class GoalAgent final : SpaceOwner<GoalSpace>, public ConditionedAgent {
     asked_.clear();
     for (const Query& query : queries) {
       asked_.push_back(query);
-      for (const Label hazard : hazards_[query.env]) asked_.push_back({query.env, 2 * hazard});
+      for (const Label hazard : hazards_[query.env])
+        asked_.push_back({query.env, handle_of(hazard)});
     }
     const ColumnView outputs = runner_.ask(percepts, asked_);
     const float* values = outputs[policy_.value_output()];

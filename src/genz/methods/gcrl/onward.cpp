@@ -11,13 +11,13 @@ constexpr int minibatch = 512;
 constexpr std::size_t pool_size = 16 * minibatch;
 
 struct Sample {
-  std::vector<float> readings;
+  std::vector<float> observation;
   int handle = 0;
   float target = 0;
 };
 
 struct Minibatch {
-  std::vector<float> readings;
+  std::vector<float> observations;
   std::vector<int> handles;
   std::vector<float> targets;
 };
@@ -46,11 +46,11 @@ class Collector {
       step();
     if (pool_.size() < minibatch) return std::nullopt;
     Minibatch drawn;
-    drawn.readings.reserve(minibatch * pool_[0].readings.size());
+    drawn.observations.reserve(minibatch * pool_[0].observation.size());
     for (int row = 0; row < minibatch; ++row, pool_.pop_back()) {
       std::swap(pool_[random.below(pool_.size())], pool_.back());
-      const auto& [readings, handle, target] = pool_.back();
-      drawn.readings.insert(drawn.readings.end(), readings.begin(), readings.end());
+      const auto& [observation, handle, target] = pool_.back();
+      drawn.observations.insert(drawn.observations.end(), observation.begin(), observation.end());
       drawn.handles.push_back(handle);
       drawn.targets.push_back(target);
     }
@@ -61,13 +61,14 @@ class Collector {
   void step() {
     policy_.distribution.sample(runner_.ask(percepts_, goals_), env_count, random_, chosen_);
     for (const int env : percepts_.every_env) {
-      Sample& sample = legs_[env].emplace_back(std::vector<float>(policy_.mixing.readings_size()));
-      runner_.observer().observe(percepts_, {&env, 1}, sample.readings.data());
+      Sample& sample =
+          legs_[env].emplace_back(std::vector<float>(policy_.mixing.observation_size()));
+      runner_.observer().observe(percepts_, {&env, 1}, sample.observation.data());
       policy_.answer(chosen_, env, answers_, env);
     }
     repeated_.play(percepts_.every_env, answers_);
     for (const int env : percepts_.every_env) {
-      const bool arrived = percepts_.labels[env] == goals_[env].handle / 2;
+      const bool arrived = percepts_.labels[env] == task_in(goals_[env].handle);
       const bool late = std::ssize(legs_[env]) * policy_.settings.hold > policy_.settings.patience;
       const bool lost = late || percepts_.endings[env] == Ending::escaped;
       if (arrived) finish_leg(env);
@@ -82,7 +83,7 @@ class Collector {
 
   void start_leg(int env, bool new_layout) {
     if (new_layout) simulator_->layouts()->reset(env, Random(random_.bits()));
-    goals_[env] = {env, 2 * other_than(percepts_.labels[env])};
+    goals_[env] = {env, handle_of(other_than(percepts_.labels[env]))};
     legs_[env].clear();
   }
 
@@ -90,11 +91,12 @@ class Collector {
     const Label goal = percepts_.labels[env];
     std::vector<ConditionedRunner::Query> queries;
     for (std::size_t count = legs_[env].size(); count > 0; --count)
-      queries.push_back({env, 2 * other_than(goal)});
+      queries.push_back({env, handle_of(other_than(goal))});
     const float* values = runner_.ask(percepts_, queries)[policy_.value_output()];
     for (std::size_t row = 0; row < queries.size(); ++row) {
-      pool_.push_back({std::move(legs_[env][row].readings),
-                       2 * GoalSpace::pair(goal, queries[row].handle / 2), values[row]});
+      pool_.push_back({std::move(legs_[env][row].observation),
+                       handle_of(GoalSpace::pair(goal, task_in(queries[row].handle))),
+                       values[row]});
     }
   }
 
@@ -130,8 +132,8 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
   std::vector<float> gradient(network.parameters().size());
 
   const auto learn = [&](Minibatch& batch, float rate) {
-    scale.apply(batch.readings, policy.mixing.readings_size());
-    const auto* bytes = reinterpret_cast<const std::byte*>(batch.readings.data());
+    scale.apply(batch.observations, policy.mixing.observation_size());
+    const auto* bytes = reinterpret_cast<const std::byte*>(batch.observations.data());
     task_encoder.refresh(batch.handles);
     task_encoder.forward(bytes, batch.handles, inputs.row());
     workspace.forward(inputs.row(), table);

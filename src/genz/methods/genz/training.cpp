@@ -87,11 +87,11 @@ GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& o
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
 
-  GenzObjective method(world, recipe, policy);
-  Ppo ppo(policy.network, method, recipe.ppo, options.threads);
+  GenzObjective objective(world, recipe, policy);
+  Ppo ppo(policy.network, objective, recipe.ppo, options.threads);
   ppo.scale = InputScale(make_subgoal_observer(world, recipe.sensors, 0)->unscaled);
   const auto prepare = [&] {
-    ppo.scale.measure(method, Random(options.seed).fork(0).fork(0),
+    ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0),
                       world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);
   };
   const auto finish = [&] {

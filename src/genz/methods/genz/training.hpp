@@ -23,7 +23,7 @@ class GenzObjective final : public Objective {
       : world_(world), recipe_(recipe), policy_(policy) {}
 
   [[nodiscard]] ActionDistribution distribution() const override { return policy_.distribution; }
-  [[nodiscard]] int readings() const override {
+  [[nodiscard]] int observation_size() const override {
     return policy_.network.architecture().input.size();
   }
   [[nodiscard]] int own_columns() const override { return column_end - SampleColumns::own; }

@@ -106,7 +106,7 @@ Tape::Table Attention::encode(Tape& tape,
       const Tape::Table queries = mapped("query", head);
       const Tape::Table scorer = tape.weights(std::format("score{}", head));
       const Tape::Table heard =
-          tape.apply(Curve::tanh, tape.set_subgoal(messages, queries, scorer, edges));
+          tape.apply(Curve::tanh, tape.attention(messages, queries, scorer, edges));
       total = head == 0 ? heard : tape.add(total, heard);
     }
     states = total;

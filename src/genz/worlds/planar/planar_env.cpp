@@ -87,7 +87,8 @@ class PlanarEnv final : public VectorEnv, Layouts {
         discs.push_back({zone.at("name"), zone.at("x"), zone.at("y"), zone.at("radius")});
         if (zone.contains("motion")) discs.back().phase = zone.at("motion").at("phase");
       }
-      episodes_[env].layout = world_.layout_of(discs, {start[0], start[1], start[2]});
+      episodes_[env].layout =
+          world_.layout_of(discs, {start[body::x], start[body::y], start[body::heading]});
     });
     start_from(env, start);
   }

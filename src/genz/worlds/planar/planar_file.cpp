@@ -69,7 +69,7 @@ class PlanarReader {
     world_->actions = {.size = robot.controls(), .neutral = robot.neutral_action()};
     sensor_.top_speed = robot.top_speed;
     sensor_.is_point_like = robot.point_like;
-    sensor_.own_sensors = static_cast<int>(robot.readings.size());
+    sensor_.own_sensors = static_cast<int>(robot.sensor_indices.size());
     world_->is_slow = true;
     require_floor(robot, table.at("model"));
     const std::string dynamics = dynamics_fingerprint(robot);

@@ -108,7 +108,7 @@ std::string dynamics_fingerprint(const RobotModel& robot) {
   digest.add("substeps", robot.substeps);
   digest.add("keyframe", robot.keyframe + 1);
   digest.add("point_like", robot.point_like);
-  for (const int reading : robot.readings) digest.add("reading", reading + 1);
+  for (const int address : robot.sensor_indices) digest.add("reading", address + 1);
   return fingerprint(digest.bytes);
 }
 
@@ -131,7 +131,7 @@ std::string partial_fingerprint(const RobotModel& robot) {
     list(own.actuator_gainprm + mjNGAIN * actuator, 3);
     list(own.actuator_biasprm + mjNBIAS * actuator, 3);
   }
-  for (const int reading : robot.readings) text += std::format("{};", reading);
+  for (const int address : robot.sensor_indices) text += std::format("{};", address);
   return fingerprint(text);
 }
 

@@ -136,7 +136,7 @@ RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder
     const int sensor = find_named(*model, mjOBJ_SENSOR, model->nsensor, item);
     senses_dynamics = senses_dynamics || !contains(kinematic_sensors, model->sensor_type[sensor]);
     for (int index = 0; index < model->sensor_dim[sensor]; ++index)
-      readings.push_back(model->sensor_adr[sensor] + index);
+      sensor_indices.push_back(model->sensor_adr[sensor] + index);
   }
 
   const double timestep = model->opt.timestep;
@@ -145,7 +145,7 @@ RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder
   top_speed =
       table.number_or("top_speed", 1.5F, 0.01, 100) * static_cast<float>(substeps * timestep);
   point_like = table.boolean_or("point_like", false);
-  if (point_like && (model->nu != 2 || !readings.empty()))
+  if (point_like && (model->nu != 2 || !sensor_indices.empty()))
     table.at("point_like").fail("a point-like robot has two controls, and no 'sensors'");
 }
 

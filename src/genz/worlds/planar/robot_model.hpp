@@ -32,10 +32,10 @@ struct RobotModel {
   int body = 0;
   int keyframe = -1;  ///< where episodes start; with −1, in the pose that the model is drawn in
   int substeps = 0;
-  float top_speed = 0;           ///< metres a step
-  bool point_like = false;       ///< it has the built-in robot's controls and symmetry
-  std::vector<int> readings;     ///< indices into MuJoCo's sensor data
-  bool senses_dynamics = false;  ///< a sensor needs more than the poses and velocities of bodies
+  float top_speed = 0;              ///< metres a step
+  bool point_like = false;          ///< it has the built-in robot's controls and symmetry
+  std::vector<int> sensor_indices;  ///< indices into MuJoCo's sensor data
+  bool senses_dynamics = false;     ///< a sensor needs more than the poses and velocities of bodies
 
   /// The joints that slide the body along x and y and turn it about z; or else its free joint.
   std::vector<int> joints;

@@ -178,14 +178,14 @@ void RobotSimulation::record(int env, mjData& data) {
     mj_kinematics(&model, &data);
     mj_comPos(&model, &data);
     mj_comVel(&model, &data);
-    if (!robot_.readings.empty()) {
+    if (!robot_.sensor_indices.empty()) {
       mj_camlight(&model, &data);
       mj_sensorPos(&model, &data);
       mj_sensorVel(&model, &data);
     }
   }
-  for (int index = genz::body::column_count; const int reading : robot_.readings)
-    set(index++, data.sensordata[reading]);
+  for (int index = genz::body::column_count; const int address : robot_.sensor_indices)
+    set(index++, data.sensordata[address]);
 
   std::array<mjtNum, 6> motion{};  // angular, and then linear
   if (with_accelerations_) {
