@@ -23,7 +23,7 @@ def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
         assert genz(*command).stdout
 
 
-@pytest.mark.parametrize("page", ["python", "own-world", "deployment"])
+@pytest.mark.parametrize("page", ["python", "own-policy", "own-world", "deployment"])
 def test_the_python_in_the_manual_runs(root, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     names = {}
