@@ -11,6 +11,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <functional>
@@ -26,10 +27,32 @@ namespace genz::python {
 namespace nb = nanobind;
 using namespace nb::literals;
 
-using WithoutLock = nb::call_guard<nb::gil_scoped_release>;
+/// Releases the interpreter's lock while it lives.
+class Unlocked {
+ public:
+  Unlocked() = default;
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+
+  // While Python exits, it ends any daemon thread that asks for the lock by unwinding its stack,
+  // which would abort the process from here. The thread waits for the end instead.
+  ~Unlocked() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
+using WithoutLock = nb::call_guard<Unlocked>;
 
 /// A poll that lets Ctrl-C stop a long call. It is rate-limited, since taking the GIL can block.
 inline std::function<void()> interrupt_check() {
+  if (gettid() != getpid()) return nullptr;  // only the main thread gets signals
   using Clock = std::chrono::steady_clock;
   return [due = Clock::now()]() mutable {
     if (Clock::now() < due) return;

@@ -72,7 +72,7 @@ void bind_deployment(nb::module_& module) {
           "__init__",
           // The world and policy are kept in the request, so a copy need not find them again.
           [](Controller* self, const std::string& formula, FollowRequest& request) {
-            const nb::gil_scoped_release unlocked;
+            const Unlocked unlocked;
             request.given_world = resolve_world(request);
             const ResolvedAgent agent =
                 resolve_agent(with_python_hooks(request), *request.given_world);

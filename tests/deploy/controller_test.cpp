@@ -138,6 +138,20 @@ TEST(Controller, ANewFormulaStartsANewTraceAndABadOneChangesNothing) {
   EXPECT_EQ(fly(controller, simulator, 30).outcome, "satisfied");
 }
 
+TEST(Controller, TakesUpASavedStateAndABadOneChangesNothing) {
+  Simulator simulator(load_world("letter"), 1);
+  Controller controller("GF a & GF b", "", "letter");
+  Controller other("GF a & GF b", "", "letter");
+  const int visits = fly(controller, simulator, 40).visits;
+  const std::string state = controller.save_state();
+  EXPECT_THAT([&] { other.restore_state(state.substr(0, state.size() / 2)); },
+              refuses_with("cut short"));
+  EXPECT_THAT([&] { other.restore_state(state + "x"); }, refuses_with("not of this"));
+  EXPECT_EQ(fly(other, simulator, 1).visits, 0);
+  other.restore_state(state);
+  EXPECT_THAT(fly(other, simulator, 1).visits, testing::AllOf(testing::Ge(visits), testing::Gt(2)));
+}
+
 TEST(Controller, RefusesBadReadings) {
   Controller controller("F blue");
   std::vector<float> readings(controller.readings());

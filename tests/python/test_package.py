@@ -1,6 +1,8 @@
 import doctest
 import os
 import signal
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -128,3 +130,17 @@ def test_a_study_and_the_comparison_methods_run_from_python(tmp_path):
     assert policy.method == "deepltl"
     assert package.run("!a U b", world="letter", policy=policy, episodes=100).success > 0.9
     assert package.run("F blue", method="gcrl").record["method"] == "gcrl"
+
+
+@pytest.mark.parametrize("episodes", [1, 10**7])
+def test_python_can_exit_while_a_daemon_thread_is_running(episodes):
+    script = f"""
+import threading, time, genz
+def work():
+    while True:
+        genz.run("F blue", episodes={episodes})
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.2)
+"""
+    for _ in range(3):
+        assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0

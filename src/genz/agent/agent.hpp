@@ -56,6 +56,9 @@ class Agent {
   /// Starts an episode. It may give an order for the `GF` goals, in which visits are then counted.
   virtual std::vector<int> begin(const Percept& percept, const MonitorState& monitor) = 0;
 
+  /// Takes the place of begin() for an episode that is decided at position 0.
+  virtual void forget(int /*env*/) {}
+
   /// Sets the action of each of `envs` for one step. `monitors` and `actions` have a row for every
   /// environment, and `actions` must be as the last call left it.
   virtual void act(const Percepts& percepts, std::span<const MonitorState> monitors,

@@ -15,7 +15,7 @@ void ControlLoop::begin(const Percept& percept) {
   const Mission& mission = assignment_.mission;
   MonitorState& monitor = monitors_[percept.env] = MonitorState(mission, percept.label());
   episodes_[percept.env] = {judge(monitor, percept.ending())};
-  if (is_final(outcome(percept.env))) return;
+  if (is_final(outcome(percept.env))) return agent_->forget(percept.env);
   if (const std::vector<int> order = agent_->begin(percept, monitor); !order.empty())
     monitor = MonitorState(mission, percept.label(), mission.degeneralised(order));
 }

@@ -20,9 +20,11 @@ class SubgoalAgent final : public Agent {
   }
 
   std::vector<int> begin(const Percept& percept, const MonitorState& monitor) override {
-    episodes_[percept.env] = {};
+    forget(percept.env);
     return planners_[percept.env]->begin(percept, monitor);
   }
+
+  void forget(int env) override { episodes_[env] = {}; }
 
   void act(const Percepts& percepts, std::span<const MonitorState> monitors,
            std::span<const int> envs, ColumnView actions) override {

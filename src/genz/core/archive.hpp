@@ -24,6 +24,7 @@ class Archive {
     archive.restoring_ = true;
     archive.unread_ = bytes;
     archive(object);
+    if (!archive.unread_.empty()) throw InputError("the saved state is not of this object");
   }
 
   [[nodiscard]] bool is_restoring() const { return restoring_; }

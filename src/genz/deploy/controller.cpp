@@ -87,7 +87,13 @@ std::string Controller::save_state() const {
 }
 
 void Controller::restore_state(std::string_view bytes) {
-  Archive::restore(*parts_, bytes);
+  const std::string before = save_state();
+  try {
+    Archive::restore(*parts_, bytes);
+  } catch (const InputError&) {
+    Archive::restore(*parts_, before);
+    throw;
+  }
 }
 
 int Controller::label(const std::vector<std::string>& names) const {

@@ -35,6 +35,13 @@ void decode_row(const Mirror& mirror, float thrust, int controls, ColumnView ans
   }
 }
 
+/// An integer that sorts by the value and then by the index, which is its low half. The least of
+/// these takes no branch, and which thing is nearest cannot be predicted.
+std::int64_t sort_key(float value, std::uint32_t index) {
+  const auto bits = std::bit_cast<std::int32_t>(value);
+  return std::int64_t{bits ^ ((bits >> 31) & INT32_MAX)} << 32 | index;
+}
+
 class ReducedRegions final : public SubgoalObserver {
  public:
   ReducedRegions(const WorldSpec& world, const RegionSensor& sensor, ObservationForm form, int envs)
@@ -208,14 +215,18 @@ class ReducedRegions final : public SubgoalObserver {
   [[nodiscard]] features::Situation<float> situation(std::span<const Detection> detections,
                                                      const Subgoal& subgoal) const {
     // The nearest detection on each lidar. With no goal, the context stands in for it.
-    std::array<const Detection*, 3> nearest{};
-    std::array<float, 3> least{INFINITY, INFINITY, INFINITY};
-    for (const Detection& one : detections) {
+    constexpr std::int64_t none = INT64_MAX;
+    std::array<std::int64_t, 3> least{none, none, none};
+    for (std::uint32_t index = 0; const Detection& one : detections) {
       const float clearance = features::hypot(one.centre.ahead, one.centre.left) - one.radius;
-      nearest[one.lidar] = clearance < least[one.lidar] ? &one : nearest[one.lidar];
-      least[one.lidar] = std::min(least[one.lidar], clearance);
+      least[one.lidar] = std::min(least[one.lidar], sort_key(clearance, index++));
     }
-    auto [goal, hazard, context] = nearest;
+    const auto nearest = [&](LidarIndex lidar) {
+      return least[lidar] == none ? nullptr : &detections[static_cast<std::uint32_t>(least[lidar])];
+    };
+    const Detection* goal = nearest(reach_lidar);
+    const Detection* hazard = nearest(avoid_lidar);
+    const Detection* context = nearest(context_lidar);
     if (goal == nullptr) std::swap(goal, context);
 
     features::Situation<float> now{subgoal.reach[sensor_.ground] ? 1.0F : 0,

@@ -24,7 +24,7 @@ std::vector<std::vector<std::string>> describe(const Explanation::State& state,
   std::vector<std::vector<std::string>> rows;
   for (const auto& [target, marked, labels] : state.transitions) {
     rows.push_back({"  on", std::format("{} → {}{}", alphabet.describe(labels), target,
-                                        marked && is_degeneralised ? ", ending a round" : "")});
+                                        marked ? ", ending a round" : "")});
   }
   if (state.violating.any())
     rows.push_back({"  on", alphabet.describe(state.violating) +
