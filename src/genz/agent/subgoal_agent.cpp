@@ -64,7 +64,7 @@ class SubgoalAgent final : public Agent {
                        std::span<const int> envs) {
     const auto choose = [&](int env, std::span<const SubgoalValue> values) {
       Subgoal subgoal = planners_[env]->choose({percepts, env}, monitors[env], values);
-      subgoal.destination = planners_[env]->goal();
+      if (policy_->reads_destination) subgoal.destination = planners_[env]->goal();
       adopt({percepts, env}, subgoal);
     };
     queries_.clear();

@@ -47,7 +47,10 @@ class SubgoalPolicy {
   virtual void archive(Archive& archive) = 0;
 
   int repeat = 1;  ///< the most steps for which one action is kept
+
+  // These take time to find, so they are left out unless it reads them.
   bool reads_accelerations = false;
+  bool reads_destination = false;
 };
 
 using PolicyFactory = std::function<std::unique_ptr<SubgoalPolicy>(const Assignment&)>;

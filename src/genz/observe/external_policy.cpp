@@ -17,7 +17,7 @@ class ExternalRunner final : public SubgoalPolicy {
         subgoals_(assignment.envs),
         starts_(assignment.envs, 1) {
     repeat = policy.repeat;
-    reads_accelerations = true;
+    reads_accelerations = reads_destination = true;
   }
 
   void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) override {

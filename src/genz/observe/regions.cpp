@@ -184,15 +184,13 @@ class ReducedRegions final : public SubgoalObserver {
 
   std::span<const Detection> detect(const Percept& percept, const Aim& aim) {
     // Copied once, since the compiler cannot tell that detections do not overwrite them.
-    std::array<float, body::column_count> pose;  // NOLINT: only these columns are read
-    for (const int column : {body::x, body::y, body::cosine, body::sine})
-      pose[column] = percept.body(column);
-    const float x = pose[body::x];
-    const float y = pose[body::y];
+    const float x = percept.body(body::x);
+    const float y = percept.body(body::y);
+    const auto heading = [cosine = percept.body(body::cosine), sine = percept.body(body::sine)](
+                             int column) { return column == body::cosine ? cosine : sine; };
     Detection* next = detections_.data();
     const auto add = [&](const Circle& circle, LidarIndex lidar, LidarResponse response) {
-      const auto columns = [&](int column) { return pose[column]; };
-      *next++ = {Vector::from_compass(columns, circle.x - x, circle.y - y), circle.radius, lidar,
+      *next++ = {Vector::from_compass(heading, circle.x - x, circle.y - y), circle.radius, lidar,
                  response};
     };
     for (const auto& [circle, lidar, response] : aim.targets)

@@ -74,6 +74,7 @@ void RegionSensor::locate(Percepts& percepts, int first_env, int count) const {
 
 /// Rounding on an edge can give a cover that no place has; the closest one stands in.
 int RegionSensor::place_of(const Group& group, std::uint32_t cover) const {
+  if (group.discs == 1) return group.first_place;
   const auto own =
       std::span(places).subspan(group.first_place, group.end_place - group.first_place);
   auto found = std::ranges::find(own, cover, &Place::cover);
