@@ -58,7 +58,7 @@ TEST(Controller, FliesEveryKindOfMissionAndAllocatesOnlyToReplan) {
            {"letter", "F a & F b & (!c U d)", "satisfied"},
            {"letter", "G a", "violated"}}) {
     for (const std::string planner : {"greedy", "lookahead"}) {
-      SCOPED_TRACE(formula + ", " + planner);
+      SCOPED_TRACE(std::format("{}, {}", formula, planner));
       Simulator simulator(load_world(world), 1);
       Controller controller(formula, "", world, planner);
       const Flight flight = fly(controller, simulator, 1000);

@@ -83,3 +83,14 @@ def test_holding_means_settled_and_counts_from_when_it_began(walled, planner):
     rows = genz.run("FG a", world="letter", planner=planner, episodes=100).episodes()
     assert rows.failed.mean() > 0.85
     assert genz.run("GF a", world="letter", planner=planner, episodes=100).success == 1
+
+
+@pytest.mark.parametrize("planner", ["lookahead", "optimal"])
+def test_it_plans_again_when_a_door_opens(walled, planner):
+    world, policy = walled
+    env = gymnasium.make("genz/World-v0", world=world)
+    agent = genz.Agent("F goal", policy=policy, planner=planner)
+    assert fly(agent, env, 5, seed=0)[-1][0].status == "no_way"
+    layout = env.unwrapped.layout()
+    layout["grid"][0] = layout["grid"][0].replace("#", ".")
+    assert fly(agent, env, 10, options={"layout": layout})[-1][0].outcome == "satisfied"

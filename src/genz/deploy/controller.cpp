@@ -13,7 +13,7 @@ struct Controller::Parts : ControllerSetup {
     avoid.reserve(world->alphabet.size());
   }
 
-  void archive(Archive& archive) { archive(started, *control); }
+  void archive(Archive& archive) { archive(started, *percepts, *control); }
 
   std::unique_ptr<Percepts> percepts;
   std::unique_ptr<Mission> mission;

@@ -33,11 +33,17 @@ void CellSensor::set_measurement(const float* row, Label label, const Alphabet& 
   const int place = cell_at(whole(row_index, 0, rows), whole(column_index, 0, columns));
   const int lowest = has_one_way ? lowest_code : has_terrain ? code_of(Terrain::wall) : 0;
   const Label blank = alphabet.background().value_or(0);
-  for (int index = first_cell_index; Cell& cell : percepts.cells[0]) {
-    const int code = whole(index++, lowest, alphabet.size());
-    cell = {code >= 0 ? static_cast<Label>(code) : blank, terrain_of(code)};
+  for (int index = first_cell_index; index < measurement_size(); ++index)
+    whole(index, lowest, alphabet.size());
+
+  percepts.cells_changed = false;
+  for (int index = 0; Cell& cell : percepts.cells[0]) {
+    const auto code = static_cast<int>(row[first_cell_index + index]);
+    const Label shown = code >= 0 ? static_cast<Label>(code) : blank;
+    const Cell now{index++ == place ? label : shown, terrain_of(code)};
+    percepts.cells_changed |= now.label != cell.label || now.terrain != cell.terrain;
+    cell = now;
   }
-  percepts.cells[0][place].label = label;
   percepts.places[0] = place;
   list_named_cells(alphabet, percepts, 0);
 }

@@ -67,6 +67,8 @@ struct Percepts {
   std::vector<std::vector<Cell>> cells;       ///< row by row
   std::vector<std::vector<int>> named_cells;  ///< listed if some may lie outside the window
 
+  bool cells_changed = false;  ///< since the last step, as only a real agent's can
+
   // From a RegionSensor.
   Columns body;
   Columns centres;  ///< x and y of each of the sensor's circles

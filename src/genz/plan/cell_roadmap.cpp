@@ -25,8 +25,9 @@ bool CellRoadmap::observe(const Percept& percept) {
       if (cell != nowhere && std::exchange(seen_[cell], 1) == 0) --unseen_;
     }
   }
-  if (unseen_ < before) connect(percept.cells());
-  return unseen_ < before;
+  const bool is_new = unseen_ < before || percept.all.cells_changed;
+  if (is_new) connect(percept.cells());
+  return is_new;
 }
 
 /// It reads only the cells that have been seen. Any other neighbour may yet be entered.

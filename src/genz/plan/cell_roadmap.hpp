@@ -17,7 +17,7 @@ class CellRoadmap : public Roadmap {
   bool observe(const Percept& percept);
 
   void archive(Archive& archive) {
-    Roadmap::archive(archive);
+    archive_graph(archive);
     archive(seen_, unseen_);
   }
 

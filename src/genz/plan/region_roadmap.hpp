@@ -23,7 +23,7 @@ class RegionRoadmap : public Roadmap {
   [[nodiscard]] const Circle& circle(int place) const { return circles_[place]; }
 
   void archive(Archive& archive) {
-    Roadmap::archive(archive);
+    archive_graph(archive);
     archive(circles_);
   }
 

@@ -53,9 +53,9 @@ class Roadmap {
     return {obstacles_.data() + edge.first_obstacle, obstacles_.data() + edge.end_obstacle};
   }
 
-  void archive(Archive& archive) { archive(vertices_, edges_, obstacles_); }
-
  protected:
+  void archive_graph(Archive& archive) { archive(vertices_, edges_, obstacles_); }
+
   void clear() {
     vertices_.clear();
     edges_.clear();

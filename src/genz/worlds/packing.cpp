@@ -49,7 +49,8 @@ WorldFiles pack_world(const World& world) {
   std::uintmax_t size = 0;
   for (const fs::path file : world.included_files()) {
     if (!fs::is_regular_file(file)) continue;
-    if ((size += fs::file_size(file)) > packing_limit) return {};
+    size += fs::file_size(file);
+    if (size > packing_limit) return {};
     included.push_back(fs::absolute(file).lexically_normal());
     while (!stays_inside(included.back().lexically_relative(root))) root = root.parent_path();
   }
