@@ -6,6 +6,7 @@
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
 #include "genz/core/version.hpp"
+#include "genz/worlds/registry.hpp"
 #include "interrupt.hpp"
 
 namespace genz::cli {
@@ -233,6 +234,23 @@ void add_sample(CLI::App& app) {
   command.callback([=] { sample(*world, *sampling); });
 }
 
+void add_generate(CLI::App& app) {
+  const auto family = std::make_shared<std::string>();
+  const auto seed = std::make_shared<std::uint64_t>();
+  std::array<std::vector<std::string>, 2> names;
+  for (const Family& one : world_families()) names[one.is_held_out ? 1 : 0].emplace_back(one.name);
+  CLI::App& command = *app.add_subcommand("generate", "Print a random world file");
+  command
+      .add_option("FAMILY", *family,
+                  std::format("One of {}; or, held out of all training, {}", join(names[0], ", "),
+                              join(names[1], ", ")))
+      ->type_name("")
+      ->required();
+  add_seed(command, *seed);
+  command.footer("Example:\n  genz generate door --seed 3 > door.toml");
+  command.callback([=] { std::cout << generate_world(*family, *seed); });
+}
+
 void add_export(CLI::App& app) {
   const auto arguments = std::make_shared<ExportArguments>();
   CLI::App& command =
@@ -293,8 +311,8 @@ int dispatch(int count, char** words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Try: genz run '!yellow U (blue & F green)'");
-  for (const auto add :
-       {add_run, add_eval, add_train, add_explain, add_study, add_sample, add_export, add_import})
+  for (const auto add : {add_run, add_eval, add_train, add_explain, add_study, add_sample,
+                         add_generate, add_export, add_import})
     add(app);
   for (CLI::App* command : app.get_subcommands({})) refuse_empty_values(*command);
   try {

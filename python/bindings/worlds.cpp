@@ -67,6 +67,12 @@ void bind_worlds(nb::module_& module) {
           },
           "terminated"_a, "truncated"_a);
 
+  module.def("generate_world", generate_world, "family"_a, "seed"_a);
+  module.def("world_families", [] {
+    std::vector<std::pair<std::string, bool>> families;
+    for (const Family& one : world_families()) families.emplace_back(one.name, one.is_held_out);
+    return families;
+  });
   module.def("load_world", load_world, "name"_a);
   module.def("custom_world", custom_world, "blueprint"_a, "copies"_a, "reset"_a, "step"_a);
 }

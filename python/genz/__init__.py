@@ -12,6 +12,7 @@ from .environments import WorldEnv
 from .external import Actor, Batch
 from .following import evaluate, run
 from .formulas import Explanation, Monitor, MonitorState, explain, sample_formulas
+from .generation import generate_world, world_families
 from .gym_world import GymWorld
 from .policies import Policy
 from .results import Picture, Result, SuiteResult
@@ -51,8 +52,10 @@ __all__ = [
     "evaluate",
     "explain",
     "export",
+    "generate_world",
     "run",
     "sample_formulas",
     "study",
     "train",
+    "world_families",
 ]

@@ -28,6 +28,8 @@ class Random {
 
   float uniform(float low, float high) { return low + (high - low) * uniform(); }
 
+  float log_uniform(float low, float high) { return low * std::pow(high / low, uniform()); }
+
   float angle() { return uniform(-std::numbers::pi_v<float>, std::numbers::pi_v<float>); }
 
   bool chance(float probability) { return uniform() < probability; }

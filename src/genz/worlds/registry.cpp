@@ -1,7 +1,10 @@
 #include "genz/worlds/registry.hpp"
 
+#include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/worlds/grid/grid_families.hpp"
 #include "genz/worlds/grid/grid_file.hpp"
+#include "genz/worlds/planar/planar_families.hpp"
 #include "genz/worlds/planar/planar_file.hpp"
 
 namespace genz {
@@ -10,9 +13,11 @@ namespace {
 struct WorldKind {
   const char* name;
   std::shared_ptr<World> (*read)(const Setting& file, const std::filesystem::path& folder);
+  std::vector<Family> (*families)();
 };
 
-constexpr std::array kinds{WorldKind{"grid", read_grid}, WorldKind{"zones", read_planar}};
+constexpr std::array kinds{WorldKind{"grid", read_grid, grid_families},
+                           WorldKind{"zones", read_planar, planar_families}};
 
 }  // namespace
 
@@ -42,6 +47,32 @@ std::shared_ptr<World> parse_world(const Source& source) {
   world->traits["kind"] = world->kind();
   world->horizon = file.integer_or("horizon", world->horizon, 1, horizon_limit);
   return world;
+}
+
+std::vector<Family> world_families() {
+  std::vector<Family> families;
+  for (const WorldKind& kind : kinds)
+    std::ranges::copy(kind.families(), std::back_inserter(families));
+  return families;
+}
+
+std::string generate_world(const std::string& family, std::uint64_t seed) {
+  std::vector<std::string> names;
+  for (const auto& [name, draw, is_held_out] : world_families()) {
+    names.emplace_back(name);
+    if (name != family) continue;
+    Random random = Random(seed).fork(std::stoull(fingerprint(family), nullptr, 16));
+    for (int attempt = 1;; ++attempt) {
+      const std::string text = draw(random);
+      try {
+        parse_world({family, text});
+        return std::format("# genz generate {} --seed {}\n{}", family, seed, text);
+      } catch (const InputError&) {
+        if (attempt == 100) throw;
+      }
+    }
+  }
+  throw InputError("unknown family '{}'; {}", family, suggestion(family, names));
 }
 
 }  // namespace genz

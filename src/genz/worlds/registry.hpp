@@ -2,6 +2,7 @@
 
 #include "genz/core/source.hpp"
 #include "genz/env/world.hpp"
+#include "genz/worlds/family.hpp"
 
 namespace genz {
 
@@ -12,5 +13,11 @@ std::shared_ptr<World> parse_world(const Source& source);
 
 /// The built-in world of this name, or else the world file at this path.
 std::shared_ptr<const World> load_world(const std::string& name);
+
+/// Those of every kind.
+std::vector<Family> world_families();
+
+/// A world file that loads. It depends only on the family and the seed.
+std::string generate_world(const std::string& family, std::uint64_t seed);
 
 }  // namespace genz
