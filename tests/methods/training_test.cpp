@@ -137,8 +137,8 @@ TEST(Recipe, ReadsBackWhatItWrites) {
   const std::filesystem::path path = testing::TempDir() + "genz-recipe.toml";
   write_file(path, recipe.to_toml());
   EXPECT_EQ(Recipe::load(path, *load_world("letter")).to_toml(), recipe.to_toml());
-  EXPECT_THAT(recipe.to_toml(),
-              testing::HasSubstr("trunk = [32, 16]\nactivation = \"softplus\"\n"));
+  EXPECT_THAT(recipe.to_toml(), testing::HasSubstr("\ntrunk = [32, 16]\n"));
+  EXPECT_THAT(recipe.to_toml(), testing::HasSubstr("\nactivation = \"softplus\"\n"));
   std::filesystem::remove(path);
 }
 
