@@ -138,7 +138,8 @@ class FormulaEnv(_TaskEnv[_engine.FormulaTask]):
 
     def _observe(self, mask: Array) -> Any:
         indices = {"formula": self._task.choices(), "state": self._task.states()}
-        return super()._observe(mask) | {key: np.int64(own[mask]) for key, own in indices.items()}
+        rows = {key: own[mask].astype(np.int64) for key, own in indices.items()}
+        return super()._observe(mask) | rows
 
 
 gymnasium.register("genz/Subgoal-v0", vector_entry_point="genz:SubgoalEnv")

@@ -5,6 +5,29 @@
 // The observers of each sensor, among which observer.cpp chooses.
 namespace genz {
 
+/// An observer whose row depends on nothing but the percept and the subgoal, so that preview() is
+/// all that it has to write.
+class MemorylessObserver : public SubgoalObserver {
+ public:
+  explicit MemorylessObserver(int envs) : subgoals_(envs) {}
+
+  void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool /*starts*/) final {
+    subgoals_[percept.env] = subgoal;
+  }
+
+  void observe(const Percepts& percepts, std::span<const int> envs, float* rows) final {
+    for (const int env : envs) {
+      preview({percepts, env}, subgoals_[env], rows);
+      rows += shape.size();
+    }
+  }
+
+  void archive(Archive& archive) final { archive(subgoals_); }
+
+ private:
+  std::vector<Subgoal> subgoals_;
+};
+
 std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world, const CellSensor& sensor,
                                                   ObservationForm form, int envs);
 std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,

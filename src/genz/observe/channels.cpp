@@ -29,26 +29,15 @@ Value decode_bounded(const ActionSpace& space, const Value& answer) {
 /// The user's readings, the greatest of the channels to reach and of those to avoid, and whether
 /// the blank label is to be reached or avoided. When the job is to stay in a region, the reach
 /// channel shows that region.
-class ReducedChannels final : public SubgoalObserver {
+class ReducedChannels final : public MemorylessObserver {
  public:
   ReducedChannels(const WorldSpec& world, const ChannelSensor& sensor, int envs)
-      : world_(world),
+      : MemorylessObserver(envs),
+        world_(world),
         sensor_(sensor),
         members_(world.alphabet.members()),
-        subgoals_(envs),
         label_channel_(sensor.channel) {
     shape = {.channels = sensor.readings + 2 * sensor.channel + 2};
-  }
-
-  void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool /*starts*/) override {
-    subgoals_[percept.env] = subgoal;
-  }
-
-  void observe(const Percepts& percepts, std::span<const int> envs, float* rows) override {
-    for (const int env : envs) {
-      preview({percepts, env}, subgoals_[env], rows);
-      rows += shape.size();
-    }
   }
 
   void preview(const Percept& percept, const Subgoal& subgoal, float* row) override {
@@ -90,8 +79,6 @@ class ReducedChannels final : public SubgoalObserver {
             [&](const Value& answer) { return decode_bounded(world_.actions, answer); }};
   }
 
-  void archive(Archive& archive) override { archive(subgoals_); }
-
  private:
   /// A label's channel is the least of its propositions', and a set's the greatest of its labels'.
   float* merge(const Percept& percept, const LabelSet& shown, float* row) {
@@ -114,7 +101,6 @@ class ReducedChannels final : public SubgoalObserver {
   const WorldSpec& world_;
   const ChannelSensor& sensor_;
   std::vector<std::vector<int>> members_;  ///< the propositions of each label
-  std::vector<Subgoal> subgoals_;
   std::vector<float> label_channel_;
 };
 

@@ -3,25 +3,14 @@
 namespace genz {
 namespace {
 
-class EncodedObserver final : public SubgoalObserver {
+class EncodedObserver final : public MemorylessObserver {
  public:
   EncodedObserver(const WorldSpec& world, int envs)
-      : full_(make_full_observer(world, FullObserver::Form::channels)),
-        labels_(world.alphabet.size()),
-        subgoals_(envs) {
+      : MemorylessObserver(envs),
+        full_(make_full_observer(world, FullObserver::Form::channels)),
+        labels_(world.alphabet.size()) {
     shape = {.channels = 2 * labels_ + full_->shape.size()};
     unscaled = full_->unscaled;
-  }
-
-  void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool /*starts*/) override {
-    subgoals_[percept.env] = subgoal;
-  }
-
-  void observe(const Percepts& percepts, std::span<const int> envs, float* rows) override {
-    for (const int env : envs) {
-      preview({percepts, env}, subgoals_[env], rows);
-      rows += shape.size();
-    }
   }
 
   void preview(const Percept& percept, const Subgoal& subgoal, float* row) override {
@@ -41,12 +30,9 @@ class EncodedObserver final : public SubgoalObserver {
     return traced;
   }
 
-  void archive(Archive& archive) override { archive(subgoals_); }
-
  private:
   std::unique_ptr<FullObserver> full_;
   int labels_;
-  std::vector<Subgoal> subgoals_;
 };
 
 }  // namespace
