@@ -7,9 +7,9 @@
 #include "genz/evaluate/episodes.hpp"
 #include "genz/evaluate/suite.hpp"
 #include "genz/methods/registry.hpp"
+#include "genz/percept/point_robot.hpp"
 #include "genz/report/raster.hpp"
 #include "genz/worlds/planar/planar.hpp"
-#include "genz/worlds/planar/point_robot.hpp"
 #include "genz/worlds/registry.hpp"
 #include "measure.hpp"
 

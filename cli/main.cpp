@@ -79,6 +79,9 @@ void add_follow_options(CLI::App& command, FollowArguments& arguments) {
                    "Take GF goals in the order written, not in the best one");
   command.add_flag("!--no-switching", arguments.switching,
                    "With greedy, never set a subgoal aside");
+  command.add_flag(
+      "!--no-shield", arguments.shield,
+      "With lookahead, never overrule the policy, even if it is unsafe or has stalled");
   command
       .add_option("--episodes", arguments.episodes,
                   "Episodes of each formula, each on a new layout")

@@ -36,6 +36,7 @@ void bind_following(nb::module_& module) {
       .def_rw("allow_misfit", &FollowRequest::allow_misfit)
       .def_rw("method", &FollowRequest::method)
       .def_rw("switching", &FollowRequest::switching)
+      .def_rw("shield", &FollowRequest::shield)
       .def_rw("planner", &FollowRequest::planner)
       .def_rw("written_order", &FollowRequest::written_order)
       .def_rw("episodes", &FollowRequest::episodes)

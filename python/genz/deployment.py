@@ -53,6 +53,7 @@ class Agent:
         planner: Planner | None = None,
         written_order: bool = False,
         switching: bool = True,
+        shield: bool = True,
     ) -> None:
         self._formula = as_text("formula", formula)
         self._options: Options = {
@@ -62,6 +63,7 @@ class Agent:
             "planner": planner,
             "written_order": written_order,
             "switching": switching,
+            "shield": shield,
         }
         self._shown = None
         if isinstance(world, GymWorld) and is_actor(policy):

@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
     planner: Planner | None
     written_order: bool
     switching: bool
+    shield: bool
     episodes: int
     horizon: int | None
     seed: int
@@ -47,6 +48,7 @@ _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "planner": as_text,
     "written_order": as_flag,
     "switching": as_flag,
+    "shield": as_flag,
     "episodes": partial(as_integer, low=1),
     "horizon": as_integer,
     "seed": as_seed,

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "genz/core/text.hpp"
-#include "genz/worlds/planar/point_robot.hpp"
+#include "genz/percept/point_robot.hpp"
 #include "rig.hpp"
 
 namespace genz {

@@ -39,6 +39,20 @@ struct Assignment {
   int horizon;  ///< only the `optimal` planner uses it
 };
 
+/// What chose a step's action.
+enum class Driver : std::uint8_t {
+  policy,
+  approach,  ///< the planner, on the last stretch to a place in which to stop
+  parking,   ///< the planner, while there is nowhere to go
+  recovery,  ///< the planner, since the policy had stalled or would have lost the way
+  shield,
+};
+
+/// Whether it overruled the policy.
+inline bool is_intervention(Driver driver) {
+  return driver >= Driver::recovery;
+}
+
 /// What an agent is trying to do at one step.
 struct Intent {
   std::optional<Label> goal;
@@ -68,6 +82,12 @@ class Agent {
   virtual void rest(const Percept& percept, const LabelSet& hazards, ColumnView actions) = 0;
 
   [[nodiscard]] virtual Intent intent(int env) const = 0;
+
+  /// Of the last step.
+  [[nodiscard]] virtual Driver driver(int /*env*/) const { return Driver::policy; }
+
+  /// The corners of the way that it has planned round obstacles, from the start to the end.
+  [[nodiscard]] virtual std::span<const Point> route(int /*env*/) const { return {}; }
 
   [[nodiscard]] virtual bool reads_accelerations() const = 0;
 

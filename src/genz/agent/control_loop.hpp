@@ -35,6 +35,8 @@ class ControlLoop {
   [[nodiscard]] const MonitorState& monitor(int env) const { return monitors_[env]; }
   [[nodiscard]] Outcome outcome(int env) const { return episodes_[env].outcome; }
   [[nodiscard]] Intent intent(int env) const;
+  [[nodiscard]] Driver driver(int env) const { return agent_->driver(env); }
+  [[nodiscard]] std::span<const Point> route(int env) const { return agent_->route(env); }
 
   /// Why the outcome is `pending`; empty if it is not.
   [[nodiscard]] std::optional<Status> status(int env) const;

@@ -24,6 +24,16 @@ class Planner {
   virtual Subgoal choose(const Percept& percept, const MonitorState& monitor,
                          std::span<const SubgoalValue> values) = 0;
 
+  /// Called before each of the policy's decisions.
+  virtual std::optional<Detour> detour(const Percept& /*percept*/) { return std::nullopt; }
+
+  /// Sees each step's action, which is one environment's row, and may replace it.
+  virtual Driver steer(const Percept& /*percept*/, ColumnView /*action*/, bool /*may_recover*/) {
+    return Driver::policy;
+  }
+
+  [[nodiscard]] virtual std::span<const Point> route() const { return {}; }
+
   /// The label that it is heading for, if any.
   [[nodiscard]] virtual std::optional<Label> goal() const = 0;
 
@@ -36,8 +46,16 @@ class Planner {
 /// One for each environment.
 using Planners = std::vector<std::unique_ptr<Planner>>;
 
+/// What stands beside an agent's planners and its policy.
+struct Safeguards {
+  bool tracker = false;   ///< a RegionTracker, where the world needs one
+  bool shield = false;    ///< where the world's dynamics are known
+  bool recovery = false;  ///< the planner drives for a while if the policy fails
+};
+
 /// An agent made of a planner for each environment and a policy for all of them.
-std::unique_ptr<Agent> make_subgoal_agent(const WorldSpec& world, Planners planners,
-                                          std::unique_ptr<SubgoalPolicy> policy);
+std::unique_ptr<Agent> make_subgoal_agent(const Assignment& assignment, Planners planners,
+                                          std::unique_ptr<SubgoalPolicy> policy,
+                                          const Safeguards& safeguards = {});
 
 }  // namespace genz

@@ -21,4 +21,11 @@ struct Subgoal {
   bool operator==(const Subgoal&) const = default;
 };
 
+/// Where a route goes next, while an obstacle lies between the robot and its waypoint.
+struct Detour {
+  Point corner;  ///< the furthest point of the route that is in a clear line from the robot
+  Point onward;  ///< a point of the route some way after that
+  float length;  ///< of the rest of the route
+};
+
 }  // namespace genz

@@ -35,6 +35,9 @@ class SubgoalPolicy {
   /// `starts_episode` is set for an episode's first subgoal.
   virtual void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) = 0;
 
+  /// Shows the way to the subgoal's waypoint, until the next call or the next subgoal.
+  virtual void set_detour(int /*env*/, const std::optional<Detour>& /*detour*/) {}
+
   /// Sets the action of each of `envs`. `actions` has a row for every environment.
   virtual void act(const Percepts& percepts, std::span<const int> envs, ColumnView actions) = 0;
 
@@ -51,6 +54,12 @@ class SubgoalPolicy {
   // These take time to find, so they are left out unless it reads them.
   bool reads_accelerations = false;
   bool reads_destination = false;
+
+  /// It was trained on a RegionTracker's estimates, and is shown those where there are any.
+  bool reads_estimates = false;
+
+  /// A planner may take the controls from it. A user's own policy is judged on its own driving.
+  bool yields_controls = true;
 };
 
 using PolicyFactory = std::function<std::unique_ptr<SubgoalPolicy>(const Assignment&)>;

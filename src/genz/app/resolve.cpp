@@ -94,7 +94,7 @@ ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
   }
   if (!request.switching && agent.planner != "greedy")
     throw InputError("only the greedy planner can do without switching");
-  const Planning planning{agent.planner, request.written_order, request.switching};
+  const Planning planning{agent.planner, request.written_order, request.switching, request.shield};
   PolicyFactory external;
   if (request.external) external = std::bind_front(&ExternalPolicy::runner, request.external);
   agent.agents = agent.policy ? agent.policy->agents(world, planning)

@@ -21,6 +21,7 @@ struct AgentRequest {
   std::string planner;  ///< empty for the best that the world and the policy allow
   bool written_order = false;
   bool switching = true;
+  bool shield = true;
 
   int threads = 0;                                   ///< 0 for every core
   std::function<void(const std::string&)> on_note;   ///< something that the user should be told

@@ -84,12 +84,14 @@ class Worker {
   struct Running {
     long number = 0;
     Episode* record = nullptr;
+    int interventions = 0;
     bool has_moves = false;
     Moves moves;
   };
 
   /// Follows a step, and says whether the environment still has an episode to run.
   bool carry_on(int env, Queue& queue) {
+    episodes_[env].interventions += is_intervention(control_.driver(env)) ? 1 : 0;
     if (episodes_[env].has_moves) record_step(env);
     control_.follow({percepts_, env});
     if (!is_over(env)) return true;
@@ -121,10 +123,13 @@ class Worker {
     Running& own = episodes_[env];
     own.number = number;
     own.record = record;
+    own.interventions = 0;
     own.has_moves = record != nullptr || options_.kept_moves > 0;
     if (!own.has_moves) return;
     own.moves.actions.clear();
     own.moves.goals.clear();
+    own.moves.drivers.clear();
+    own.moves.routes.clear();
     const MonitorState& monitor = control_.monitor(env);
     if (!monitor.mission().goals().empty()) own.moves.order = monitor.degeneralised()->order();
     if (record != nullptr) record_start(layouts_, {percepts_, env}, number, *record);
@@ -134,7 +139,12 @@ class Worker {
     Running& own = episodes_[env];
     for (int control = 0; control < control_.actions().columns(); ++control)
       own.moves.actions.push_back(control_.actions()[control][env]);
-    own.moves.goals.push_back(control_.intent(env).goal);
+    const std::optional<Label> goal = control_.intent(env).goal;
+    const std::span<const Point> route = control_.route(env);
+    if (route.size() > 2 && (own.moves.goals.empty() || own.moves.goals.back() != goal))
+      own.moves.routes.emplace_back(route.begin(), route.end());
+    own.moves.goals.push_back(goal);
+    own.moves.drivers.push_back(control_.driver(env));
     if (own.record != nullptr) record_position(layouts_, {percepts_, env}, *own.record);
   }
 
@@ -159,7 +169,8 @@ class Worker {
         ending == Ending::escaped || (ending == Ending::terminated && !is_success(outcome)),
         static_cast<int>(monitor.steps()),
         static_cast<int>(std::min(monitor.held_since(), monitor.steps())),
-        static_cast<int>(monitor.visits())};
+        static_cast<int>(monitor.visits()),
+        episodes_[env].interventions};
     score.add(summary);
     end_record(episodes_[env], summary, summary.has_failed(monitor.mission()));
     active_[env] = 0;

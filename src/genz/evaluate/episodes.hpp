@@ -13,8 +13,12 @@ struct Moves : EpisodeSummary {
   // One for each step.
   std::vector<float> actions;  ///< each as many numbers as the world's action has
   std::vector<std::optional<Label>> goals;
+  std::vector<Driver> drivers;
 
   std::vector<int> order;  ///< in which the `GF` goals were counted
+
+  /// The first route of each leg that had to go round something.
+  std::vector<std::vector<Point>> routes;
 };
 
 /// All that happened in one episode. A world with no layouts gives no layout, drawing or states.

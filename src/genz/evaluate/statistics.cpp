@@ -70,6 +70,8 @@ void Score::add(const EpisodeSummary& episode) {
   if (episode.status) ++statuses[static_cast<int>(*episode.status)];
   if (is_success(episode.outcome)) steps.add(episode.steps_to_success());
   if (episode.outcome != Outcome::violated) visits.add(episode.visits);
+  all_steps += episode.steps;
+  interventions += episode.interventions;
 }
 
 Score& Score::operator+=(const Score& other) {
@@ -77,6 +79,8 @@ Score& Score::operator+=(const Score& other) {
   std::ranges::transform(statuses, other.statuses, statuses.begin(), std::plus());
   steps += other.steps;
   visits += other.visits;
+  all_steps += other.all_steps;
+  interventions += other.interventions;
   return *this;
 }
 

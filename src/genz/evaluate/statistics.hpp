@@ -69,6 +69,7 @@ struct EpisodeSummary {
   int steps = 0;
   int held_since = 0;  ///< for a `holding` episode, the step from which it has held
   int visits = 0;
+  int interventions = 0;  ///< steps at which the shield or the planner overruled the policy
 };
 
 /// The results of many episodes of one task.
@@ -77,6 +78,8 @@ struct Score {
   std::array<long, 4> statuses{};  ///< how many of the pending ones had each Status
   Sums steps;                      ///< of the successful episodes
   Sums visits;                     ///< of the episodes without a violation
+  long all_steps = 0;
+  long interventions = 0;
 
   void add(const EpisodeSummary& episode);
   Score& operator+=(const Score& other);
@@ -84,6 +87,11 @@ struct Score {
   [[nodiscard]] long episodes() const;
   [[nodiscard]] long count(Outcome outcome) const { return outcomes[static_cast<int>(outcome)]; }
   [[nodiscard]] long count(Status status) const { return statuses[static_cast<int>(status)]; }
+
+  /// Of all steps.
+  [[nodiscard]] double intervention_share() const {
+    return static_cast<double>(interventions) / static_cast<double>(std::max(all_steps, 1L));
+  }
 
   /// A share of the episodes, with Wilson's interval.
   [[nodiscard]] Estimate share(long part) const;

@@ -49,13 +49,6 @@ const Edge* AcceptanceDistances::follow(int state, int label) const {
   });
 }
 
-LabelSet AcceptanceDistances::fatal(int state) const {
-  LabelSet labels;
-  for (int label = 0; label < automaton_.labels(); ++label)
-    labels[label] = automaton_.next(state, label).empty();
-  return labels;
-}
-
 LabelSet AcceptanceDistances::advancing(int state) const {
   LabelSet labels;
   for (int label = 0; label < automaton_.labels(); ++label) {

@@ -31,7 +31,7 @@ class AcceptanceDistances {
   [[nodiscard]] const Edge* follow(int state, int label) const;
 
   /// The labels that end the run.
-  [[nodiscard]] LabelSet fatal(int state) const;
+  [[nodiscard]] LabelSet fatal(int state) const { return automaton_.fatal(state); }
 
   /// The labels that are a step toward a marked edge. Each avoids what is fatal or a setback.
   [[nodiscard]] Subgoals subgoals(int state) const;

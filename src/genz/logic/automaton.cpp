@@ -103,6 +103,12 @@ std::vector<bool> Automaton::live(int label, std::uint64_t waived) const {
   return result;
 }
 
+LabelSet Automaton::fatal(int state) const {
+  LabelSet result;
+  for (int label = 0; label < labels_; ++label) result[label] = next(state, label).empty();
+  return result;
+}
+
 Automaton Automaton::pruned() const {
   const std::vector<bool> alive = live();
   Automaton result(labels_, marks_);

@@ -43,6 +43,9 @@ class Automaton {
     return {next(state, 0).data(), std::to_address(next(state, labels_ - 1).end())};
   }
 
+  /// The labels that have no edge from a state.
+  [[nodiscard]] LabelSet fatal(int state) const;
+
   /// Whether each state has an accepting run that repeats one label, or (for −1) any such run.
   /// The run need not pass the marks in `waived`.
   [[nodiscard]] std::vector<bool> live(int label = -1, std::uint64_t waived = 0) const;

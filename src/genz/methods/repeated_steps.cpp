@@ -20,7 +20,7 @@ void RepeatedSteps::play(std::span<const int> envs, ColumnView answers) {
   active_.assign(percepts.size(), 0);
   for (const int env : envs) active_[env] = 1;
   for (std::size_t step = 1; step < discounts_.size(); ++step) {
-    simulator_.step(actions_, active_);
+    step_world ? step_world(actions_, active_) : simulator_.step(actions_, active_);
     for (const int env : envs) {
       if (active_[env] != 0) active_[env] = repeat_.continues({percepts, env}) ? 1 : 0;
     }

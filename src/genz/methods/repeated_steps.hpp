@@ -16,6 +16,9 @@ class RepeatedSteps {
   /// `answers` have a row for each of `envs`. The other environments stay as they are.
   void play(std::span<const int> envs, ColumnView answers);
 
+  /// If set, it is called in place of the simulator's own step().
+  std::function<void(ColumnView actions, std::span<const std::uint8_t> active)> step_world;
+
   /// How long an environment's last action lasted.
   [[nodiscard]] int steps(int env) const { return repeat_.steps(env); }
 

@@ -33,6 +33,9 @@ struct CellWindow {
     return std::span(padded).subspan((top + y) * padded_width() + left, sensor.window);
   }
 
+  /// How many of its outer rings are out of sight, and so left blank.
+  [[nodiscard]] int unseen_border() const { return std::max(0, sensor.window / 2 - sensor.sight); }
+
   /// How many of the terrain features this grid needs.
   [[nodiscard]] int terrain_channels() const {
     return sensor.has_one_way ? 3 : sensor.has_terrain ? 1 : 0;

@@ -8,17 +8,26 @@ namespace {
 /// Of the goals beyond the window, this many of the nearest are shown.
 constexpr std::size_t far_goal_limit = 16;
 
+CellSensor widened(CellSensor sensor) {
+  sensor.window = CellSensor::window_limit;
+  sensor.has_terrain = sensor.has_one_way = true;
+  return sensor;
+}
+
 void copy_choices(std::span<const int> envs, ColumnView answers, ColumnView actions) {
   for (std::size_t row = 0; row < envs.size(); ++row) actions[0][envs[row]] = answers[0][row];
 }
 
 /// The window, with a channel to reach, one to avoid, and then the terrain's. The paper's form has
-/// one channel of shades.
+/// one channel of shades. The general form has the same window and channels in every grid.
 class ReducedCells final : public SubgoalObserver {
  public:
   ReducedCells(const WorldSpec& world, const CellSensor& sensor, ObservationForm form, int envs)
-      : alphabet_(world.alphabet), sensor_(sensor), window_(sensor), aims_(envs) {
-    shape = {sensor.window, sensor.window,
+      : alphabet_(world.alphabet),
+        sensor_(form == ObservationForm::general ? widened(sensor) : sensor),
+        window_(sensor_),
+        aims_(envs) {
+    shape = {sensor_.window, sensor_.window,
              form == ObservationForm::paper ? 1 : 2 + window_.terrain_channels()};
     // A single environment may be a controller's, which must not allocate in a step.
     if (envs != 1) return;
@@ -102,12 +111,16 @@ class ReducedCells final : public SubgoalObserver {
   }
 
   template <int Channels>
-  void draw_window(const Percept& percept, const Aim& aim, float* pixel) const {
+  void draw_window(const Percept& percept, const Aim& aim, float* pixels) const {
     static constexpr std::array<float, 3> shade{0, reach_shade, avoid_shade};
     static constexpr std::array<std::array<float, 2>, 3> flags{{{0, 0}, {1, 0}, {0, 1}}};
     const Cell* cells = percept.cells().data();
-    for (int y = 0; y < sensor_.window; ++y) {
-      for (const int index : window_.row(percept.place(), y)) {
+    const int border = window_.unseen_border();
+    const int side = sensor_.window - 2 * border;
+    if (border > 0) std::fill_n(pixels, shape.size(), 0.0F);
+    for (int y = border; y < border + side; ++y) {
+      float* pixel = pixels + (y * sensor_.window + border) * Channels;
+      for (const int index : window_.row(percept.place(), y).subspan(border, side)) {
         const bool outside = Channels != 2 && index == nowhere;
         const Cell cell = outside ? Cell{0, Terrain::wall} : cells[index];
         Role role = index == aim.waypoint ? to_reach : aim.roles[cell.label];
@@ -139,7 +152,7 @@ class ReducedCells final : public SubgoalObserver {
   }
 
   const Alphabet& alphabet_;
-  const CellSensor& sensor_;
+  CellSensor sensor_;
   CellWindow window_;
   std::vector<Aim> aims_;
   Aim previewed_;

@@ -71,9 +71,13 @@ Value trace_window(const Inputs& inputs, const CellWindow& window, const Alphabe
   Indices padded;
   for (const int cell : window.padded) padded.push_back(cell + 1);  // 0 is past an edge
   std::vector<float> offsets;
+  std::vector<float> in_sight;
   for (int row = 0; row < grid.window; ++row) {
-    for (int column = 0; column < grid.window; ++column)
+    for (int column = 0; column < grid.window; ++column) {
       offsets.push_back(static_cast<float>(row * window.padded_width() + column));
+      const int ring = std::min({row, column, grid.window - 1 - row, grid.window - 1 - column});
+      in_sight.push_back(ring >= window.unseen_border() ? 1 : 0);
+    }
   }
   const Value corner = inputs.measurement[CellSensor::row_index] * window.padded_width() +
                        inputs.measurement[CellSensor::column_index];
@@ -81,8 +85,10 @@ Value trace_window(const Inputs& inputs, const CellWindow& window, const Alphabe
   const Value codes = graph::join(
       {CellSensor::code_of(Terrain::wall),
        slice(inputs.measurement, CellSensor::first_cell_index, grid.place_count())})[cells];
-  Value pixels = reshape(
-      features_by_code(inputs, alphabet, channels)[to_indices(codes + terrain_codes)], {-1});
+  Value pixels =
+      reshape(features_by_code(inputs, alphabet, channels)[to_indices(codes + terrain_codes)] *
+                  model.constant(in_sight, {std::ssize(in_sight), 1}),
+              {-1});
   if (!grid.window_covers_all()) pixels = with_far_goals(inputs, grid, alphabet, pixels, channels);
   if (channels > 1) return pixels;
   return operate("ScatterElements",

@@ -18,12 +18,17 @@ class ExternalRunner final : public SubgoalPolicy {
         starts_(assignment.envs, 1) {
     repeat = policy.repeat;
     reads_accelerations = reads_destination = true;
+    yields_controls = false;
   }
 
   void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) override {
     reduced_->set_subgoal(percept, subgoal, starts_episode);
     subgoals_[percept.env] = subgoal;
     if (starts_episode) starts_[percept.env] = 1;
+  }
+
+  void set_detour(int env, const std::optional<Detour>& detour) override {
+    reduced_->set_detour(env, detour);
   }
 
   void act(const Percepts& percepts, std::span<const int> envs, ColumnView actions) override {

@@ -14,11 +14,12 @@
 // observers. The world must outlive them.
 namespace genz {
 
-/// The forms of GenZ-LTL's observation. Users choose among the first three with `sensors`.
+/// The forms of GenZ-LTL's observation. Users choose among the first four with `sensors`.
 enum class ObservationForm : std::uint8_t {
   compact,     ///< a reach and an avoid channel, in a form that is quick to learn
   paper,       ///< the same as in the paper
   encoded,     ///< with no such reduction: the subgoal as flags, beside every proposition's channel
+  general,     ///< `compact` with a finer sense of hazards, and one shape in every world of a kind
   unmirrored,  ///< `compact` with no mirroring or scaling, for a policy that gives world actions
 };
 
@@ -32,6 +33,7 @@ struct TracedObservation {
   graph::Value observation;
   graph::Value memory;
   std::function<graph::Value(const graph::Value&)> decode;
+  graph::Value goal_distance = 0;  ///< as WorldSpec::distance_to gives it, in the general form
 };
 
 class Observer {
@@ -60,6 +62,9 @@ class SubgoalObserver : public Observer {
  public:
   /// Sets what observe() shows of an environment. `starts_episode` forgets what came before.
   virtual void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) = 0;
+
+  /// Shows the way to the waypoint in its place, until the next call or the next subgoal.
+  virtual void set_detour(int /*env*/, const std::optional<Detour>& /*detour*/) {}
 
   /// Writes the row that another subgoal would give, and leaves the environment's own as it is.
   virtual void preview(const Percept& percept, const Subgoal& subgoal, float* row) = 0;

@@ -6,6 +6,7 @@
 
 #include "genz/observe/lidar.hpp"
 #include "genz/observe/observer.hpp"
+#include "genz/observe/range_scan.hpp"
 
 // What a robot among discs observes: 16 features, then lidars, and then its own sensors.
 //
@@ -18,6 +19,9 @@
 // keep safe, it shows where the robot stopped, as a point to stay near. The point robot drives as
 // well backward as forward, so its observation is mirrored to put the nearest goal ahead and to the
 // left: four symmetric cases are then learned as one.
+//
+// The general form serves arenas of any size and any crowd. It has the compact features, 16 more,
+// and in place of the lidars one range scan of the hazards and the walls, which shows gaps.
 //
 // A Number is a float in the engine and a graph::Value in an exported model.
 namespace genz::region_features {
@@ -133,6 +137,54 @@ std::array<Number, feature_count> compact(const RegionSensor& sensor, const auto
           bend_cosine, bend_sine,
           pending_thrust, pending_turn};
   // clang-format on
+}
+
+/// What the general features are made from, beside the Situation. An exported model follows no
+/// route and tracks nothing, so it leaves the rest at 0.
+template <class Number>
+struct Surroundings {
+  Number goal_distance = 0;  ///< to its edge
+  Number goal_radius = 0;
+  Number hazard_distance = scan_range;
+
+  Number is_detour = 0;  ///< the goal is only a corner of the route
+  Number is_final = 0;   ///< the job after it is to stay there
+  Number onward_distance = 0;
+  Vector<Number> goal_velocity;  ///< in metres a second
+  Vector<Number> mover;          ///< towards the nearest moving hazard, and longer as that nears
+  Vector<Number> mover_velocity;
+};
+
+template <class Number>
+std::array<Number, feature_count> general(const auto& body, const Situation<Number>& now,
+                                          const Surroundings<Number>& around) {
+  const auto& [front, side] = now.mirror;
+  const Number hazard_weight = min(1, now.hazard.closeness);
+  const Number tightness = max(0, 2 - 20 * max(around.hazard_distance, 0));
+  // clang-format off
+  return {min(max(around.goal_distance, 0), 4) / 2, 2 * min(around.goal_radius, 1),
+          2 * around.is_detour, 2 * around.is_final, min(around.onward_distance, 3) / 1.5F,
+          front * around.goal_velocity.ahead, side * around.goal_velocity.left,
+          front * now.hazard.direction.ahead * hazard_weight,
+          side * now.hazard.direction.left * hazard_weight, tightness,
+          front * around.mover.ahead, side * around.mover.left,
+          front * around.mover_velocity.ahead, side * around.mover_velocity.left,
+          hypot(body(body::x_speed), body(body::y_speed)),
+          max(0, 2 - 12 * max(around.goal_distance, 0)) * min(1, now.goal.closeness)};
+  // clang-format on
+}
+
+/// The four walls: each one's outward direction in the mirrored body frame, and its distance.
+template <class Number>
+std::array<std::array<Number, 3>, 4> walls(const RegionSensor& sensor, const auto& body,
+                                           const Mirror<Number>& mirror) {
+  const auto wall = [&](float east, float north, float half) -> std::array<Number, 3> {
+    const auto outward = Vector<Number>::from_compass(body, east, north);
+    return {mirror.front * outward.ahead, mirror.side * outward.left,
+            half - east * body(body::x) - north * body(body::y)};
+  };
+  return {wall(1, 0, sensor.half_width), wall(-1, 0, sensor.half_width),
+          wall(0, 1, sensor.half_height), wall(0, -1, sensor.half_height)};
 }
 
 /// Safety-Gymnasium's sensors: an accelerometer, a velocimeter, a gyro and a magnetometer with

@@ -3,6 +3,7 @@
 
 #include "genz/observe/by_sensor.hpp"
 #include "genz/observe/region_features.hpp"
+#include "genz/percept/point_robot.hpp"
 
 namespace genz {
 namespace {
@@ -12,6 +13,9 @@ using features::feature_count;
 using Vector = features::Vector<float>;
 using Bearing = features::Bearing<float>;
 using Mirror = features::Mirror<float>;
+
+/// The furthest that a detour is shown as a goal, in metres.
+constexpr float stand_in_distance = 2;
 
 auto columns_of(const Percept& percept) {
   return [&](int column) { return percept.body(column); };
@@ -48,10 +52,12 @@ class ReducedRegions final : public SubgoalObserver {
       : sensor_(sensor),
         form_(form),
         controls_(world.actions.size),
-        mirrored_(form == ObservationForm::compact && sensor.is_point_like),
+        mirrored_((form == ObservationForm::compact || is_general()) && sensor.is_point_like),
         goal_response_(features::goal_response(sensor)),
         aims_(envs) {
-    shape = {.channels = feature_count + (is_paper() ? 2 : 3) * lidar_bins + sensor.own_sensors};
+    const int rest = is_general() ? feature_count + scan_beams : (is_paper() ? 2 : 3) * lidar_bins;
+    shape = {.channels = feature_count + rest + sensor.own_sensors};
+    scanned_.reserve(2 * sensor.circles.size());
     unscaled = sensor.own_sensors;
     for (Aim& aim : aims_) aim.targets.reserve(2 * sensor.circles.size() + 1);
     previewed_.targets.reserve(2 * sensor.circles.size() + 1);
@@ -62,6 +68,10 @@ class ReducedRegions final : public SubgoalObserver {
     Aim& aim = aims_[percept.env];
     if (starts_episode) aim.station.reset();
     aim_at(percept, subgoal, aim);
+  }
+
+  void set_detour(int env, const std::optional<Detour>& detour) override {
+    aims_[env].detour = detour;
   }
 
   void observe(const Percepts& percepts, std::span<const int> envs, float* rows) override {
@@ -110,6 +120,7 @@ class ReducedRegions final : public SubgoalObserver {
     float radius;
     LidarIndex lidar;
     LidarResponse response;
+    int circle;  ///< of the sensor's, or `nowhere`
   };
 
   /// A subgoal, with its lidar targets.
@@ -117,12 +128,14 @@ class ReducedRegions final : public SubgoalObserver {
     Subgoal subgoal;
     std::vector<Target> targets;
     std::optional<Circle> station;  ///< where the robot was when it was left with nothing to do
-    Mirror mirror;                  ///< of the last observation
+    std::optional<Detour> detour;
+    Mirror mirror;  ///< of the last observation
 
-    void archive(Archive& archive) { archive(subgoal, targets, station, mirror); }
+    void archive(Archive& archive) { archive(subgoal, targets, station, detour, mirror); }
   };
 
   [[nodiscard]] bool is_paper() const { return form_ == ObservationForm::paper; }
+  [[nodiscard]] bool is_general() const { return form_ == ObservationForm::general; }
 
   [[nodiscard]] Target target(int circle, LidarIndex lidar) const {
     if (is_paper()) return {circle, lidar, features::paper_response};
@@ -136,6 +149,7 @@ class ReducedRegions final : public SubgoalObserver {
     if (!aim.station || aim.subgoal.has_goal() || aim.subgoal.avoid[sensor_.ground])
       aim.station = {percept.body(body::x), percept.body(body::y)};
     aim.subgoal = subgoal;
+    aim.detour.reset();
     aim.targets.clear();
 
     // The paper's form has no way to say "stay", but reaching for the region comes close.
@@ -157,10 +171,8 @@ class ReducedRegions final : public SubgoalObserver {
 
   /// A disc that is avoided throughout shows as itself. The rest show through their places.
   void add_hazards(const RegionSensor::Group& group, Aim& aim) const {
-    std::uint32_t whole = (1U << group.discs) - 1;
-    for (int place = group.first_place; place < group.end_place; ++place) {
-      if (!is_avoided(place, aim.subgoal)) whole &= ~sensor_.places[place].cover;
-    }
+    const std::uint32_t whole =
+        sensor_.discs_where(group, [&](int place) { return is_avoided(place, aim.subgoal); });
     for (std::uint32_t rest = whole; rest != 0; rest &= rest - 1)
       aim.targets.push_back(target(group.first_circle + std::countr_zero(rest), avoid_lidar));
     for (int index = group.first_place; index < group.end_place; ++index) {
@@ -175,10 +187,9 @@ class ReducedRegions final : public SubgoalObserver {
   [[nodiscard]] int surroundings(const Percept& percept, const Subgoal& subgoal) const {
     const RegionSensor::Place& here = sensor_.places[percept.place()];
     const RegionSensor::Group& group = sensor_.groups[here.group];
-    std::uint32_t discs = here.cover;
-    for (int place = group.first_place; place < group.end_place; ++place) {
-      if (is_avoided(place, subgoal)) discs &= ~sensor_.places[place].cover;
-    }
+    const std::uint32_t discs = here.cover & sensor_.discs_where(group, [&](int place) {
+      return !is_avoided(place, subgoal);
+    });
     return discs == 0 ? here.first_circle : group.first_circle + std::countr_zero(discs);
   }
 
@@ -189,19 +200,36 @@ class ReducedRegions final : public SubgoalObserver {
     const auto heading = [cosine = percept.body(body::cosine), sine = percept.body(body::sine)](
                              int column) { return column == body::cosine ? cosine : sine; };
     Detection* next = detections_.data();
-    const auto add = [&](const Circle& circle, LidarIndex lidar, LidarResponse response) {
+    const auto add = [&](const Circle& circle, LidarIndex lidar, LidarResponse response,
+                         int index = nowhere) {
       *next++ = {Vector::from_compass(heading, circle.x - x, circle.y - y), circle.radius, lidar,
-                 response};
+                 response, index};
     };
-    for (const auto& [circle, lidar, response] : aim.targets)
-      add(sensor_.circle(percept, circle), lidar, response);
+    const float range = is_general() ? scan_range : INFINITY;
+    for (const auto& [index, lidar, response] : aim.targets) {
+      const Circle circle = sensor_.circle(percept, index);
+      const Point offset = circle.centre() - Point{x, y};
+      const bool is_shown = lidar == avoid_lidar ? offset.dot(offset) < (range + circle.radius) *
+                                                                            (range + circle.radius)
+                                                 : !aim.detour;
+      if (is_shown) add(circle, lidar, response, index);
+    }
+    if (aim.detour && is_general()) {
+      add({aim.detour->corner.x, aim.detour->corner.y}, reach_lidar, {});
+      add({aim.detour->onward.x, aim.detour->onward.y}, context_lidar, {});
+    } else if (aim.detour) {
+      // These forms know only goals, so they are shown one that lies past the corner.
+      const Point ahead = Point{x, y} + std::min(aim.detour->length, stand_in_distance) *
+                                            (aim.detour->corner - Point{x, y}).unit();
+      add({ahead.x, ahead.y}, reach_lidar, is_paper() ? features::paper_response : goal_response_);
+    }
     if (is_paper()) return {detections_.data(), next};
 
     const Subgoal& subgoal = aim.subgoal;
     if (percept.place() != nowhere &&
         (subgoal.reach[sensor_.ground] || subgoal.avoid[sensor_.ground])) {
       const auto [circle, lidar, response] = target(surroundings(percept, subgoal), context_lidar);
-      add(sensor_.circle(percept, circle), lidar, response);
+      add(sensor_.circle(percept, circle), lidar, response, circle);
     } else if (!subgoal.has_goal()) {
       add(*aim.station, context_lidar, features::station_response);
     }
@@ -210,23 +238,23 @@ class ReducedRegions final : public SubgoalObserver {
     return {detections_.data(), next};
   }
 
-  [[nodiscard]] features::Situation<float> situation(std::span<const Detection> detections,
-                                                     const Subgoal& subgoal) const {
-    // The nearest detection on each lidar. With no goal, the context stands in for it.
+  /// The nearest detection on each lidar, or null. With no goal, the context stands in for it.
+  static std::array<const Detection*, 3> nearest_of(std::span<const Detection> detections) {
     constexpr std::int64_t none = INT64_MAX;
     std::array<std::int64_t, 3> least{none, none, none};
     for (std::uint32_t index = 0; const Detection& one : detections) {
-      const float clearance = features::hypot(one.centre.ahead, one.centre.left) - one.radius;
-      least[one.lidar] = std::min(least[one.lidar], sort_key(clearance, index++));
+      least[one.lidar] = std::min(least[one.lidar], sort_key(clearance_of(one), index++));
     }
     const auto nearest = [&](LidarIndex lidar) {
       return least[lidar] == none ? nullptr : &detections[static_cast<std::uint32_t>(least[lidar])];
     };
-    const Detection* goal = nearest(reach_lidar);
-    const Detection* hazard = nearest(avoid_lidar);
-    const Detection* context = nearest(context_lidar);
-    if (goal == nullptr) std::swap(goal, context);
+    if (least[reach_lidar] == none) return {nearest(context_lidar), nearest(avoid_lidar), nullptr};
+    return {nearest(reach_lidar), nearest(avoid_lidar), nearest(context_lidar)};
+  }
 
+  [[nodiscard]] features::Situation<float> situation(const std::array<const Detection*, 3>& nearest,
+                                                     const Subgoal& subgoal) const {
+    const auto [goal, hazard, context] = nearest;
     features::Situation<float> now{subgoal.reach[sensor_.ground] ? 1.0F : 0,
                                    subgoal.avoid[sensor_.ground] ? 1.0F : 0,
                                    subgoal.has_goal() ? 0 : 1.0F};
@@ -244,22 +272,76 @@ class ReducedRegions final : public SubgoalObserver {
     return now;
   }
 
+  static float clearance_of(const Detection& one) {
+    return features::hypot(one.centre.ahead, one.centre.left) - one.radius;
+  }
+
+  /// In the body frame, in metres a second.
+  [[nodiscard]] Vector velocity_of(const Percept& percept, const Detection& one) const {
+    if (!sensor_.has_moving_discs || one.circle == nowhere) return {};
+    const Point velocity = sensor_.group_of(one.circle).turn_rate / point_robot::step_time *
+                           RegionSensor::track(percept, one.circle).arm.left();
+    return Vector::from_compass(columns_of(percept), velocity.x, velocity.y);
+  }
+
+  /// What follows the compact features in the general form.
+  void write_general(const Percept& percept, const Aim& aim, std::span<const Detection> detections,
+                     const std::array<const Detection*, 3>& nearest,
+                     const features::Situation<float>& now, float* row) {
+    const auto [goal, hazard, context] = nearest;
+    features::Surroundings<float> around;
+    if (goal != nullptr) {
+      around = {.goal_distance = clearance_of(*goal),
+                .goal_radius = goal->radius,
+                .goal_velocity = velocity_of(percept, *goal)};
+    }
+    around.hazard_distance = clearance_of(*hazard);  // there is always a wall
+    around.is_detour = aim.detour ? 1 : 0;
+    const Subgoal& subgoal = aim.subgoal;
+    if (context != nullptr && subgoal.waypoint != nowhere) {
+      around.is_final = !aim.detour && subgoal.next_waypoint == subgoal.waypoint ? 1 : 0;
+      around.onward_distance = features::hypot(context->centre.ahead - goal->centre.ahead,
+                                               context->centre.left - goal->centre.left);
+    }
+
+    scanned_.clear();
+    float most_nearness = 0;
+    for (const Detection& one : detections) {
+      if (one.lidar != avoid_lidar || one.circle == nowhere) continue;
+      scanned_.push_back(
+          {now.mirror.front * one.centre.ahead, now.mirror.side * one.centre.left, one.radius});
+      const Vector velocity = velocity_of(percept, one);
+      if (velocity.dot(velocity) == 0) continue;
+      if (const float nearness = scan_range - clearance_of(one); nearness > most_nearness) {
+        const Vector direction = Bearing::of(one.centre, one.radius).direction;
+        around.mover = {nearness * direction.ahead, nearness * direction.left};
+        around.mover_velocity = {nearness * velocity.ahead, nearness * velocity.left};
+        most_nearness = nearness;
+      }
+    }
+    std::ranges::copy(features::general(columns_of(percept), now, around), row);
+    scan(scanned_, features::walls(sensor_, columns_of(percept), now.mirror), row + feature_count);
+  }
+
   /// The row must be zeros, and its lidars are drawn by the next flush.
   void write(const Percept& percept, Aim& aim, float* row) {
     const std::span<const Detection> detections = detect(percept, aim);
     if (is_paper()) {
       std::ranges::copy(features::paper<float>(sensor_, columns_of(percept)), row);
     } else {
-      const features::Situation<float> now = situation(detections, aim.subgoal);
+      const auto nearest = nearest_of(detections);
+      const features::Situation<float> now = situation(nearest, aim.subgoal);
       std::ranges::copy(features::compact(sensor_, columns_of(percept), now), row);
       aim.mirror = now.mirror;
+      if (is_general()) write_general(percept, aim, detections, nearest, now, row + feature_count);
     }
+    copy_own_sensors(sensor_, percept, row + shape.size());
+    if (is_general()) return;
     const auto [front, side] = aim.mirror;
-    for (const auto& [centre, radius, lidar, response] : detections) {
+    for (const auto& [centre, radius, lidar, response, circle] : detections) {
       lidar_.add(front * centre.ahead, side * centre.left, response,
                  row + feature_count + lidar * lidar_bins);
     }
-    copy_own_sensors(sensor_, percept, row + shape.size());
   }
 
   const RegionSensor& sensor_;
@@ -270,6 +352,7 @@ class ReducedRegions final : public SubgoalObserver {
   std::vector<Aim> aims_;
   Aim previewed_;
   std::vector<Detection> detections_;
+  std::vector<Circle> scanned_;
   Lidar lidar_;
 };
 

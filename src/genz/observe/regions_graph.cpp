@@ -45,7 +45,7 @@ class Tracer {
                   {lidar(goals(reach), paper_response, 0), lidar(hazards(), paper_response, 0)}, 1);
   }
 
-  TracedObservation compact_form() {
+  TracedObservation compact_form(bool is_general) {
     const Value reach = goals(inputs_.reach);
     const Value avoid = hazards() + flag_walls();
     const Value around = surroundings() * max(now_.is_leaving, now_.is_confined);
@@ -61,11 +61,23 @@ class Tracer {
     if (sensor_.is_point_like)
       now_.mirror = {sign(now_.goal.direction.ahead), sign(now_.goal.direction.left)};
 
+    const float thrust = sensor_.is_point_like ? compact_thrust : 1;
+    if (is_general) {
+      const Value clearance = distance_ - radius_;
+      const Surroundings<Value> more{any(aimed_at) * clearance[goal], any(aimed_at) * radius_[goal],
+                                     clearance[nearest(avoid)]};
+      const auto own = general(*this, now_, more);
+      std::vector<Value> parts(own.begin(), own.end());
+      parts.push_back(range_scan(hazards()));
+      TracedObservation traced = finish(compact(sensor_, *this, now_), parts, thrust);
+      traced.goal_distance = any(reach) * more.goal_distance;
+      return traced;
+    }
     const LidarResponse response = goal_response(sensor_);
     return finish(compact(sensor_, *this, now_),
                   {lidar(reach, response, 1), lidar(avoid, hazard_response, 1),
                    lidar(around, response, 1) + lidar(station, station_response, 1)},
-                  sensor_.is_point_like ? compact_thrust : 1);
+                  thrust);
   }
 
   /// One of the body's columns.
@@ -196,6 +208,27 @@ class Tracer {
     return reshape(reduce("ReduceMax", share * intensity, 1), {-1});
   }
 
+  /// The twin of genz::scan().
+  Value range_scan(const Value& shown) {
+    const std::span<const float> directions = beam_directions();
+    const Value x =
+        model_.constant({directions.begin(), directions.begin() + scan_beams}, {scan_beams, 1});
+    const Value y =
+        model_.constant({directions.begin() + scan_beams, directions.end()}, {scan_beams, 1});
+    const Value ahead = now_.mirror.front * centres_.ahead;
+    const Value left = now_.mirror.side * centres_.left;
+    const Value along = x * ahead + y * left;
+    const Value aside = x * left - y * ahead;
+    const Value width = max(radius_, along * beam_spread);
+    const Value depth = width * width - aside * aside;
+    const Value hit = along - graph::operate("Sqrt", {max(depth, 0)}) + width - radius_;
+    Value range = reduce("ReduceMin", choose(shown * (0 < min(along, depth)), hit, scan_range), 1);
+    for (const auto& [wall_ahead, wall_left, distance] : walls(sensor_, *this, now_.mirror))
+      range = min(range, distance / max(x * wall_ahead + y * wall_left, 1e-6F));
+    const Value nearness = 1 - min(max(range, 0), scan_range) / scan_range;
+    return reshape(scan_gain * (nearness * nearness) * (nearness * nearness), {-1});
+  }
+
   TracedObservation finish(const std::array<Value, feature_count>& features,
                            const std::vector<Value>& lidars, float thrust) {
     std::vector<Value> parts(features.begin(), features.end());
@@ -226,7 +259,8 @@ class Tracer {
 TracedObservation trace(const graph::Inputs& inputs, const RegionSensor& sensor,
                         ObservationForm form) {
   Tracer tracer(inputs, sensor);
-  return form == ObservationForm::paper ? tracer.paper_form() : tracer.compact_form();
+  return form == ObservationForm::paper ? tracer.paper_form()
+                                        : tracer.compact_form(form == ObservationForm::general);
 }
 
 }  // namespace genz::region_features

@@ -36,12 +36,12 @@ void CellSensor::set_measurement(const float* row, Label label, const Alphabet& 
   for (int index = first_cell_index; index < measurement_size(); ++index)
     whole(index, lowest, alphabet.size());
 
-  percepts.cells_changed = false;
+  percepts.layout_changed = false;
   for (int index = 0; Cell& cell : percepts.cells[0]) {
     const auto code = static_cast<int>(row[first_cell_index + index]);
     const Label shown = code >= 0 ? static_cast<Label>(code) : blank;
     const Cell now{index++ == place ? label : shown, terrain_of(code)};
-    percepts.cells_changed |= now.label != cell.label || now.terrain != cell.terrain;
+    percepts.layout_changed |= now.label != cell.label || now.terrain != cell.terrain;
     cell = now;
   }
   percepts.places[0] = place;

@@ -15,6 +15,7 @@ namespace genz {
 struct CellSensor {
   static constexpr const char* kind = "grid";
   static constexpr int action_count = 4;
+  static constexpr int window_limit = 9;
 
   /// A measurement gives a cell as its label, or else as a negative code for its terrain.
   static constexpr int code_of(Terrain terrain) {

@@ -6,6 +6,7 @@
 #include "genz/core/alphabet.hpp"
 #include "genz/core/columns.hpp"
 #include "genz/core/ending.hpp"
+#include "genz/percept/geometry.hpp"
 
 namespace genz {
 
@@ -42,19 +43,20 @@ enum Column : int {  // NOLINT(performance-enum-size): it indexes columns
 /// All that agents may know at one step, with a row for each environment. A simulator, a user's
 /// `sense` and a real robot fill the same thing. The world's sensor says which parts are in use.
 struct Percepts {
-  explicit Percepts(int count, int body_columns = 0, int circles = 0)
+  explicit Percepts(int count, int body_columns = 0, int circles = 0, int tracked_circles = 0)
       : labels(count),
         endings(count),
         places(count, nowhere),
         body(body_columns, count),
-        centres(2 * circles, count) {
+        centres(2 * circles, count),
+        tracks(3 * tracked_circles, count) {
     for (int env = 0; env < count; ++env) every_env.push_back(env);
   }
 
   [[nodiscard]] int size() const { return static_cast<int>(labels.size()); }
 
   void archive(auto& archive) {
-    archive(labels, endings, places, cells, named_cells, body, centres, readings);
+    archive(labels, endings, places, cells, named_cells, body, centres, tracks, readings);
   }
 
   std::vector<int> every_env;  ///< 0, 1, 2 and so on
@@ -63,15 +65,17 @@ struct Percepts {
   std::vector<Ending> endings;  ///< of the last step
   std::vector<int> places;      ///< where the agent is, or `nowhere`
 
+  /// A cell has changed or a still disc has moved since the last step, as only a real agent's can.
+  bool layout_changed = false;
+
   // From a CellSensor.
   std::vector<std::vector<Cell>> cells;       ///< row by row
   std::vector<std::vector<int>> named_cells;  ///< listed if some may lie outside the window
 
-  bool cells_changed = false;  ///< since the last step, as only a real agent's can
-
   // From a RegionSensor.
   Columns body;
   Columns centres;  ///< x and y of each of the sensor's circles
+  Columns tracks;   ///< a RegionSensor::Track for each, where a RegionTracker has added them
 
   // From a ChannelSensor.
   std::vector<float> readings;  ///< for each environment, the user's readings and then the channels
@@ -87,6 +91,7 @@ struct Percept {
   [[nodiscard]] int place() const { return all.places[env]; }
   [[nodiscard]] const std::vector<Cell>& cells() const { return all.cells[env]; }
   [[nodiscard]] float body(int column) const { return all.body[column][env]; }
+  [[nodiscard]] Point position() const { return {body(body::x), body(body::y)}; }
 
   /// Over the ground, in metres a second; 0 in a world with no robot body.
   [[nodiscard]] float speed() const {

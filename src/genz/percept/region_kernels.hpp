@@ -3,6 +3,7 @@
 #include <span>
 
 #include "genz/core/columns.hpp"
+#include "genz/percept/geometry.hpp"
 
 // The vector code of a RegionSensor. No robot's result depends on the others.
 namespace genz {
@@ -22,5 +23,15 @@ struct ContactDisc {
 /// that cover it; 0 and 0 on open ground. `centres` has an x and a y column for each circle.
 void find_contacts(std::span<const ContactDisc> discs, ColumnView centres, ColumnView points,
                    std::size_t count, ColumnView contacts);
+
+/// How far something is from a segment, and which thing it is.
+struct Nearest {
+  float clearance;
+  int index;
+};
+
+/// Of the first `count` discs in a table of three equal columns: x, y and the radius.
+Nearest find_nearest_disc(std::span<const float> discs, std::size_t count,
+                          const LineSegment& segment);
 
 }  // namespace genz

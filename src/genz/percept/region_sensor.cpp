@@ -23,9 +23,12 @@ void RegionSensor::measure(const Percept& percept, float* row) const {
 void RegionSensor::set_measurement(const float* row, Label label, const Alphabet& /*alphabet*/,
                                    Percepts& percepts) const {
   for (int column = 0; column < measured_columns; ++column) percepts.body[column][0] = *row++;
+  percepts.layout_changed = false;
   for (const Zone& zone : zones) {
-    percepts.centres[2 * zone.circle][0] = *row++;
-    percepts.centres[2 * zone.circle + 1][0] = *row++;
+    for (const int column : {2 * zone.circle, 2 * zone.circle + 1}) {
+      percepts.layout_changed |= !is_restless() && percepts.centres[column][0] != *row;
+      percepts.centres[column][0] = *row++;
+    }
   }
   for (int column = body::column_count; column < body_columns(); ++column)
     percepts.body[column][0] = *row++;
@@ -63,17 +66,26 @@ void RegionSensor::locate(Percepts& percepts, int first_env, int count) const {
       const bool escaped = std::abs(robots[body::x][row]) >= half_width ||
                            std::abs(robots[body::y][row]) >= half_height;
       const auto cover = static_cast<std::uint32_t>(contacts[1][row]);
-      const int place =
-          cover == 0 ? nowhere : place_of(groups[static_cast<int>(contacts[0][row])], cover);
+      const int place = place_of(groups[static_cast<int>(contacts[0][row])], cover);
       percepts.endings[first + row] = escaped ? Ending::escaped : Ending::none;
       percepts.places[first + row] = place;
-      percepts.labels[first + row] = place == nowhere ? ground : places[place].label;
+      percepts.labels[first + row] = label_of(place);
     }
   }
 }
 
+int RegionSensor::place_at(const Percept& percept, const Group& group, Point point) const {
+  std::uint32_t cover = 0;
+  for (int disc = 0; disc < group.discs; ++disc) {
+    if (gap(circle(percept, group.first_circle + disc), {point.x, point.y}) <= 0)
+      cover |= 1U << disc;
+  }
+  return place_of(group, cover);
+}
+
 /// Rounding on an edge can give a cover that no place has; the closest one stands in.
 int RegionSensor::place_of(const Group& group, std::uint32_t cover) const {
+  if (cover == 0) return nowhere;
   if (group.discs == 1) return group.first_place;
   const auto own =
       std::span(places).subspan(group.first_place, group.end_place - group.first_place);
@@ -90,7 +102,7 @@ std::pair<int, float> RegionSensor::nearest(const Percept& percept, const LabelS
   std::pair<int, float> best(nowhere, INFINITY);
   for (int place = 0; place < place_count(); ++place) {
     if (!labels[places[place].label]) continue;
-    const float clearance = gap(circle(percept, places[place].first_circle), robot);
+    const float clearance = gap(core(percept, place), robot);
     if (clearance < best.second) best = {place, clearance};
   }
   return best;

@@ -9,21 +9,6 @@
 
 namespace genz {
 
-struct Circle {
-  float x = 0;
-  float y = 0;
-  float radius = 0;
-
-  bool operator==(const Circle&) const = default;
-};
-
-/// The distance between two circles' edges, which is negative where they overlap.
-inline float gap(const Circle& first, const Circle& second) {
-  const float across = first.x - second.x;
-  const float up = first.y - second.y;
-  return std::sqrt(across * across + up * up) - first.radius - second.radius;
-}
-
 /// Senses a robot in a rectangular arena, and the discs around it. The shapes are known
 /// beforehand, and a percept says where they are.
 struct RegionSensor {
@@ -39,6 +24,8 @@ struct RegionSensor {
     int discs;
     int first_place;
     int end_place;
+    float travel = 0;     ///< the radius of the orbit on which it moves
+    float turn_rate = 0;  ///< round that orbit, in radians a step
   };
 
   /// The ground that is covered by exactly one choice among a group's discs.
@@ -64,6 +51,12 @@ struct RegionSensor {
     int proposition;
   };
 
+  /// What is known of a circle beside where it is.
+  struct Track {
+    Point arm;        ///< from the centre of its orbit to its own
+    float error = 0;  ///< how far from the truth it, or any point of its orbit, may be
+  };
+
   [[nodiscard]] int place_count() const { return static_cast<int>(places.size()); }
   [[nodiscard]] int first_pending_column() const { return body::column_count + own_sensors; }
   [[nodiscard]] int body_columns() const { return first_pending_column() + 2 * delay; }
@@ -83,12 +76,52 @@ struct RegionSensor {
     return {centre[0][percept.env], centre[1][percept.env], circles[index].radius};
   }
 
+  [[nodiscard]] static Track track(const Percept& percept, int circle) {
+    if (percept.all.tracks.columns() == 0) return {};
+    const ColumnView own = percept.all.tracks.from_column(3 * circle).from_row(percept.env);
+    return {{*own[0], *own[1]}, *own[2]};
+  }
+
+  [[nodiscard]] const Group& group_of(int circle) const {
+    return *std::ranges::upper_bound(groups, circle, {}, &Group::end_circle);
+  }
+
+  /// The largest circle in a place.
+  [[nodiscard]] Circle core(const Percept& percept, int place) const {
+    return circle(percept, places[place].first_circle);
+  }
+
+  [[nodiscard]] Label label_of(int place) const {
+    return place == nowhere ? ground : places[place].label;
+  }
+
+  /// Where a point is, given that it is in no other group.
+  [[nodiscard]] int place_at(const Percept& percept, const Group& group, Point point) const;
+
+  /// The place that these discs of a group cover. With none it is `nowhere`.
+  [[nodiscard]] int place_of(const Group& group, std::uint32_t cover) const;
+
+  /// A bit for each of a group's discs that has only places for which `holds` is true.
+  [[nodiscard]] std::uint32_t discs_where(const Group& group, const auto& holds) const {
+    std::uint32_t discs = (1U << group.discs) - 1;
+    for (int place = group.first_place; place < group.end_place; ++place) {
+      if (!holds(place)) discs &= ~places[place].cover;
+    }
+    return discs;
+  }
+
+  /// Whether what is sensed of the discs differs from step to step.
+  [[nodiscard]] bool is_restless() const { return has_moving_discs || noise > 0; }
+
   /// Places the circles that fill a group's overlaps, once its discs are in place.
   void place_overlaps(const Group& group, Percepts& percepts, int env) const;
 
   /// Derives the rest of some percepts from their robots' poses and their discs' centres: the
   /// heading's direction, the place, the label, and whether the robot has left the arena.
   void locate(Percepts& percepts, int first_env, int count) const;
+
+  /// The place with one of these labels whose edge is nearest, and how far off that is.
+  [[nodiscard]] std::pair<int, float> nearest(const Percept& percept, const LabelSet& labels) const;
 
   /// In metres, to the edge of the nearest place that has one of these labels.
   [[nodiscard]] float distance_to(const Percept& percept, const LabelSet& labels) const;
@@ -102,6 +135,10 @@ struct RegionSensor {
   float top_speed = 0;  ///< the robot's, in metres a step
   int own_sensors = 0;  ///< numbers from the robot's own sensors, in units that only it knows
   int delay = 0;        ///< steps before an action takes effect
+  float noise = 0;      ///< the deviation of sensed speeds, and of the discs' positions
+
+  /// The robot moves as point_robot.hpp says, so the agent can predict what an action does.
+  bool has_known_dynamics = true;
 
   /// The robot drives alike forward and backward, with thrust and turn.
   bool is_point_like = true;
@@ -112,12 +149,6 @@ struct RegionSensor {
   std::vector<CircleShape> circles;
   std::vector<Zone> zones;
   std::vector<ContactDisc> contact_discs;
-
- private:
-  [[nodiscard]] int place_of(const Group& group, std::uint32_t cover) const;
-
-  /// The place with one of these labels whose edge is nearest, and how far off that is.
-  [[nodiscard]] std::pair<int, float> nearest(const Percept& percept, const LabelSet& labels) const;
 };
 
 }  // namespace genz

@@ -13,9 +13,9 @@ Planners make_lookahead(const Assignment& assignment, const Planning& planning) 
 }
 
 constexpr std::array kinds{
-    PlannerKind{"greedy", make_greedy, false},
-    PlannerKind{"lookahead", make_lookahead, true},
-    PlannerKind{"optimal", make_optimal, true, make_stepper},
+    PlannerKind{"greedy", make_greedy, false, false},
+    PlannerKind{"lookahead", make_lookahead, true, true},
+    PlannerKind{"optimal", make_optimal, true, false, make_stepper},
 };
 
 }  // namespace
@@ -47,8 +47,10 @@ AgentFactory planning_agents(const Planning& planning, const PolicyFactory& poli
           kind.name, assignment.world.name);
     }
     Planners planners = kind.make(assignment, planning);
-    return make_subgoal_agent(assignment.world, std::move(planners),
-                              policy ? policy(assignment) : kind.own_policy(assignment));
+    const bool shield = kind.is_shielded && planning.shield;
+    return make_subgoal_agent(assignment, std::move(planners),
+                              policy ? policy(assignment) : kind.own_policy(assignment),
+                              {kind.sets_waypoints, shield, shield && planning.recovery});
   };
 }
 

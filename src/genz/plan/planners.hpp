@@ -11,6 +11,8 @@ struct Planning {
   std::string planner;         ///< its name
   bool written_order = false;  ///< take `GF` goals as written, not in the best order
   bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
+  bool shield = true;          ///< with a planner that has one
+  bool recovery = true;        ///< where there is a shield, the planner helps a policy that fails
 };
 
 /// A planner's entry in the registry.
@@ -18,6 +20,7 @@ struct PlannerKind {
   const char* name;
   Planners (*make)(const Assignment&, const Planning&);
   bool sets_waypoints;
+  bool is_shielded;
 
   /// For a planner that needs no trained policy: the one that it brings.
   std::unique_ptr<SubgoalPolicy> (*own_policy)(const Assignment&) = nullptr;

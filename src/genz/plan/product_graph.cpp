@@ -9,11 +9,29 @@ namespace {
 
 constexpr std::size_t pair_limit = 50'000'000;
 constexpr std::size_t arc_limit = 20'000'000;
+constexpr int needless_steps = 100'000;
 
 [[noreturn]] void refuse(const Roadmap& roadmap, const Automaton& automaton) {
   throw InputError(
       "{} places × {} automaton states are past the limit of planning ahead; use --planner greedy",
       roadmap.size(), automaton.states());
+}
+
+/// What an edge costs from a node; nothing if it cannot be taken.
+std::optional<int> steps_of(const Roadmap::Edge& way, const Roadmap& roadmap,
+                            const Automaton& automaton, ProductGraph::Node from) {
+  int extra = 0;
+  for (const auto& [hazards, steps] : roadmap.surcharges(way)) {
+    if ((hazards & ~automaton.fatal(from.state)).any()) continue;
+    if (!steps) return std::nullopt;
+    extra = std::max(extra, *steps);
+  }
+  // Only the edges of the best path are measured. A needless call at some disc would swap one that
+  // is known to be long for two that are not yet.
+  if (way.is_optional && std::ranges::equal(automaton.next(from.state, roadmap.label(way.vertex)),
+                                            automaton.next(from.state, roadmap.label(from.vertex))))
+    extra += needless_steps;
+  return way.steps + extra;
 }
 
 }  // namespace
@@ -40,12 +58,10 @@ void ProductGraph::build(const Roadmap& roadmap, const Automaton& automaton, int
   for (int index = 0; index < size(); ++index) {
     const Node from = nodes_[index];
     for (const Roadmap::Edge& way : roadmap.edges(from.vertex)) {
-      int steps = way.steps;
-      for (const auto [label, detour] : roadmap.obstacles(way))
-        steps += automaton.next(from.state, label).empty() ? detour : 0;
-      for (const Edge& edge : automaton.next(from.state, roadmap.label(way.vertex))) {
-        out_.push_back({number({way.vertex, edge.target}), steps, edge.marks != 0});
-      }
+      const std::optional<int> steps = steps_of(way, roadmap, automaton, from);
+      if (!steps) continue;
+      for (const Edge& edge : automaton.next(from.state, roadmap.label(way.vertex)))
+        out_.push_back({number({way.vertex, edge.target}), *steps, edge.marks != 0});
     }
     out_starts_.push_back(static_cast<int>(out_.size()));
     if (out_.size() > arc_limit) refuse(roadmap, automaton);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "genz/plan/builtin.hpp"
+#include "genz/plan/navigator.hpp"
 #include "genz/plan/product_planner.hpp"
 #include "genz/plan/region_roadmap.hpp"
 
@@ -23,57 +24,97 @@ constexpr float turn_steps = 30;
 /// A waypoint is dropped after twice its estimate plus this many steps, and then costs this more.
 constexpr int grace_steps = 150;
 
-/// Sets one chosen place as the waypoint, and shows the one after it.
+/// The most times that a plan is made again because its legs have turned out longer, and the most
+/// arcs of each plan that are looked at.
+constexpr int most_revisions = 24;
+constexpr int most_arcs_measured = 64;
+
+/// Sets one chosen place as the waypoint, shows the one after it, and leads the policy there.
 ///
-/// The product planner prices the whole task by distances. The critics price the way to the first
-/// waypoint, where momentum, heading and hazards matter most.
+/// The product planner prices the whole task by the lengths of routes. The critics price the way to
+/// the first waypoint, where momentum, heading and hazards matter most.
 class RegionLookahead final : public Planner {
  public:
-  RegionLookahead(const RegionSensor& sensor, const std::shared_ptr<PlanningAutomata>& automata,
+  RegionLookahead(const RegionSensor& sensor, const LabelSet& scenery,
+                  const std::shared_ptr<PlanningAutomata>& automata,
                   const ProductPlanner::Settings& settings)
       : ground_(sensor.ground),
-        roadmap_(sensor),
+        is_restless_(sensor.is_restless()),
+        roadmap_(sensor, scenery),
         product_(roadmap_, automata, settings),
-        surcharges_(sensor.place_count()) {
+        navigator_(sensor) {
     options_.reserve(2 * sensor.place_count() + 1);
     candidates_.reserve(most_options);
   }
 
   std::vector<int> begin(const Percept& percept, const MonitorState& monitor) override {
-    std::ranges::fill(surcharges_, 0);
+    roadmap_.forget(true);
     stuck_ = false;
-    place_ = percept.place();
-    roadmap_.observe(percept);
-    roadmap_.connect(surcharges_);
-    return product_.begin(place_, monitor);
+    place_ = roadmap_.place_of(percept);
+    std::vector<int> order;
+    revise(percept, [&] { order = product_.begin(place_, monitor); });
+    return order;
   }
 
   std::span<const Subgoal> propose(const Percept& percept, const MonitorState& monitor) override {
     if (monitor.steps() == 0) return reconsider(percept, monitor);
-    if (std::exchange(place_, percept.place()) != percept.place()) return arrive(percept, monitor);
+    const bool has_moved_on = place_ != roadmap_.place_of(percept);
+    place_ = roadmap_.place_of(percept);
+    if (percept.all.layout_changed) {
+      roadmap_.forget(true);
+      plan(percept, monitor);
+      return reconsider(percept, monitor);
+    }
+    if (has_moved_on) return arrive(percept, monitor);
 
     const bool waiting = phase_ == Phase::waiting;
     const bool still_waiting = waiting && is_changing(monitor);
-    if (monitor.steps() < deadline_ && still_waiting == waiting) return {};
+    if (monitor.steps() < deadline_ && still_waiting == waiting) {
+      if (!navigator_.is_lost()) return {};
+      navigator_.reroute(percept);
+      is_rerouted_ = true;
+      return {&subgoal_, 1};
+    }
     if (phase_ == Phase::travelling) {
-      surcharges_[subgoal_.waypoint] += grace_steps;
+      roadmap_.penalise(subgoal_.waypoint, grace_steps);
       stuck_ = true;
     }
-    if (phase_ == Phase::travelling || waiting || !follow(monitor)) plan(percept, monitor);
+    // Better estimates of restless discs may show a way where there seemed to be none.
+    const bool may_find_way = is_restless_ && product_.aim() == Aim::survive;
+    if (phase_ == Phase::travelling || waiting || may_find_way || !follow(monitor))
+      plan(percept, monitor);
     return reconsider(percept, monitor, !waiting || !is_changing(monitor));
   }
 
-  Subgoal choose(const Percept& /*percept*/, const MonitorState& monitor,
+  Subgoal choose(const Percept& percept, const MonitorState& monitor,
                  std::span<const SubgoalValue> values) override {
-    if (options_.empty()) return subgoal_;
+    if (std::exchange(is_rerouted_, false)) return subgoal_;
+    if (options_.empty()) {
+      lead(percept, monitor);
+      return subgoal_;
+    }
     const std::size_t index = values.empty() ? 0 : best_option(values);
     const Option& option = options_[index];
     phase_ = Phase::travelling;
     subgoal_ = candidates_[index];
-    if (!stuck_) subgoal_.next_waypoint = waypoint_after(option.arrival->node);
-    deadline_ = monitor.steps() + grace_steps + 2L * (option.cost - cost_after(option));
+    const int after = waypoint_after(option.arrival->node);
+    stays_ = after == subgoal_.waypoint;
+    if (!stuck_) subgoal_.next_waypoint = after;
+    const int route_steps = lead(percept, monitor);
+    deadline_ = monitor.steps() + grace_steps +
+                2L * std::max(route_steps, option.cost - cost_after(option));
     return subgoal_;
   }
+
+  std::optional<Detour> detour(const Percept& percept) override {
+    return navigator_.detour(percept);
+  }
+
+  Driver steer(const Percept& percept, ColumnView action, bool may_recover) override {
+    return navigator_.steer(percept, action, stays_ && phase_ == Phase::travelling, may_recover);
+  }
+
+  [[nodiscard]] std::span<const Point> route() const override { return navigator_.route().points; }
 
   [[nodiscard]] std::optional<Label> goal() const override {
     if (phase_ == Phase::travelling) return roadmap_.label(subgoal_.waypoint);
@@ -87,7 +128,7 @@ class RegionLookahead final : public Planner {
   }
 
   void archive(Archive& archive, const MonitorState& monitor) override {
-    archive(roadmap_, surcharges_, phase_, subgoal_, place_, deadline_, stuck_);
+    archive(roadmap_, navigator_, phase_, subgoal_, place_, deadline_, stuck_, stays_);
     product_.archive(archive, monitor);
   }
 
@@ -117,9 +158,42 @@ class RegionLookahead final : public Planner {
   }
 
   void plan(const Percept& percept, const MonitorState& monitor) {
+    roadmap_.forget(false);
+    revise(percept, [&] { product_.plan(place_, monitor); });
+  }
+
+  /// Searches until the legs of the best path have all been measured. Most edges never are.
+  void revise(const Percept& percept, const auto& search) {
     roadmap_.observe(percept);
-    roadmap_.connect(surcharges_);
-    product_.plan(place_, monitor);
+    int revisions = 0;
+    do {
+      roadmap_.connect();
+      search();
+    } while (revisions++ < most_revisions && has_longer_leg(percept));
+  }
+
+  bool has_longer_leg(const Percept& percept) {
+    bool is_longer = false;
+    bool is_first_leg = true;
+    int node = product_.current();
+    for (int arcs = 0; arcs < most_arcs_measured && !product_.is_end(node); ++arcs) {
+      const int from = std::exchange(node, product_.best(node)->node);
+      if (!is_place(from) && is_place(node)) {
+        is_longer |= roadmap_.measure(percept, vertex_of(from), vertex_of(node),
+                                      product_.automaton().fatal(state_of(from)),
+                                      std::exchange(is_first_leg, false));
+      }
+    }
+    return is_longer;
+  }
+
+  /// Finds the subgoal's route, through setbacks if there is no other, and gives its steps.
+  int lead(const Percept& percept, const MonitorState& monitor) {
+    if (!navigator_.set_subgoal(percept, subgoal_) && (subgoal_.avoid & ~monitor.hazards()).any()) {
+      subgoal_.avoid &= monitor.hazards();
+      navigator_.set_subgoal(percept, subgoal_);
+    }
+    return roadmap_.steps_for(navigator_.route().length_from(0));
   }
 
   /// Advances the plan, and says whether it still matches the monitor, as a short stay may not.
@@ -175,6 +249,14 @@ class RegionLookahead final : public Planner {
 
     // A cycle of goals was chosen for all its rounds, which one estimate should not undo.
     if (product_.aim() == Aim::cycle || stuck_) options_.resize(1);
+    // The others have not been measured, and a critic cannot tell how long a wall is.
+    const auto is_walled_off = [&](const Option& option) {
+      const std::optional<int> extra =
+          roadmap_.extra_steps(percept, vertex_of(option.arrival->node), monitor.hazards());
+      return !extra || *extra > option_margin / 2;
+    };
+    options_.erase(std::remove_if(options_.begin() + 1, options_.end(), is_walled_off),
+                   options_.end());
     roadmap_.observe(percept);
     candidates_.clear();
     for (const Option& option : options_) {
@@ -303,19 +385,22 @@ class RegionLookahead final : public Planner {
   }
 
   Label ground_;
+  bool is_restless_;
   RegionRoadmap roadmap_;
   ProductPlanner product_;
-  std::vector<int> surcharges_;  ///< for each place, from the times that it was given up
+  Navigator navigator_;
 
   Phase phase_ = Phase::resting;
   Subgoal subgoal_;
   int place_ = nowhere;
   long deadline_ = 0;
   bool stuck_ = false;  ///< the last waypoint was given up, so only what is fatal is avoided
+  bool stays_ = false;  ///< the robot is to stop in the waypoint
 
   // Between propose() and choose(): the ways on, if there is a choice, and the subgoal of each.
   std::vector<Option> options_;
   std::vector<Subgoal> candidates_;
+  bool is_rerouted_ = false;  ///< only the route is new
 };
 
 }  // namespace
@@ -323,7 +408,8 @@ class RegionLookahead final : public Planner {
 Planners make_region_lookahead(const Assignment& assignment, const Planning& planning) {
   const auto& sensor = std::get<RegionSensor>(assignment.world.sensor);
   return planners_for<RegionLookahead>(
-      assignment, sensor, std::make_shared<PlanningAutomata>(assignment.mission, dwell_steps),
+      assignment, sensor, RegionRoadmap::scenery_of(assignment.mission.accepts(), sensor.ground),
+      std::make_shared<PlanningAutomata>(assignment.mission, dwell_steps),
       ProductPlanner::Settings{.written_order = planning.written_order,
                                .background = sensor.ground});
 }

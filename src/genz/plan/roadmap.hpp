@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,17 +13,18 @@ namespace genz {
 /// weighted by travel time. Vertices after the places are open ground.
 class Roadmap {
  public:
-  /// A place that lies across an edge, and what going round it costs.
-  struct Obstacle {
-    Label label;
-    int steps;
+  /// What going round some labels adds to an edge, wherever they are all fatal.
+  struct Surcharge {
+    LabelSet hazards;
+    std::optional<int> steps;  ///< empty if there is no way round
   };
 
   struct Edge {
     int vertex;  ///< where it leads
     int steps;
-    int first_obstacle = 0;
-    int end_obstacle = 0;
+    int first_surcharge = 0;
+    int end_surcharge = 0;
+    bool is_optional = false;  ///< it leads into a lone disc, which no way to anywhere else needs
   };
 
   Roadmap(int places, int label_steps) : places_(places), label_steps_(label_steps) {}
@@ -49,17 +51,17 @@ class Roadmap {
             edges_.data() + vertices_[vertex].end_edge};
   }
 
-  [[nodiscard]] std::span<const Obstacle> obstacles(const Edge& edge) const {
-    return {obstacles_.data() + edge.first_obstacle, obstacles_.data() + edge.end_obstacle};
+  [[nodiscard]] std::span<const Surcharge> surcharges(const Edge& edge) const {
+    return {surcharges_.data() + edge.first_surcharge, surcharges_.data() + edge.end_surcharge};
   }
 
  protected:
-  void archive_graph(Archive& archive) { archive(vertices_, edges_, obstacles_); }
+  void archive_graph(Archive& archive) { archive(vertices_, edges_, surcharges_); }
 
   void clear() {
     vertices_.clear();
     edges_.clear();
-    obstacles_.clear();
+    surcharges_.clear();
   }
 
   /// Adds a vertex, which owns the edges added since the last one. A frontier borders unseen cells.
@@ -70,7 +72,7 @@ class Roadmap {
 
   int places_;
   std::vector<Edge> edges_;
-  std::vector<Obstacle> obstacles_;
+  std::vector<Surcharge> surcharges_;
 
  private:
   struct Vertex {

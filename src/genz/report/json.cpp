@@ -25,6 +25,7 @@ Json describe(const Result& result, const Context& context) {
     object["outcomes"][name_of(outcome)] = result.score.count(outcome);
   for (const Status status : every_status)
     object["pending"][name_of(status)] = result.score.count(status);
+  object["interventions"] = result.score.intervention_share();
   object["reading"] = result.reading;
   object["horizon"] = result.horizon;
   object["method"] = context.method;

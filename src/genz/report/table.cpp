@@ -100,6 +100,10 @@ std::vector<Row> figure_rows(const Result& result) {
       outcomes.push_back(std::format("{} {}", count, name_of(outcome)));
   }
   rows.push_back({"outcomes", join(outcomes, ", ")});
+  if (result.score.interventions > 0) {
+    rows.push_back({"shield", std::format("stepped in at {:.3g}% of steps",
+                                          100 * result.score.intervention_share())});
+  }
   for (const Status status : every_status) {
     const long count = result.score.count(status);
     // A formula with no success is always underway.

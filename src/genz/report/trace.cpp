@@ -35,6 +35,11 @@ std::string trace_line(const Episode& episode, const Traced& traced) {
   head["visits"] = mission.has_visits() ? FloatJson(episode.visits) : FloatJson();
   for (const int goal : episode.order) head["goal_order"].push_back(mission.goals()[goal]);
   head["escaped"] = episode.escaped;
+  for (int step = 0; const Driver driver : episode.drivers) {
+    if (is_intervention(driver))
+      head[driver == Driver::shield ? "shielded" : "recovering"].push_back(step);
+    ++step;
+  }
 
   std::string text = json_text(head);
   text.back() = ',';

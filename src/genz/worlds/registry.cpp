@@ -56,21 +56,30 @@ std::vector<Family> world_families() {
   return families;
 }
 
+std::vector<Family> training_families(const std::string& kind) {
+  std::vector<Family> families = std::ranges::find(kinds, kind, &WorldKind::name)->families();
+  std::erase_if(families, [](const Family& family) { return family.is_held_out; });
+  return families;
+}
+
+std::shared_ptr<World> draw_world(const Family& family, Random& random) {
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return parse_world({family.name, family.draw(random)});
+    } catch (const InputError&) {
+      if (attempt == 100) throw;
+    }
+  }
+}
+
 std::string generate_world(const std::string& family, std::uint64_t seed) {
   std::vector<std::string> names;
-  for (const auto& [name, draw, is_held_out] : world_families()) {
-    names.emplace_back(name);
-    if (name != family) continue;
+  for (const Family& one : world_families()) {
+    names.emplace_back(one.name);
+    if (one.name != family) continue;
     Random random = Random(seed).fork(std::stoull(fingerprint(family), nullptr, 16));
-    for (int attempt = 1;; ++attempt) {
-      const std::string text = draw(random);
-      try {
-        parse_world({family, text});
-        return std::format("# genz generate {} --seed {}\n{}", family, seed, text);
-      } catch (const InputError&) {
-        if (attempt == 100) throw;
-      }
-    }
+    return std::format("# genz generate {} --seed {}\n{}", family, seed,
+                       draw_world(one, random)->text);
   }
   throw InputError("unknown family '{}'; {}", family, suggestion(family, names));
 }

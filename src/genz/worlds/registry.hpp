@@ -17,6 +17,11 @@ std::shared_ptr<const World> load_world(const std::string& name);
 /// Those of every kind.
 std::vector<Family> world_families();
 
+/// Those of one kind that are not held out.
+std::vector<Family> training_families(const std::string& kind);
+
+std::shared_ptr<World> draw_world(const Family& family, Random& random);
+
 /// A world file that loads. It depends only on the family and the seed.
 std::string generate_world(const std::string& family, std::uint64_t seed);
 

@@ -159,6 +159,12 @@ std::string GenzPolicy::mismatch(const World& world) const {
   return "";
 }
 
+float GenzPolicy::price_of_metre(const WorldSpec& world) const {
+  if (!Recipe::rewards_progress(world, sensors)) return 0;
+  return (1 - discount) /
+         (std::get<RegionSensor>(world.sensor).top_speed * static_cast<float>(hold));
+}
+
 Link GenzPolicy::link(Critic critic) const {
   if (critic == multiplier || (critic == risk && summed_cost)) return Link::softplus;
   if (critic == value) return form == OutputForm::paper ? Link::softplus : Link::identity;

@@ -34,6 +34,10 @@ class GenzPolicy final : public Policy {
   [[nodiscard]] graph::Recording trace(const World& world) const override;
   [[nodiscard]] int action_repeat() const override { return hold; }
 
+  /// A value that was learned from progress tells only of time lost on the way. Subgoals are ranked
+  /// by that less this much for each metre to go. It is 0 for any other policy.
+  [[nodiscard]] float price_of_metre(const WorldSpec& world) const;
+
   /// The policy must outlive it.
   [[nodiscard]] std::unique_ptr<SubgoalPolicy> runner(const Assignment& assignment) const;
 

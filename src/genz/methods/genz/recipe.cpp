@@ -25,6 +25,9 @@ ConfigSchema schema_of(Recipe& recipe) {
   schema.add("idle_share", recipe.idle_share, 0, 1);
   schema.add("leave_share", recipe.leave_share, 0, 1);
   schema.add("confined_share", recipe.confined_share, 0, 1);
+  schema.add("avoid_all", recipe.avoid_all);
+  schema.add("generated_worlds", recipe.generated_worlds);
+  schema.add("guided", recipe.guided);
 
   schema.add("value_clip", recipe.value_clip, 0, 1e6);
   schema.add("risk_weight", recipe.risk_weight, 0, 1e4);
@@ -63,6 +66,10 @@ Recipe Recipe::load(const std::string& preset, const World& world,
         "the copies of {} step together, so it needs worlds = {}, shards = 1 and hold = 1",
         world.name, world.copies);
   }
+  if (recipe.generated_worlds &&
+      (recipe.sensors != ObservationForm::general || world.is_slow || world.moves_in_lockstep()))
+    throw InputError(
+        "generated_worlds needs sensors = \"general\", and a grid or the built-in robot");
   if (recipe.summed_cost && recipe.outputs != OutputForm::plain)
     throw InputError("summed_cost needs outputs = \"plain\"");
   recipe.ppo.check();

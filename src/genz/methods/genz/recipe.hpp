@@ -15,7 +15,7 @@ enum class OutputForm : std::uint8_t {
   paper,  ///< a bounded Gaussian, a softplus value and a linear risk
 };
 
-inline const std::vector<std::string> sensor_names{"compact", "paper", "encoded"};
+inline const std::vector<std::string> sensor_names{"compact", "paper", "encoded", "general"};
 inline const std::vector<std::string> output_form_names{"plain", "paper"};
 inline const std::vector<std::string> activation_names{"none", "relu", "tanh", "softplus"};
 
@@ -38,6 +38,9 @@ struct Recipe : CommonRecipe {
   float idle_share = 0;
   float leave_share = 0;
   float confined_share = 0;
+  bool avoid_all = false;
+  bool generated_worlds = false;
+  bool guided = false;
 
   // The objective.
   float value_clip = 0;
@@ -53,6 +56,13 @@ struct Recipe : CommonRecipe {
   /// `overrides`, for this world.
   static Recipe load(const std::string& preset, const World& world,
                      const std::vector<std::string>& overrides = {});
+
+  /// The general form among zones is rewarded for each metre of progress, since its goals may be
+  /// too far off for a discounted reward to be felt.
+  static bool rewards_progress(const WorldSpec& world, ObservationForm sensors) {
+    return sensors == ObservationForm::general &&
+           std::holds_alternative<RegionSensor>(world.sensor);
+  }
 
   /// Every setting, as a preset file.
   [[nodiscard]] std::string to_toml() const;

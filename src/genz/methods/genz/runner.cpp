@@ -11,6 +11,7 @@ class GenzRunner final : public SubgoalPolicy {
  public:
   GenzRunner(const GenzPolicy& policy, const Assignment& assignment)
       : policy_(policy),
+        world_(assignment.world),
         observer_(make_subgoal_observer(assignment.world, policy.sensors, assignment.envs)),
         workspace_(policy.network, rows, Workspace::Purpose::deciding),
         observations_(rows * observer_->shape.size()),
@@ -18,6 +19,11 @@ class GenzRunner final : public SubgoalPolicy {
         answers_(policy.distribution.action_size(), rows) {
     repeat = policy.hold;
     reads_accelerations = policy.sensors == ObservationForm::paper;
+    reads_estimates = policy.sensors == ObservationForm::general;
+  }
+
+  void set_detour(int env, const std::optional<Detour>& detour) override {
+    observer_->set_detour(env, detour);
   }
 
   void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) override {
@@ -34,9 +40,11 @@ class GenzRunner final : public SubgoalPolicy {
     }
   }
 
-  /// The paper's critics have never been shown a waypoint.
+  /// The paper's critics have never been shown a waypoint. One that was rewarded for progress says
+  /// nothing of how long a route is.
   [[nodiscard]] bool can_evaluate(const Subgoal& subgoal) const override {
-    return subgoal.waypoint == nowhere || policy_.form != OutputForm::paper;
+    return subgoal.waypoint == nowhere ||
+           (policy_.form != OutputForm::paper && price_of_metre_ == 0);
   }
 
   void evaluate(const Percepts& percepts, std::span<const Query> queries,
@@ -50,7 +58,13 @@ class GenzRunner final : public SubgoalPolicy {
       }
       workspace_.decide(observations_.data(), count, outputs_);
       policy_.read_critics(outputs_, count);
-      for (std::size_t row = 0; row < count; ++row) values.push_back(value_in(row));
+      for (std::size_t row = 0; row < count; ++row) {
+        const auto [env, subgoal] = queries[first + row];
+        values.push_back(value_in(row));
+        if (price_of_metre_ > 0 && subgoal->reach.any())
+          values.back().value -=
+              price_of_metre_ * world_.distance_to({percepts, env}, subgoal->reach);
+      }
     }
   }
 
@@ -71,6 +85,8 @@ class GenzRunner final : public SubgoalPolicy {
   }
 
   const GenzPolicy& policy_;
+  const WorldSpec& world_;
+  float price_of_metre_ = policy_.price_of_metre(world_);
   float steps_per_nat_ = -static_cast<float>(policy_.hold) / std::log(policy_.discount);
   std::unique_ptr<SubgoalObserver> observer_;
   Workspace workspace_;

@@ -13,6 +13,9 @@ constexpr float waypoint_reward = 0.05F;
 /// How often the next waypoint is the place just left: common under `GF`, but rare by chance.
 constexpr float shuttle_share = 0.5F;
 
+/// With `avoid_all`, how often a subgoal avoids every label but its goal and the present one.
+constexpr float avoid_all_share = 0.8F;
+
 /// A robot at rest stays safe for longer than training could show it, so resting pays best.
 float stillness(const Percept& percept) {
   return 1 / (1 + 5 * percept.speed());
@@ -33,6 +36,13 @@ SubgoalRules::SubgoalRules(const WorldSpec& world, const Recipe& recipe)
   for (const Label label : pools.regions) pools.single_labels.push_back(only(label));
   for (const std::string& name : world.alphabet.propositions())
     pools.whole_propositions.push_back(world.alphabet.having(name));
+
+  const auto* regions = std::get_if<RegionSensor>(&world.sensor);
+  if (regions == nullptr || !recipe.avoid_all) return;
+  places_by_label_.resize(world.alphabet.size());
+  for (int place = 0; place < regions->place_count(); ++place)
+    places_by_label_[regions->label_of(place)].push_back(place);
+  std::erase(places_by_label_, std::vector<int>());
 }
 
 SubgoalRules::Verdict SubgoalRules::judge(const Percept& percept, const RepeatedSteps& played,
@@ -98,7 +108,7 @@ Subgoal SubgoalRules::draw(const Percept& percept, Random& random) {
     subgoal.reach = only(*background_);
   } else if (has_waypoints && (confined || random.chance(recipe_.place_share) || last_region)) {
     const bool near = confined || random.chance(0.2F);
-    subgoal.waypoint = world_.random_place(percept, near, random);
+    subgoal.waypoint = draw_place(percept, near, random);
     if (!confined) draw_next_waypoint(percept, subgoal, random);
   } else {
     // The first of two draws that is not the current label.
@@ -111,6 +121,14 @@ Subgoal SubgoalRules::draw(const Percept& percept, Random& random) {
   return subgoal;
 }
 
+/// With `avoid_all`, a label that has many places is no likelier than one that has few. It is its
+/// world's hazard, and could seldom be avoided if the agent were usually standing in it.
+int SubgoalRules::draw_place(const Percept& percept, bool near, Random& random) const {
+  if (places_by_label_.empty() || near) return world_.random_place(percept, near, random);
+  const std::vector<int>& places = places_by_label_[random.below(places_by_label_.size())];
+  return places[random.below(places.size())];
+}
+
 /// A next waypoint that is the waypoint itself means that the next job is to stay there.
 void SubgoalRules::draw_next_waypoint(const Percept& percept, Subgoal& subgoal,
                                       Random& random) const {
@@ -120,7 +138,7 @@ void SubgoalRules::draw_next_waypoint(const Percept& percept, Subgoal& subgoal,
   } else if (percept.place() != nowhere && random.chance(shuttle_share)) {
     subgoal.next_waypoint = percept.place();
   } else {
-    subgoal.next_waypoint = world_.random_place(percept, false, random);
+    subgoal.next_waypoint = draw_place(percept, false, random);
   }
 }
 
@@ -146,6 +164,8 @@ Subgoal SubgoalRules::draw_stay(const Percept& percept, Random& random) const {
 /// Some labels, or some propositions, other than the goal and the current label.
 LabelSet SubgoalRules::draw_avoided(const Percept& percept, const LabelSet& reach, Random& random) {
   const LabelSet spared = reach | only(percept.label());
+  if (recipe_.avoid_all && random.chance(avoid_all_share))
+    return world_.alphabet.all() & ~spared & ~(background_ ? only(*background_) : LabelSet());
   std::vector<LabelSet>& choices =
       random.chance(0.5F) ? pools.single_labels : pools.whole_propositions;
   int wanted = recipe_.avoid_any_subset ? label_limit : random.below(recipe_.most_avoided + 1);

@@ -54,12 +54,14 @@ class SubgoalRules {
  private:
   Subgoal go_on_to_next_waypoint(const Percept& percept, const Subgoal& done, Random& random);
   Subgoal draw_stay(const Percept& percept, Random& random) const;
+  int draw_place(const Percept& percept, bool near, Random& random) const;
   void draw_next_waypoint(const Percept& percept, Subgoal& subgoal, Random& random) const;
   LabelSet draw_avoided(const Percept& percept, const LabelSet& reach, Random& random);
 
   const WorldSpec& world_;
   const Recipe& recipe_;
   std::optional<Label> background_;
+  std::vector<std::vector<int>> places_by_label_;
 };
 
 }  // namespace genz

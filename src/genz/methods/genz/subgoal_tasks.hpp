@@ -1,6 +1,7 @@
 #pragma once
 
 #include "genz/learn/objective.hpp"
+#include "genz/methods/genz/guidance.hpp"
 #include "genz/methods/genz/subgoal_rules.hpp"
 
 namespace genz {
@@ -8,11 +9,21 @@ namespace genz {
 /// Plays GenZ-LTL's training task into our trainer's rollouts.
 class SubgoalTasks final : public Tasks {
  public:
-  SubgoalTasks(const World& world, const Recipe& recipe, int envs, Random random);
+  /// With `is_guided`, among discs, the policy is led and shielded as `lookahead` would.
+  SubgoalTasks(const World& world, const Recipe& recipe, int envs, Random random,
+               bool is_guided = false);
 
-  void observe(float* rows) override { observer_->observe(percepts_, percepts_.every_env, rows); }
+  void observe(float* rows) override { observer_->observe(shown(), percepts_.every_env, rows); }
   void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
-            TrainingStatistics& statistics) override;
+            TrainingStatistics& statistics) override {
+    step_rows(actions, rollout, step * envs_.size(), last_rows, statistics);
+  }
+
+  /// The same for the rollout's rows from `first_row` on. It moves `last_rows` past what it writes.
+  void step_rows(ColumnView actions, Rollout& rollout, std::size_t first_row, float*& last_rows,
+                 TrainingStatistics& statistics);
+
+  [[nodiscard]] int observation_size() const { return observer_->shape.size(); }
 
  private:
   struct EnvState {
@@ -21,10 +32,17 @@ class SubgoalTasks final : public Tasks {
     int episode_steps = 0;
     int layout_steps = 0;
     bool restarting = false;  ///< a world in lockstep will spend the next step on a reset
+    float distance = 0;       ///< still to go, where progress is rewarded
   };
 
+  [[nodiscard]] const Percepts& shown() const {
+    return guidance_ ? guidance_->estimates() : percepts_;
+  }
   void start_episode(int env);
   void assign(int env, const Subgoal& subgoal, bool starts_episode = false);
+  void show_subgoal(int env, bool starts_episode);
+  float look_ahead(int env);
+  float shaping(int env, int steps);
 
   const World& world_;
   const Recipe& recipe_;
@@ -35,6 +53,28 @@ class SubgoalTasks final : public Tasks {
   std::unique_ptr<SubgoalObserver> observer_;
   std::vector<EnvState> envs_;
   RepeatedSteps repeated_;
+  std::optional<Guidance> guidance_;
+  bool rewards_progress_;
+};
+
+/// The same in small groups of environments, each with a world or a kind of guidance of its own.
+class MixedTasks final : public Tasks {
+ public:
+  MixedTasks(const World& world, const Recipe& recipe, int envs, Random random);
+
+  void observe(float* rows) override;
+  void step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
+            TrainingStatistics& statistics) override;
+
+ private:
+  struct Group {
+    int first_env;
+    std::shared_ptr<const World> generated;
+    std::unique_ptr<SubgoalTasks> tasks;
+  };
+
+  int envs_;
+  std::vector<Group> groups_;
 };
 
 }  // namespace genz

@@ -8,6 +8,8 @@
 namespace genz {
 
 std::unique_ptr<Tasks> GenzObjective::tasks(int envs, Random random) const {
+  if (!world_.moves_in_lockstep() && (recipe_.generated_worlds || recipe_.guided))
+    return std::make_unique<MixedTasks>(world_, recipe_, envs, random);
   return std::make_unique<SubgoalTasks>(world_, recipe_, envs, random);
 }
 

@@ -12,7 +12,6 @@ namespace genz {
 namespace {
 
 constexpr int side_limit = 256;
-constexpr int window_limit = 9;
 constexpr char start_symbol = '@';
 
 /// Builds a Grid from its file, a part at a time.
@@ -230,7 +229,7 @@ class GridReader {
     if (view % 2 == 0)
       file_.at("view").fail("'view' must be odd, since the agent is at its centre");
     sensor_.sight = std::min(view, whole) / 2;
-    sensor_.window = std::min({view, whole, window_limit});
+    sensor_.window = std::min({view, whole, CellSensor::window_limit});
   }
 
   /// A world whose layouts are this rare would hang at some reset, so it is refused now.

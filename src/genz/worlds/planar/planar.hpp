@@ -51,7 +51,6 @@ class Planar final : public World {
   [[nodiscard]] PlanarLayout layout_of(const std::vector<Drawing::Disc>& zones, Pose first) const;
 
   float margin = 0;                 ///< random placement keeps this far from the walls
-  float noise = 0;                  ///< the deviation of sensed positions and speeds
   std::optional<RobotModel> robot;  ///< in place of our own point robot
   std::optional<Pose> start;
   std::vector<Cluster> clusters;  ///< one for each of the sensor's groups

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "genz/env/layout_json.hpp"
+#include "genz/percept/point_robot.hpp"
 #include "genz/worlds/planar/planar.hpp"
-#include "genz/worlds/planar/point_robot.hpp"
 #include "genz/worlds/planar/robot_simulation.hpp"
 
 namespace genz {
@@ -15,7 +15,7 @@ class PlanarEnv final : public VectorEnv, Layouts {
         sensor_(world.regions()),
         episodes_(count),
         truth_(world.make_percepts(count)),
-        noisy_(world.noise > 0 ? world.make_percepts(count) : nullptr),
+        noisy_(sensor_.noise > 0 ? world.make_percepts(count) : nullptr),
         controls_(point_robot::control_count, count) {
     if (world.robot) simulation_.emplace(*world.robot, count, truth_->body, with_accelerations);
   }
@@ -180,7 +180,7 @@ class PlanarEnv final : public VectorEnv, Layouts {
 
   /// The robot's speeds and the discs' positions are noisy. Its pose and its label are exact.
   void add_noise(int env) {
-    const auto noise = [&] { return world_.noise * episodes_[env].random.normal(); };
+    const auto noise = [&] { return sensor_.noise * episodes_[env].random.normal(); };
     noisy_->labels[env] = truth_->labels[env];
     noisy_->endings[env] = truth_->endings[env];
     noisy_->places[env] = truth_->places[env];

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "genz/core/text.hpp"
+#include "genz/percept/point_robot.hpp"
 #include "genz/worlds/names.hpp"
 #include "genz/worlds/planar/planar.hpp"
-#include "genz/worlds/planar/point_robot.hpp"
 #include "genz/worlds/planar/robot_fingerprint.hpp"
 #include "genz/worlds/planar/robot_simulation.hpp"
 
@@ -30,7 +30,7 @@ class PlanarReader {
     world_->actions = {.size = 2, .neutral = {0, 0}};
     sensor_.top_speed = point_robot::top_speed;
     read_arena();
-    world_->noise = file_.number_or("noise", 0, 0, 1);
+    sensor_.noise = file_.number_or("noise", 0, 0, 1);
     sensor_.delay = file_.integer_or("delay", 0, 0, 100);
     for (const Setting& region : file_.items_of("regions")) read_region(region);
     list_places();
@@ -73,7 +73,8 @@ class PlanarReader {
     world_->is_slow = true;
     require_floor(robot, table.at("model"));
     const std::string dynamics = dynamics_fingerprint(robot);
-    if (!robot.point_like || dynamics != point_dynamics()) world_->traits["dynamics"] = dynamics;
+    sensor_.has_known_dynamics = robot.point_like && dynamics == point_dynamics();
+    if (!sensor_.has_known_dynamics) world_->traits["dynamics"] = dynamics;
     if (robot.point_like) return;
     world_->traits["robot"] = partial_fingerprint(robot);
     if (sensor_.delay > 0)
@@ -224,7 +225,9 @@ class PlanarReader {
     for (const Cluster& cluster : world_->clusters) {
       RegionSensor::Group group{.first_circle = static_cast<int>(sensor_.circles.size()),
                                 .discs = static_cast<int>(cluster.discs.size()),
-                                .first_place = sensor_.place_count()};
+                                .first_place = sensor_.place_count(),
+                                .travel = cluster.travel,
+                                .turn_rate = cluster.turn_rate()};
       list_discs(cluster);
       for (const Face& face : find_faces(cluster.discs)) list_place(cluster, face, group);
       group.end_circle = static_cast<int>(sensor_.circles.size());
@@ -329,7 +332,7 @@ class PlanarReader {
         {"overlaps",
          overlaps.empty() ? "none" : fingerprint(join({overlaps.begin(), overlaps.end()}, "|"))},
         {"speed", std::format("{:g}", fastest)},
-        {"noise", std::format("{:g}", world_->noise)},
+        {"noise", std::format("{:g}", sensor_.noise)},
         {"delay", std::to_string(sensor_.delay)}};
   }
 

@@ -1,11 +1,11 @@
-#include "genz/worlds/planar/point_robot.hpp"
+#include "genz/percept/point_robot.hpp"
 
 #include <numbers>
 
 #include "genz/percept/percepts.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "genz/worlds/planar/point_robot.cpp"
+#define HWY_TARGET_INCLUDE "genz/percept/point_robot.cpp"
 #include <hwy/foreach_target.h>
 
 #include "genz/core/vectors-inl.hpp"
@@ -13,15 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace genz::HWY_NAMESPACE {
 
-constexpr int substeps = 10;
-constexpr double substep_time = 0.002;
-constexpr double mass = 0.005188790204786391;
-constexpr double moment = mass * 0.01927231513576232;  // the centre of mass is ahead of the origin
-constexpr double inertia = 2.8421827485812406e-05;
-constexpr double slide_damping = 0.01;
-constexpr double turn_damping = 0.005;
-constexpr double gear = 0.3;
-constexpr double force_limit = 0.05;
+using namespace point_robot::physics;
 
 /// One vector of robots.
 template <class Real>

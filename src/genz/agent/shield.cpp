@@ -1,0 +1,12 @@
+#include "genz/agent/shield.hpp"
+
+namespace genz {
+
+std::unique_ptr<Shield> make_shield(const WorldSpec& world) {
+  if (const auto* cells = std::get_if<CellSensor>(&world.sensor)) return make_cell_shield(*cells);
+  const auto* regions = std::get_if<RegionSensor>(&world.sensor);
+  if (regions == nullptr || !regions->has_known_dynamics) return nullptr;
+  return make_region_shield(*regions, world.alphabet.size());
+}
+
+}  // namespace genz
