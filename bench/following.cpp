@@ -105,9 +105,15 @@ void register_following() {
       with_goal("1 s", following("run", "Fa & Fb & Fc & Fd & Fe & Ff & Fg & Fh & Fi & Fj & Fk & Fl",
                                  "letter", "lookahead", 1)));
   const auto [formula, world] = wide_task();
-  Feature wide = with_goal("1 s", following("run", formula, world, "lookahead", 1));
-  wide.prepare = wide.call;  // which trains its policy
-  add_feature("run 64 propositions", wide);
+  add_feature("run 64 propositions",
+              with_goal("1 s", following("run", formula, world, "lookahead", 1)));
+  write_file(scratch("fog.toml"),
+             "kind = 'grid'\nsize = 256\nview = 9\nregions = [{name = 'goal'}, {name = 'lava', "
+             "count = 2000}]");
+  add_feature("run in a large grid with a small view",
+              with_goal("0.2 s each", following("run", "F goal & G !lava", scratch("fog.toml"),
+                                                "lookahead", 10)));
+  add_feature("eval hard", following("eval", "hard", "hard-crowd", "lookahead", 200));
 }
 
 }  // namespace genz::bench

@@ -140,7 +140,7 @@ void decisions(benchmark::State& state, const std::string& world, const std::str
 }
 
 /// Each episode is played twice and each tick's lesser time kept, which drops the system's pauses.
-void slowest_replan(benchmark::State& state, const std::string& world) {
+void slowest_replan(benchmark::State& state, const std::string& world, const std::string& suite) {
   Simulator simulator(load_world(world), 1);
   const auto slowest_in = [&](Controller& controller, int steps, long episode) {
     std::array<std::vector<double>, 2> seconds;
@@ -154,7 +154,7 @@ void slowest_replan(benchmark::State& state, const std::string& world) {
   };
   for ([[maybe_unused]] const auto iteration : state) {
     double slowest = 0;
-    for (const Group& group : read_suite(find_suite("paper", *simulator.world), method_names())) {
+    for (const Group& group : read_suite(find_suite(suite, *simulator.world), method_names())) {
       for (const Task& task : group.tasks) {
         Controller controller(task.formula, "", world);
         const int steps = task.horizon > 0 ? task.horizon : simulator.world->horizon;
@@ -164,7 +164,7 @@ void slowest_replan(benchmark::State& state, const std::string& world) {
     }
     state.SetIterationTime(slowest);
   }
-  state.SetLabel("goal 1 ms");
+  state.SetLabel(suite == "paper" ? "goal 1 ms" : "goal 2 ms");
 }
 
 void frames(benchmark::State& state, const std::string& world) {
@@ -189,7 +189,9 @@ void register_stepping() {
         ->Unit(benchmark::kMillisecond);
   }
   for (const auto& [world, formula] : {std::pair{"zones", "GF blue & GF green & G !yellow"},
-                                       {"letter", "GF a & GF(b | c) & G !d"}}) {
+                                       {"letter", "GF a & GF(b | c) & G !d"},
+                                       {"hard-crowd", "GF goal & GF home & G !lava"},
+                                       {"hard-noisy", "GF goal & GF home & G !lava"}}) {
     for (const std::string planner : {"greedy", "lookahead"}) {
       benchmark::RegisterBenchmark(std::format("controller {} {}", world, planner), decisions,
                                    world, formula, planner)
@@ -197,7 +199,8 @@ void register_stepping() {
           ->Iterations(50'000)
           ->Unit(benchmark::kMicrosecond);
     }
-    benchmark::RegisterBenchmark(std::format("slowest replan {}", world), slowest_replan, world)
+    benchmark::RegisterBenchmark(std::format("slowest replan {}", world), slowest_replan, world,
+                                 std::string_view(world).starts_with("hard") ? "hard" : "paper")
         ->UseManualTime()
         ->Iterations(1)
         ->Unit(benchmark::kMillisecond);

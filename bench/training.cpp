@@ -86,13 +86,9 @@ void register_training() {
   }
   for (const std::string world : {"zones10", "zones-overlap"})
     add_feature("train quick " + world, training(world, default_method, "quick"));
-  for (const std::string example : {"office", "yard"}) {
-    const std::string file = std::format("{}/examples/{}.toml", GENZ_ROOT, example);
-    const std::vector<std::string> overrides =
-        find_method(default_method).first_use(*load_world(file)).overrides;
-    add_feature("train on first use " + example,
-                in_process(training(file, default_method, "default", overrides, "15 s")));
-  }
+  for (const std::string world : {"letter", "zones"})
+    add_feature("train general " + world,
+                in_process(training(world, default_method, "general", {}, "180 s")));
   add_feature("train short zones-car",
               training("zones-car", default_method, "default", {"decisions=1e5"}));
   add_feature("train default zones-car",

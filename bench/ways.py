@@ -1,9 +1,11 @@
-"""Whether a layout has a way to `goal` and `home` that keeps off `lava`.
+"""Whether a layout has a way to `goal` and `home` that keeps off `lava`, and how long that is.
 
 It reads only a trace's layout, and shares no code with the planners that it is a check on.
 """
 
 import itertools
+
+import numpy as np
 
 CLEARANCE = 0.1
 """Metres that a way keeps from hazards and walls."""
@@ -94,6 +96,35 @@ def are_joined(start: complex, end: complex, discs: list, size: list[float]) -> 
             elif parities[node] != parity:
                 return False
     return True
+
+
+def shortest_length(layout: dict) -> float:
+    """Metres from the start to the edge of `goal`, by A* over corners of polygons round the hazards.
+
+    It keeps a fifth of the usual clearance, so that it errs on the short side.
+    """
+    zones = {
+        name: np.array([(one["x"] + 1j * one["y"], one["radius"]) for one in layout["zones"] if one["name"] == name]).T
+        for name in ("lava", "goal")
+    }
+    centres, radii = zones["lava"][0], zones["lava"][1].real + CLEARANCE / 5
+    end, end_radius = zones["goal"][:, 0]
+    turns = np.exp(2j * np.pi * np.arange(16) / 16) / np.cos(np.pi / 16) * 1.0001
+    corners = (centres[:, None] + radii[:, None] * turns).ravel()
+    inside = (abs(corners.real) < layout["size"][0] / 2) & (abs(corners.imag) < layout["size"][1] / 2)
+    free = (abs(corners[:, None] - centres) > radii).all(axis=1)
+    points = np.concatenate([[end, complex(*layout["start"][:2])], corners[inside & free]])
+
+    costs, is_open = np.full(len(points), np.inf), np.ones(len(points), bool)
+    costs[1] = 0
+    while (here := np.argmin(np.where(is_open, costs + abs(points - end), np.inf))) != 0:
+        is_open[here] = False
+        (better,) = np.nonzero(is_open & (costs[here] + abs(points - points[here]) < costs))
+        along, offsets = (points[better] - points[here])[:, None], centres - points[here]
+        shares = np.clip((offsets / along).real, 0, 1)
+        seen = better[(abs(offsets - shares * along) > radii).all(axis=1)]
+        costs[seen] = costs[here] + abs(points[seen] - points[here])
+    return costs[0] - end_radius.real
 
 
 def is_left(tail: complex, head: complex, point: complex) -> bool:

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "genz/app/check.hpp"
 #include "genz/app/export.hpp"
 #include "genz/app/outputs.hpp"
 #include "genz/logic/formats.hpp"
@@ -45,8 +46,12 @@ void evaluate(FollowArguments arguments) {
 void train(TrainArguments arguments) {
   const auto world = load_world(arguments.world);
   arguments.options.report = progress_display();
-  find_method(arguments.method)
-      .train({*world, arguments.preset, arguments.overrides}, arguments.options);
+  const auto [policy, check] =
+      train_and_check(find_method(arguments.method),
+                      {*world, arguments.preset, arguments.overrides}, arguments.options);
+  if (check)
+    std::cerr << "genz: the policy "
+              << (check->passes() ? "has " + check->figures() : check->failure()) << '\n';
   std::cout << (arguments.options.folder / policy_file_name).string() << '\n';
 }
 

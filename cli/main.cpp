@@ -62,7 +62,7 @@ void add_policy(CLI::App& command, AgentRequest& request) {
           "A policy file or a run's folder; by default a bundled one, or one trained for the world")
       ->type_name("P");
   command.add_flag("--allow-misfit", request.allow_misfit,
-                   "Use the policy even if it was trained for a different world");
+                   "Use the policy even if it fails its check in this world");
 }
 
 void add_follow_options(CLI::App& command, FollowArguments& arguments) {
@@ -144,9 +144,9 @@ void add_train(CLI::App& app) {
   add_world(command, arguments->world)->required();
   add_method(command, arguments->method);
   command
-      .add_option(
-          "--preset", arguments->preset,
-          "quick (seconds), default (under a minute), paper (the authors' settings), or a file")
+      .add_option("--preset", arguments->preset,
+                  "quick (seconds), default (under a minute), general (for any world of its kind), "
+                  "paper (the authors' settings), or a file")
       ->type_name("NAME")
       ->capture_default_str();
   command

@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "genz/app/check.hpp"
 #include "genz/core/error.hpp"
 #include "genz/methods/genz/import.hpp"
 
@@ -7,12 +8,12 @@ namespace {
 
 using Callback = std::function<void(const std::map<std::string, double>&)>;
 
-std::shared_ptr<const Policy> train_policy(const World& world, const std::string& method,
-                                           const std::string& preset,
-                                           const std::vector<std::string>& settings,
-                                           std::uint64_t seed, int threads,
-                                           const std::string& folder, bool resume, bool overwrite,
-                                           const std::optional<Callback>& callback) {
+/// Gives the policy, and its failure if it has failed its check.
+std::pair<std::shared_ptr<const Policy>, std::string> train_policy(
+    const World& world, const std::string& method, const std::string& preset,
+    const std::vector<std::string>& settings, std::uint64_t seed, int threads,
+    const std::string& folder, bool resume, bool overwrite,
+    const std::optional<Callback>& callback) {
   if (resume && overwrite) throw InputError("resume and overwrite exclude each other");
   TrainOptions options{seed, threads, folder};
   if (resume) options.if_present = TrainOptions::IfPresent::resume;
@@ -24,7 +25,9 @@ std::shared_ptr<const Policy> train_policy(const World& world, const std::string
       (*callback)({figures.begin(), figures.end()});
     };
   }
-  return find_method(method).train({world, preset, settings}, options);
+  const auto [policy, check] =
+      train_and_check(find_method(method), {world, preset, settings}, options);
+  return {policy, !check || check->passes() ? "" : check->failure()};
 }
 
 }  // namespace

@@ -19,12 +19,13 @@ from .results import Picture, Result, SuiteResult
 from .rewards import FormulaReward
 from .studies import StudyResult, study
 from .tasks import FormulaEnv, SubgoalEnv
-from .training import TensorBoard, train
+from .training import FailedCheck, TensorBoard, train
 from .vector_environments import VectorWorldEnv
 
 __version__ = version
 
 __all__ = [
+    "FailedCheck",
     "Actor",
     "Agent",
     "Automaton",

@@ -1,5 +1,6 @@
 """Training a policy, and watching it learn."""
 
+import warnings
 from collections.abc import Callable, Mapping
 
 from numpy.typing import ArrayLike
@@ -24,6 +25,10 @@ Metrics = Mapping[str, float]
 """A row of metrics.csv."""
 
 
+class FailedCheck(UserWarning):
+    """A policy did poorly on the held-out episodes that end its training."""
+
+
 def train(
     world: GymWorld | Path,
     *,
@@ -40,7 +45,8 @@ def train(
     """Trains a policy: GenZ-LTL's, or that of "ltl2action", "gcrl", "deepltl" or "rad".
 
     `settings` change the preset, as --set does. With `out`, the run is kept in that folder.
-    `callback` gets the metrics up to 200 times; an exception from it stops the run.
+    `callback` gets the metrics up to 200 times; an exception from it stops the run. A
+    GenZ-LTL policy is then checked on held-out episodes, and `FailedCheck` is issued if it is poor.
     """
     if callback is not None and not callable(callback):
         refuse("callback", "a function", callback)
@@ -48,7 +54,7 @@ def train(
         as_text("a key of settings", key) + "=" + as_json(f"the setting {key!r}", value)
         for key, value in as_mapping("settings", settings).items()
     ]
-    policy = _engine.train(
+    policy, failure = _engine.train(
         engine_world(world),
         as_text("method", method),
         as_name("preset", preset),
@@ -60,6 +66,8 @@ def train(
         as_flag("overwrite", overwrite),
         callback,
     )
+    if failure:
+        warnings.warn(f"the policy {failure}", FailedCheck, stacklevel=2)
     return Policy(policy)
 
 

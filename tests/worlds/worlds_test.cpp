@@ -41,12 +41,18 @@ TEST(Grid, ARoadmapHoldsOnlyWhatWasInView) {
   const Rig rig(world);
   CellRoadmap roadmap(std::get<CellSensor>(world->sensor), false);
   roadmap.forget();
-  EXPECT_TRUE(roadmap.observe(rig.percept()));
-  EXPECT_FALSE(roadmap.observe(rig.percept()));
+  const auto sees_more = [&] {
+    roadmap.observe(rig.percept());
+    const bool is_stale = roadmap.is_stale();
+    roadmap.connect(rig.percept());
+    return is_stale;
+  };
+  EXPECT_TRUE(sees_more());
+  EXPECT_FALSE(sees_more());
   EXPECT_TRUE(roadmap.is_frontier(1));
   EXPECT_THAT(roadmap.edges(4), testing::IsEmpty());
   for (int step = 0; step < 3; ++step) rig.step({3});
-  EXPECT_TRUE(roadmap.observe(rig.percept()));
+  EXPECT_TRUE(sees_more());
   EXPECT_EQ(roadmap.label(4), world->alphabet.find({"a"}));
 }
 

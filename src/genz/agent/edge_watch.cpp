@@ -79,7 +79,7 @@ bool EdgeWatch::allows(const Percept& percept, const Trajectory& trajectory, flo
       break;
     }
   }
-  if (!follow(percept, trajectory, {}, true)) return false;
+  if (!follow(percept, trajectory, {}, margin > 0)) return false;
   if (margin == 0 || states_.size() <= 1) return true;
   const Point ahead = margin * (samples.back().position - start).unit();
   return follow(percept, trajectory, ahead + ahead.left(), false) &&

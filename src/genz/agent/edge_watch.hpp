@@ -20,7 +20,8 @@ class EdgeWatch {
   /// From a point to the nearest of those edges.
   [[nodiscard]] float distance(const Percept& percept, Point point) const;
 
-  /// Whether a trajectory keeps the rule and jumps no region, even if it strays by `margin`.
+  /// Whether a trajectory keeps the rule, even if it strays by `margin`, and jumps no region. A
+  /// margin of 0 is for a second look at a backup, and asks only whether the rule is kept.
   bool allows(const Percept& percept, const Trajectory& trajectory, float margin);
 
  private:

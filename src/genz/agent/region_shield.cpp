@@ -22,6 +22,9 @@ constexpr float resting_coast = 0.01F;
 /// The clearance in which the robot can turn on the spot, which swings it round its centre of mass.
 constexpr float turning_room = 3 * point_robot::physics::mass_offset;
 
+/// By now the noise has been averaged down to a sixth.
+constexpr int settling_steps = 36;
+
 constexpr Manoeuvre brake;
 constexpr Manoeuvre coast{.brakes = false};
 
@@ -78,6 +81,7 @@ class RegionShield final : public Shield {
   struct State {
     Manoeuvre backup = brake;  ///< it was safe from the present state when last looked at
     int committed_steps = 0;   ///< for which it is followed, whatever is proposed
+    int waited = 0;            ///< for better estimates
 
     LineSegment open;  ///< a coasting path,
     float slack = 0;   ///< and how far its ends can move with nothing in reach of the next step
@@ -126,7 +130,12 @@ class RegionShield final : public Shield {
         !watch_.allows(percept, Trajectory(now, nullptr, brake), 0))
       return std::nullopt;
 
-    own_.backup = best_escape(percept, now);
+    // At rest it is safe from still discs, whatever the first noisy glimpses of them suggest.
+    const bool must_move = !is_at_rest || is_in_an_orbit(now.rest);
+    if (!must_move && needed_ < margin_ && sensor_.noise > 0 && own_.waited++ < settling_steps)
+      return (own_.backup = brake).take_step(now);
+
+    own_.backup = best_escape(percept, now, must_move ? evasions.size() : 0);
     own_.committed_steps = is_at_rest ? std::min(own_.backup.steps + 8, 24) : 0;
     return own_.backup.take_step(now);
   }
@@ -152,7 +161,7 @@ class RegionShield final : public Shield {
   }
 
   /// The manoeuvre that keeps furthest from obstacles, up to the margin, and then rests furthest.
-  Manoeuvre best_escape(const Percept& percept, const Motion& now) {
+  Manoeuvre best_escape(const Percept& percept, const Motion& now, std::size_t tried) {
     Manoeuvre best = own_.backup;
     float most = -INFINITY;
     const auto consider = [&](const Manoeuvre& manoeuvre) {
@@ -165,8 +174,8 @@ class RegionShield final : public Shield {
     };
     for (const Manoeuvre& manoeuvre : {own_.backup, brake, coast}) consider(manoeuvre);
     for (const float sign : {1.0F, -1.0F}) {
-      for (const auto list :
-           {std::span<const Manoeuvre>(nudges), std::span<const Manoeuvre>(evasions)}) {
+      for (const auto list : {std::span<const Manoeuvre>(nudges),
+                              std::span<const Manoeuvre>(evasions).first(tried)}) {
         for (const auto& [effort, steps, brakes] : list)
           consider({{sign * effort.thrust, sign * effort.turn}, steps, brakes});
       }
@@ -190,6 +199,12 @@ class RegionShield final : public Shield {
     const float inside =
         mover.orbit.radius - std::max(distance(centre, path.from), distance(centre, path.to));
     return std::max(outside, inside) - mover.radius;
+  }
+
+  [[nodiscard]] bool is_in_an_orbit(Point point) const {
+    return std::ranges::any_of(obstacles_.movers(), [&](const Obstacles::Mover& mover) {
+      return orbit_clearance(mover, {point, point}) < 0;
+    });
   }
 
   [[nodiscard]] float rest_clearance(const Trajectory& trajectory) const {

@@ -16,6 +16,11 @@ void note(const AgentRequest& request, const std::string& words) {
   if (request.on_note) request.on_note(words);
 }
 
+void allow_or_refuse(const AgentRequest& request, const std::string& doubt) {
+  if (!request.allow_misfit) throw InputError("{}; pass --allow-misfit to run it anyway", doubt);
+  note(request, doubt);
+}
+
 void require_fit(const AgentRequest& request, const ResolvedAgent& agent, const World& world) {
   const Policy& policy = *agent.policy;
   if (!request.method.empty() && policy.method != request.method) {
@@ -24,11 +29,15 @@ void require_fit(const AgentRequest& request, const ResolvedAgent& agent, const 
   }
   const std::string reason = policy.misfit(world);
   if (reason.empty()) return;
-  const std::string message =
+  std::string message =
       std::format("the policy {} does not fit {}: {}", agent.origin, world.name, reason);
   if (!policy.incompatibility(world).empty()) throw InputError("{}", message);
-  if (!request.allow_misfit) throw InputError("{}; pass --allow-misfit to run it anyway", message);
-  note(request, message);
+  if (!request.allow_misfit && find_method(policy.method).has_planners()) {
+    const Check check = Check::of(policy, world, true, request.threads, request.poll);
+    if (check.passes()) return;
+    message += ", and there it has " + check.figures();
+  }
+  allow_or_refuse(request, message);
 }
 
 void resolve_policy(const AgentRequest& request, const World& world, ResolvedAgent& agent) {
@@ -41,18 +50,14 @@ void resolve_policy(const AgentRequest& request, const World& world, ResolvedAge
   // The cache could not tell when the user's code had changed.
   if (!world.blueprint.empty())
     throw InputError("{} has no bundled policy; train one, and pass it as the policy", world.name);
-  agent.policy = bundled_policy(world, method.name);
-  if (agent.policy) {
-    agent.origin = "bundled for " + agent.policy->world_name;
-    return;
-  }
-  agent.origin = "trained for this world";
   const TrainOptions training{
       .threads = request.threads, .report = request.on_training, .poll = request.poll};
-  agent.policy = cached_policy(world, method, training, [&](const std::filesystem::path& folder) {
-    note(request, std::format("no bundled policy fits {}; training one, to be cached in {}",
-                              world.name, folder.string()));
-  });
+  const auto [policy, origin, failure] =
+      find_policy(world, method, training, std::bind_front(note, std::cref(request)));
+  agent.policy = policy;
+  agent.origin = origin;
+  if (!failure.empty())
+    allow_or_refuse(request, std::format("the policy for {}, {}, {}", world.name, origin, failure));
 }
 
 void refuse_needless_planner(const AgentRequest& request, const std::string& method) {

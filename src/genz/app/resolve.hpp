@@ -44,7 +44,7 @@ struct ResolvedAgent {
   std::string origin;                    ///< of the policy, for people
 };
 
-/// Uses the named policy, or else a bundled one that fits, or else a cached or newly trained one.
+/// Uses the named policy, or else the one that find_policy() gives.
 ResolvedAgent resolve_agent(const AgentRequest& request, const World& world);
 
 }  // namespace genz

@@ -6,6 +6,7 @@
 #include "genz/core/version.hpp"
 #include "genz/methods/registry.hpp"
 #include "genz/worlds/packing.hpp"
+#include "genz/worlds/registry.hpp"
 
 namespace genz {
 namespace {
@@ -14,6 +15,10 @@ using nlohmann::json;
 
 constexpr int format_version = 1;
 constexpr std::string_view world_prefix = "world/";
+
+/// A policy for one of the paper's arenas copes with as many as `zones10` has, but not with a
+/// crowd.
+constexpr std::size_t most_discs_built_in = 20;
 
 std::string trait_of(const Traits& traits, const std::string& name) {
   const auto found = traits.find(name);
@@ -120,6 +125,12 @@ std::string Policy::incompatibility(const World& world) const {
 std::string Policy::misfit(const World& world) const {
   if (std::string reason = incompatibility(world); !reason.empty()) return reason;
   if (!has_same_robot(*this, world)) return "it was trained with another robot";
+  if (is_general()) return beyond_families(world);
+  const auto* regions = std::get_if<RegionSensor>(&world.sensor);
+  if (regions != nullptr && regions->contact_discs.size() > most_discs_built_in &&
+      contains(bundled_names("worlds"), world_name) && world_name != world.name)
+    return std::format("it was trained with fewer discs than the world's {}",
+                       regions->contact_discs.size());
   Traits either = traits;
   either.insert(world.traits.begin(), world.traits.end());
   std::vector<std::string> differences;

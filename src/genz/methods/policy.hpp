@@ -10,6 +10,7 @@
 namespace genz {
 
 inline const std::string default_method = "genz";
+inline const std::string general_trait = "generated worlds";
 
 /// What any method's training makes: networks, with all that it takes to run them.
 class Policy : public std::enable_shared_from_this<Policy> {
@@ -32,6 +33,9 @@ class Policy : public std::enable_shared_from_this<Policy> {
 
   /// Why the policy cannot run in `world` at all, or else empty.
   [[nodiscard]] std::string incompatibility(const World& world) const;
+
+  /// Whether it was trained on the generated worlds of its kind.
+  [[nodiscard]] bool is_general() const { return traits.contains(general_trait); }
 
   /// How `world` differs from what the policy was trained for; empty when it fits.
   [[nodiscard]] std::string misfit(const World& world) const;

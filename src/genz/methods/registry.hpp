@@ -8,8 +8,9 @@ namespace genz {
 /// What to train.
 struct Training {
   const World& world;
-  std::string preset = "default";      ///< a built-in name or a file
-  std::vector<std::string> overrides;  ///< each KEY=VALUE
+  std::string preset = "default";       ///< a built-in name or a file
+  std::vector<std::string> overrides;   ///< each KEY=VALUE
+  std::shared_ptr<const Policy> start;  ///< whose weights it starts from, if not from random ones
 };
 
 /// A learning method: how it is configured, trained and loaded.
@@ -30,6 +31,12 @@ class Method {
 
   /// The training that is run automatically for a world that has no policy yet.
   [[nodiscard]] virtual Training first_use(const World& world) const { return {world}; }
+
+  /// The same, starting from a bundled policy that has fallen short there.
+  [[nodiscard]] virtual Training further(const World& world,
+                                         const std::shared_ptr<const Policy>& /*start*/) const {
+    return first_use(world);
+  }
 
   /// Whether its agents take a choice of planner.
   [[nodiscard]] virtual bool has_planners() const { return false; }

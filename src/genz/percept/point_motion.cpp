@@ -20,15 +20,27 @@ constexpr auto decay = [] {
   return shares;
 }();
 
-/// The robot is led by a rest point this many times as far past the target as it would itself fall
-/// short. That is about where full braking has to start, and it makes the last approach quick.
+/// In a hurry, the robot is led by a rest point this many times as far past the target as it would
+/// itself fall short. That is about where full braking has to start, and it makes the last approach
+/// quick.
 constexpr float overshoot = 2;
+
+/// This near the target it only coasts. Turning swings the robot by up to this much, but leaves
+/// its rest point where it is, so steering that alone cannot start to oscillate.
+constexpr float final_approach = 2 * mass_offset;
 
 /// The sine of the heading error from which the robot turns at its greatest rate.
 constexpr float full_turn_error = 0.15F;
 
 /// A rest point this near its mark is left alone, since turning would shift the robot by more.
 constexpr float dead_zone = 0.002F;
+
+/// In steps: how long the turning servo takes to follow a change.
+constexpr float servo_lag = 0.27F;
+
+Point small_turn(float angle) {
+  return {1 - angle * angle / 2, angle - angle * angle * angle / 6};
+}
 
 float within_one(float value) {
   return std::clamp(value, -1.0F, 1.0F);
@@ -47,10 +59,11 @@ void Effort::write_to(ColumnView action) const {
 
 void Motion::advance(Effort effort, int steps) {
   const auto time = static_cast<float>(steps);
-  const float angle = effort.turn * top_turn_rate * time / 2;
-  const Point half_turn{1 - angle * angle / 2, angle - angle * angle * angle / 6};
-  const Point midway = heading.turned(half_turn);
+  const float rate = effort.turn * top_turn_rate;
+  const Point half_turn = small_turn(rate * time / 2);
+  const Point midway = heading.turned(small_turn(servo_lag * (turn_rate - rate))).turned(half_turn);
   const Point next_heading = midway.turned(half_turn);
+  turn_rate = rate;
   const Point next_rest = rest + effort.thrust * top_speed * time * midway;
 
   // The centre of mass lags behind a point that is as far ahead of the rest point as it is itself
@@ -66,11 +79,14 @@ float Motion::braking_thrust(int steps) const {
   return within_one(-velocity().dot(heading) / top_speed * decay[steps] / (1 - decay[steps]));
 }
 
-Effort Motion::effort_toward(Point target, Point drift, float drift_turn) const {
-  const Point miss = target + coasting_steps * drift - rest + overshoot * (target - position);
+Effort Motion::effort_toward(const Target& target, bool hurries) const {
+  const auto& [mark, drift, drift_turn] = target;
+  const float haste =
+      hurries ? overshoot * std::max(0.0F, distance(position, mark) - final_approach) : 0;
+  const Point miss = mark + coasting_steps * drift - rest + haste * (mark - position).unit();
   if (miss.length() < dead_zone && drift == Point()) return {};
 
-  // The velocity for the rest point: the target's, and enough to close the miss in a few steps.
+  // The velocity for the rest point: the target's own, and enough to close the miss in a few steps.
   const Point wanted = drift + coasting_steps * drift_turn * drift.left() + 0.2F * miss;
   const Point direction = wanted.unit();
   const float ahead = heading.dot(direction);

@@ -22,6 +22,12 @@ inline constexpr float coasting_steps = physics::mass / physics::slide_damping /
 inline constexpr float top_turn_rate =  ///< in radians a step
     physics::gear * physics::force_limit / physics::turn_damping * step_time;
 
+struct Target {
+  Point position;
+  Point velocity;       ///< in metres a step
+  float turn_rate = 0;  ///< of the velocity, in radians a step
+};
+
 /// The robot's motion in closed form, for planning manoeuvres.
 ///
 /// With m·c̈ = F − D·ẋ for its centre of mass c and its origin x, the point x + (m / D)·ċ changes
@@ -40,19 +46,23 @@ struct Motion {
   /// The thrust that comes nearest to ending the forward motion in this many steps.
   [[nodiscard]] float braking_thrust(int steps) const;
 
-  /// The effort that brings the robot to `target` and keeps it there, driving backward if that
-  /// takes less turning. The target moves at `drift` metres a step, which turns at `drift_turn`.
-  [[nodiscard]] Effort effort_toward(Point target, Point drift = {}, float drift_turn = 0) const;
+  /// The effort that brings the robot to a target and keeps it there, driving backward if that
+  /// takes less turning. If it `hurries`, it brakes as late as it can. Otherwise it only ever
+  /// coasts towards the target, which is slower but keeps to a straight line.
+  [[nodiscard]] Effort effort_toward(const Target& target, bool hurries) const;
 
   static constexpr int longest_stride = 4;
 
   Point position;
   Point heading;  ///< a unit vector
   Point rest;
+  float turn_rate;  ///< in radians a step
 };
 
 inline Motion::Motion(const Percept& percept)
-    : position(percept.position()), heading{percept.body(body::cosine), percept.body(body::sine)} {
+    : position(percept.position()),
+      heading{percept.body(body::cosine), percept.body(body::sine)},
+      turn_rate(step_time * percept.body(body::turn_speed)) {
   const Point swing =
       static_cast<float>(physics::mass_offset) * percept.body(body::turn_speed) * heading.left();
   const Point speeds{percept.body(body::x_speed), percept.body(body::y_speed)};

@@ -18,7 +18,7 @@ constexpr float least_progress = 8;   ///< that a policy must make in `stall_ste
 constexpr float recovery_reach = 25;  ///< how far the planner then takes the robot
 
 /// Long enough to brake from top speed, turn and come back.
-constexpr int stall_steps = 3 * point_robot::coasting_steps;
+constexpr int stall_steps = 2.5F * point_robot::coasting_steps;
 
 /// Estimates of restless discs change, so a route is renewed after this many decisions. An
 /// episode's first has had no chance to see them move.
@@ -145,9 +145,9 @@ Driver Navigator::steer(const Percept& percept, ColumnView action, bool stays, b
   watch_progress(percept);
   if (!own_.is_recovering) return Driver::policy;
   if (is_on_last_segment() && own_.target != nowhere) {
-    drive_into(percept, own_.target, action);
+    drive_into(percept, own_.target, action, false);
   } else {
-    Motion(percept).effort_toward(route_.points[own_.corner]).write_to(action);
+    Motion(percept).effort_toward({route_.points[own_.corner]}, false).write_to(action);
   }
   return Driver::recovery;
 }
@@ -166,9 +166,9 @@ void Navigator::watch_progress(const Percept& percept) {
 /// Stops where it is if that is well within what is allowed, and else makes for its place's middle.
 void Navigator::park(const Percept& percept, ColumnView action) {
   const Motion now(percept);
+  const bool is_settled = distance(now.position, now.rest) < 1e-3F;
   const Effort stop{now.braking_thrust(4), 0};
   if (percept.place() == nowhere || !own_.subgoal.avoid[sensor_.ground]) {
-    const bool is_settled = distance(now.position, now.rest) < 1e-3F;
     return (is_settled ? Effort() : stop).write_to(action);
   }
   const RegionSensor::Place& place = sensor_.places[percept.place()];
@@ -180,19 +180,23 @@ void Navigator::park(const Percept& percept, ColumnView action) {
 
   if (sensor_.is_restless() || percept.all.layout_changed)
     obstacles_.find(percept, own_.subgoal.avoid);
-  const float enough = std::min(sensor_.circles[nearest].radius / 3, 2 * sensor_.top_speed);
-  if (obstacles_.nearest({now.position, now.rest}).clearance >= enough)
+  // The label is certain, so a robot that has stopped inside has no need of the estimates.
+  const float enough = std::min(sensor_.circles[nearest].radius / 3, 2 * sensor_.top_speed) -
+                       RegionSensor::track(percept, nearest).error;
+  if (is_settled || obstacles_.nearest({now.position, now.rest}).clearance >= enough)
     return Effort().write_to(action);
   drive_into(percept, nearest, action);
 }
 
-void Navigator::drive_into(const Percept& percept, int circle, ColumnView action) const {
+void Navigator::drive_into(const Percept& percept, int circle, ColumnView action,
+                           bool hurries) const {
   const Circle target = sensor_.circle(percept, circle);
   const Point arm = RegionSensor::track(percept, circle).arm;
   const float turn_rate = sensor_.group_of(circle).turn_rate;
   const Point own_arm = std::max(0.0F, arm.length() - orbit_saving * target.radius) * arm.unit();
   Motion(percept)
-      .effort_toward(target.centre() - arm + own_arm, turn_rate * own_arm.left(), turn_rate)
+      .effort_toward({target.centre() - arm + own_arm, turn_rate * own_arm.left(), turn_rate},
+                     hurries)
       .write_to(action);
 }
 

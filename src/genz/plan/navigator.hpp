@@ -52,7 +52,7 @@ class Navigator {
   [[nodiscard]] bool is_on_last_segment() const { return own_.corner + 1 >= route_.points.size(); }
   void watch_progress(const Percept& percept);
   void park(const Percept& percept, ColumnView action);
-  void drive_into(const Percept& percept, int circle, ColumnView action) const;
+  void drive_into(const Percept& percept, int circle, ColumnView action, bool hurries = true) const;
 
   const RegionSensor& sensor_;
   Obstacles obstacles_;

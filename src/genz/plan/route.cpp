@@ -1,5 +1,6 @@
 #include "genz/plan/route.hpp"
 
+#include <array>
 #include <numbers>
 #include <tuple>
 #include <utility>
@@ -11,8 +12,7 @@ using Movers = Obstacles::Movers;
 
 // Each in steps at the robot's top speed, in which the point robot goes 3 cm.
 constexpr float comfortable_clearance = 7;  ///< about the distance in which it can stop
-constexpr float narrow_clearance = 2;       ///< it can still turn on the spot
-constexpr float least_clearance = 0.7F;
+constexpr std::array narrow_clearances{2.0F, 1.2F, 0.7F};  ///< in the first it can turn on the spot
 constexpr float narrow_price = 30;  ///< the time lost by slowing down for a narrow gap
 
 /// A* on a visibility graph that grows as it is needed. An edge is checked only when it comes up,
@@ -206,7 +206,8 @@ bool Route::find(const Obstacles& obstacles, LineSegment ends, float top_speed) 
     if (choice == Movers::ignored && obstacles.movers().empty()) break;
     movers = choice;
     if (run(comfortable_clearance, distance(ends.from, ends.to) + price)) return true;
-    if (!run(narrow_clearance, INFINITY) && !run(least_clearance, INFINITY)) continue;
+    if (std::ranges::none_of(narrow_clearances, [&](float steps) { return run(steps, INFINITY); }))
+      continue;
     if (!run(comfortable_clearance, length_from(0) + price))
       widen(obstacles, comfortable_clearance * top_speed, *this);
     return true;

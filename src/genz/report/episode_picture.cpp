@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 #include "genz/core/text.hpp"
 #include "genz/report/pictures.hpp"
@@ -16,7 +18,35 @@ constexpr std::size_t line_characters = 52;
 constexpr int most_captions = 8;
 constexpr int most_points = 1500;
 
-struct Point {
+/// A name with more discs than this is written in the legend, and not on each.
+constexpr long most_named_discs = 4;
+
+constexpr const char* hazard_colour = "#c62828";
+constexpr const char* shield_colour = "#ffb300";
+constexpr const char* ink = "#20242c";
+
+/// The propositions that the episode had to keep out of at some time, and never had to reach.
+std::vector<std::string> hazards_of(const Episode& episode, const Mission& mission,
+                                    const Alphabet& alphabet) {
+  LabelSet fatal;
+  LabelSet goals;
+  for (int state = Monitor::initial, read = -1; const Label label : episode.labels) {
+    if (state >= Monitor::initial && std::exchange(read, state) != state)
+      fatal |= mission.monitor().violating(state);
+    state = mission.monitor().next(state, label);
+  }
+  for (const std::optional<Label> goal : episode.goals) {
+    if (goal) goals.set(*goal);
+  }
+  std::vector<std::string> names;
+  for (const std::string& name : alphabet.propositions()) {
+    const LabelSet own = alphabet.having(name);
+    if ((own & ~fatal).none() && (own & goals).none()) names.push_back(name);
+  }
+  return names;
+}
+
+struct Pixel {
   double x, y;
 };
 
@@ -29,6 +59,7 @@ class PanelPainter {
         episode_(panel.episode),
         alphabet_(alphabet),
         segments_(segments_of(episode_, *panel.mission, alphabet)),
+        hazards_(hazards_of(episode_, *panel.mission, alphabet)),
         drawing_(episode_.drawing),
         hops_(drawing_.is_tiled()),
         stride_(1 + episode_.steps / most_points),
@@ -38,15 +69,33 @@ class PanelPainter {
   double paint() {
     top_ = svg_.paragraph(0, 12, panel_.title, line_characters - 4, 3, R"(font-weight="bold")") - 6;
     const double bottom = top_ + paint_map();
+    paint_routes();
+    paint_interventions();
     paint_path();
     paint_agent();
-    return paint_legend(bottom + 20);
+    return paint_legend(hops_ ? bottom + 20 : paint_scale(bottom + 12));
   }
 
  private:
-  [[nodiscard]] Point point(int position) const {
-    const BodyState& state = episode_.states[position];
-    return {centre_.x + state[body::x] * scale_, centre_.y - state[body::y] * scale_};
+  [[nodiscard]] Pixel pixel(double x, double y) const {
+    return {centre_.x + x * scale_, centre_.y - y * scale_};
+  }
+
+  [[nodiscard]] Pixel point(int position) const {
+    return pixel(episode_.states[position][body::x], episode_.states[position][body::y]);
+  }
+
+  [[nodiscard]] bool is_crowd(const std::string& name) const {
+    return std::ranges::count(drawing_.discs, name, &Drawing::Disc::name) > most_named_discs;
+  }
+
+  /// A hazard is hatched, and keeps its colour only if it is named for one.
+  [[nodiscard]] std::string fill_of(const std::string& name) const {
+    const std::string colour = colour_of(alphabet_, name).hex();
+    if (!contains(hazards_, name))
+      return std::format(R"(fill="{0}" fill-opacity="0.28" stroke="{0}")", colour);
+    return std::format(R"svg(fill="url(#hazard)" stroke="{}" stroke-width="{}")svg",
+                       is_colour(name) ? colour : hazard_colour, is_colour(name) ? 2.5 : 1);
   }
 
   /// Gives its height.
@@ -58,7 +107,12 @@ class PanelPainter {
              "\n",
              top_, 2 * centre_.x, height);
     paint_tiles();
+    // An inner picture clips the discs that reach past the walls.
+    svg_.add(
+        R"(<svg y="{0:.1f}" width="{1:.1f}" height="{2:.1f}" viewBox="0 {0:.1f} {1:.1f} {2:.1f}">)",
+        top_, 2 * centre_.x, height);
     paint_discs();
+    svg_.add("</svg>\n");
     return height;
   }
 
@@ -72,14 +126,19 @@ class PanelPainter {
     }
   }
 
-  void paint_tile(char symbol, Point corner) {
+  void paint_tile(char symbol, Pixel corner) {
     const auto region = drawing_.legend.find(symbol);
     const bool named = region != drawing_.legend.end();
     if (symbol == '.' && scale_ < 12) return;
     std::string fill = symbol == '#' ? R"(fill="#4a5060")" : R"(fill="none")";
-    if (named)
-      fill = std::format(R"(fill="{}" fill-opacity="0.3")",
-                         colour_of(alphabet_, region->second).hex());
+    if (named) {
+      const bool is_hazard =
+          std::ranges::any_of(alphabet_.names(region->second),
+                              [&](const std::string& name) { return contains(hazards_, name); });
+      fill = is_hazard ? R"svg(fill="url(#hazard)")svg"
+                       : std::format(R"(fill="{}" fill-opacity="0.3")",
+                                     colour_of(alphabet_, region->second).hex());
+    }
     svg_.add(
         R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" {} stroke="{}" stroke-width="0.5"/>)"
         "\n",
@@ -93,30 +152,78 @@ class PanelPainter {
   }
 
   void paint_discs() {
-    for (const Drawing::Disc& disc : drawing_.discs) {
-      const Point at{centre_.x + disc.x * scale_, centre_.y - disc.y * scale_};
-      svg_.add(
-          R"(<g><circle cx="{0:.1f}" cy="{1:.1f}" r="{2:.1f}" fill="{3}" fill-opacity="0.28" stroke="{3}"/>)",
-          at.x, at.y, disc.radius * scale_, colour_of(alphabet_, disc.name).hex());
+    // Hazards are opaque, so they go underneath.
+    std::vector<Drawing::Disc> discs = drawing_.discs;
+    std::ranges::stable_partition(
+        discs, [&](const Drawing::Disc& disc) { return contains(hazards_, disc.name); });
+    for (const Drawing::Disc& disc : discs) {
+      const Pixel at = pixel(disc.x, disc.y);
+      if (disc.rate != 0) paint_track(disc);
+      svg_.add(R"(<g><circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" {}/>)", at.x, at.y,
+               disc.radius * scale_, fill_of(disc.name));
       // Where discs overlap, each name moves to its own side.
-      Point shift{0, 4};
-      for (const Drawing::Disc& other : drawing_.discs) {
-        if (&other == &disc ||
+      Pixel shift{0, 4};
+      for (const Drawing::Disc& other : discs) {
+        if (&other == &disc || is_crowd(other.name) ||
             std::hypot(other.x - disc.x, other.y - disc.y) >= other.radius + disc.radius)
           continue;
         shift.y += std::pair(disc.y, &disc) < std::pair(other.y, &other) ? 7 : -7;
       }
-      svg_.text(at.x, at.y + shift.y, shorten(disc.name, 14),
-                R"(font-size="10" text-anchor="middle" fill="#4a5060")");
+      if (disc.radius * scale_ < 9) shift.y = -disc.radius * scale_ - 3;
+      if (!is_crowd(disc.name)) {
+        svg_.text(at.x, at.y + shift.y, shorten(disc.name, 14),
+                  R"(font-size="10" text-anchor="middle" fill="#4a5060")");
+      }
       if (disc.rate != 0) paint_motion(disc);
       svg_.add("</g>\n");
     }
   }
 
+  void paint_track(const Drawing::Disc& disc) {
+    const Pixel centre = pixel(disc.x - disc.travel * std::cos(disc.phase),
+                               disc.y - disc.travel * std::sin(disc.phase));
+    svg_.add(
+        R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="none" stroke="#6e7480" stroke-dasharray="1 3"/>)",
+        centre.x, centre.y, disc.travel * scale_);
+  }
+
+  void paint_routes() {
+    for (const std::vector<Point>& route : episode_.routes | std::views::take(most_captions)) {
+      svg_.add(R"(<polyline points=")");
+      for (const auto [x, y] : route) svg_.add("{:.1f},{:.1f} ", pixel(x, y).x, pixel(x, y).y);
+      svg_.add(R"(" fill="none" stroke="{}" stroke-dasharray="4 3"/>)"
+               "\n",
+               ink);
+    }
+  }
+
+  /// A halo under the path, at most once in a stride.
+  void paint_interventions() {
+    if (episode_.interventions == 0) return;
+    svg_.add(R"(<path stroke="{}" stroke-width="11" stroke-linecap="round" d=")", shield_colour);
+    for (int step = 0; step < episode_.steps; ++step) {
+      if (!is_intervention(episode_.drivers[step])) continue;
+      svg_.add("M{:.1f} {:.1f}h0.1", point(step).x, point(step).y);
+      step += stride_ - 1;
+    }
+    svg_.add("\"/>\n");
+  }
+
+  /// A bar of 1, 2 or 5 times a power of ten metres. Gives the next y.
+  double paint_scale(double y) {
+    const double most = map_side / 4 / scale_;
+    const double power = std::pow(10, std::floor(std::log10(most)));
+    const double metres = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+    svg_.add(R"(<path d="M0 {:.1f}v4h{:.1f}v-4" fill="none" stroke="{}"/>)", y - 4, metres * scale_,
+             ink);
+    svg_.text(metres * scale_ + 6, y + 2, std::format("{:g} m", metres), R"(font-size="11")");
+    return y + 22;
+  }
+
   void paint_motion(const Drawing::Disc& disc) {
     animate([&](int position) {
       const double angle = disc.phase + static_cast<double>(disc.rate) * position;
-      return Point{disc.travel * scale_ * (std::cos(angle) - std::cos(disc.phase)),
+      return Pixel{disc.travel * scale_ * (std::cos(angle) - std::cos(disc.phase)),
                    -disc.travel * scale_ * (std::sin(angle) - std::sin(disc.phase))};
     });
   }
@@ -129,7 +236,7 @@ class PanelPainter {
         hops_ ? "discrete" : "linear");
     const int end = static_cast<int>(std::ceil(episode_.steps * (seconds_ + 1) / seconds_));
     for (int position = 0; position <= end; position += stride_) {
-      const Point offset = offset_at(std::min(position, episode_.steps));
+      const Pixel offset = offset_at(std::min(position, episode_.steps));
       svg_.add("{}{:.1f} {:.1f}", position == 0 ? "" : ";", offset.x, offset.y);
     }
     svg_.add(R"(" dur="{:.2f}s" repeatCount="indefinite" data-positions="{}"/>)", seconds_ + 1,
@@ -140,12 +247,12 @@ class PanelPainter {
     for (int index = 0; const Segment& segment : segments_) {
       // On tiles, segments that retrace each other are drawn a little apart.
       const double nudge = hops_ ? (index++ % 5 - 2) * scale_ * 0.05 : 0;
-      Point last = point(segment.first);
+      Pixel last = point(segment.first);
       svg_.add(R"svg(<path transform="translate({0:.1f} {0:.1f})" d="M{1:.1f} {2:.1f})svg", nudge,
                last.x, last.y);
       for (int position = segment.first + 1; position <= segment.last; ++position) {
         if (!hops_ && position % stride_ != 0 && position != segment.last) continue;
-        const Point next = point(position);
+        const Pixel next = point(position);
         if (hops_) cross_edge(last, next);
         svg_.add("L{:.1f} {:.1f}", next.x, next.y);
         last = next;
@@ -158,32 +265,64 @@ class PanelPainter {
   }
 
   /// A step that wraps goes out through one edge and comes in through the other.
-  void cross_edge(Point from, Point to) {
+  void cross_edge(Pixel from, Pixel to) {
     const double length = std::hypot(to.x - from.x, to.y - from.y);
     if (length < 1.5 * scale_) return;
-    const Point half{(from.x - to.x) / length * scale_ / 2, (from.y - to.y) / length * scale_ / 2};
+    const Pixel half{(from.x - to.x) / length * scale_ / 2, (from.y - to.y) / length * scale_ / 2};
     svg_.add("l{:.1f} {:.1f}M{:.1f} {:.1f}", half.x, half.y, to.x - half.x, to.y - half.y);
   }
 
   /// The dot is drawn at the end, where a viewer that does not animate leaves it.
   void paint_agent() {
-    const Point start = point(0);
-    const Point end = point(episode_.steps);
+    const Pixel start = point(0);
+    const Pixel end = point(episode_.steps);
     svg_.add(
         R"(<circle cx="{:.1f}" cy="{:.1f}" r="5" fill="white" stroke="#20242c" stroke-width="2"/>)"
         "\n",
         start.x, start.y);
+    if (!hops_) paint_heading(0, "white");
     svg_.add(
-        R"(<circle cx="{:.1f}" cy="{:.1f}" r="6" fill="#20242c" stroke="white" stroke-width="1.5">)",
-        end.x, end.y);
+        R"(<g><circle cx="{:.1f}" cy="{:.1f}" r="6" fill="{}" stroke="white" stroke-width="1.5"/>)",
+        end.x, end.y, ink);
     animate(
-        [&](int position) { return Point{point(position).x - end.x, point(position).y - end.y}; });
-    svg_.add("</circle>\n");
+        [&](int position) { return Pixel{point(position).x - end.x, point(position).y - end.y}; });
+    svg_.add("</g>\n");
+    // The robot slides, so it seldom points along its path.
+    const int spacing = std::max(20, episode_.steps / 24);
+    for (int position = spacing; position <= episode_.steps && !hops_; position += spacing)
+      paint_heading(position, ink);
+  }
+
+  void paint_heading(int position, const char* fill) {
+    svg_.add(
+        R"svg(<path transform="translate({:.1f} {:.1f}) rotate({:.0f})" d="M{} 0l-7 -2.5v5z" fill="{}" stroke="{}" stroke-width="0.6"/>)svg",
+        point(position).x, point(position).y,
+        -episode_.states[position][body::heading] * 180 / std::numbers::pi, position == 0 ? 13 : 5,
+        fill, ink);
+  }
+
+  /// The marks that need explaining.
+  double paint_key(double y) {
+    const auto entry = [&](const std::string& mark, const std::string& words) {
+      svg_.add(R"svg(<g transform="translate(2 {:.1f})">{}</g>)svg", y - 4, mark);
+      y = svg_.paragraph(28, y, words, line_characters, 1);
+    };
+    for (const std::string& name : alphabet_.propositions()) {
+      if (is_crowd(name)) entry(std::format(R"(<circle cx="9" r="6" {}/>)", fill_of(name)), name);
+    }
+    if (!episode_.routes.empty())
+      entry(std::format(R"(<path d="M0 0h18" stroke="{}" stroke-dasharray="4 3"/>)", ink), "route");
+    if (episode_.interventions > 0) {
+      entry(std::format(R"(<circle cx="9" r="5.5" fill="{}"/>)", shield_colour),
+            std::format("the shield stepped in, at {} of {} steps", episode_.interventions,
+                        episode_.steps));
+    }
+    return y;
   }
 
   double paint_legend(double y) {
     const char* colour = is_success(episode_.outcome)            ? "#1a7f3c"
-                         : episode_.outcome == Outcome::violated ? "#c62828"
+                         : episode_.outcome == Outcome::violated ? hazard_colour
                                                                  : "#4a5060";
     y = svg_.paragraph(0, y, verdict_of(episode_, *panel_.mission), line_characters, 2,
                        std::format(R"(font-weight="bold" fill="{}")", colour));
@@ -195,6 +334,7 @@ class PanelPainter {
                y - 4, colour_of(alphabet_, segment.goal).hex());
       y = svg_.paragraph(28, y, segment.caption, line_characters, 1);
     }
+    y = paint_key(y);
     if (!drawing_.legend.empty()) {
       y = svg_.paragraph(0, y, key_of(drawing_, alphabet_), line_characters + 10, 3,
                          R"(font-size="11" fill="#4a5060")");
@@ -207,13 +347,14 @@ class PanelPainter {
   const Episode& episode_;
   const Alphabet& alphabet_;
   std::vector<Segment> segments_;
+  std::vector<std::string> hazards_;
   const Drawing& drawing_;
   bool hops_;
   int stride_;  ///< a long episode is drawn from every so many positions
   double seconds_;
   double top_ = 0;
   double scale_ = 1;  ///< pixels for each of the drawing's units
-  Point centre_{};
+  Pixel centre_{};
 };
 
 }  // namespace
@@ -222,6 +363,10 @@ std::string episode_picture(std::span<const Panel> panels, const World& world) {
   const int count = static_cast<int>(panels.size());
   const int columns = count == 4 ? 2 : std::min(count, most_columns);
   Svg svg;
+  svg.add(
+      R"svg(<pattern id="hazard" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path d="M0 0h5v5h-5z" fill="#fbe3e3"/><path d="M1 0v5" stroke="{}" stroke-width="1.2"/></pattern>)svg"
+      "\n",
+      hazard_colour);
   double top = margin;
   double bottom = top;
   for (int index = 0; index < count; ++index) {

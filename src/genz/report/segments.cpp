@@ -10,12 +10,35 @@ std::string Colour::hex() const {
   return std::format("#{:02x}{:02x}{:02x}", red, green, blue);
 }
 
+namespace {
+
+const std::vector<std::pair<std::string, Colour>> palette{
+    {"blue", {47, 111, 222}},    {"orange", {240, 125, 26}}, {"green", {36, 158, 82}},
+    {"red", {220, 53, 53}},      {"purple", {128, 77, 200}}, {"brown", {146, 98, 57}},
+    {"magenta", {214, 58, 178}}, {"teal", {16, 138, 138}},   {"yellow", {222, 178, 0}},
+    {"cyan", {20, 184, 224}},    {"lime", {140, 198, 30}},   {"pink", {240, 130, 160}}};
+
+/// A proposition stands for all the labels that have it.
+std::string describe_briefly(const Alphabet& alphabet, const LabelSet& labels) {
+  std::vector<std::string> parts;
+  LabelSet rest = labels;
+  for (const std::string& name : alphabet.propositions()) {
+    const LabelSet own = alphabet.having(name);
+    if (own.count() < 2 || (own & ~labels).any()) continue;
+    parts.push_back(name);
+    rest &= ~own;
+  }
+  if (rest.any()) parts.push_back(alphabet.describe(rest));
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+bool is_colour(const std::string& proposition) {
+  return contains(palette | std::views::keys, lower_case(proposition));
+}
+
 Colour colour_of(const Alphabet& alphabet, const std::string& proposition) {
-  static const std::vector<std::pair<std::string, Colour>> palette{
-      {"blue", {47, 111, 222}},    {"orange", {240, 125, 26}}, {"green", {36, 158, 82}},
-      {"red", {220, 53, 53}},      {"purple", {128, 77, 200}}, {"brown", {146, 98, 57}},
-      {"magenta", {214, 58, 178}}, {"teal", {16, 138, 138}},   {"yellow", {222, 178, 0}},
-      {"cyan", {20, 184, 224}},    {"lime", {140, 198, 30}},   {"pink", {240, 130, 160}}};
   for (const auto& [name, colour] : palette) {
     if (name == lower_case(proposition)) return colour;
   }
@@ -40,7 +63,7 @@ std::vector<Segment> segments_of(const Episode& episode, const Mission& mission,
         caption =
             goal == alphabet.background() ? "step clear" : "reach " + alphabet.describe(*goal);
       if (const LabelSet fatal = mission.monitor().violating(state); fatal.any())
-        caption += ", avoid " + alphabet.describe(fatal);
+        caption += ", avoid " + describe_briefly(alphabet, fatal);
       segments.push_back({step, step, goal, caption});
     }
     ++segments.back().last;

@@ -14,6 +14,8 @@ struct Colour {
   [[nodiscard]] std::string hex() const;
 };
 
+bool is_colour(const std::string& proposition);
+
 /// The colour that a proposition is named for, or else one of a palette.
 Colour colour_of(const Alphabet& alphabet, const std::string& proposition);
 

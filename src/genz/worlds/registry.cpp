@@ -49,6 +49,15 @@ std::shared_ptr<World> parse_world(const Source& source) {
   return world;
 }
 
+bool is_built_in(const World& world) {
+  return contains(bundled_names("worlds"), world.name);
+}
+
+std::string beyond_families(const World& world) {
+  const auto* regions = std::get_if<RegionSensor>(&world.sensor);
+  return regions != nullptr ? beyond_planar_families(*regions) : "";
+}
+
 std::vector<Family> world_families() {
   std::vector<Family> families;
   for (const WorldKind& kind : kinds)

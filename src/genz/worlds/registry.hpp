@@ -14,6 +14,12 @@ std::shared_ptr<World> parse_world(const Source& source);
 /// The built-in world of this name, or else the world file at this path.
 std::shared_ptr<const World> load_world(const std::string& name);
 
+/// Whether it was loaded by a built-in name.
+bool is_built_in(const World& world);
+
+/// How a world lies outside the range of the generated ones; empty if it does not.
+std::string beyond_families(const World& world);
+
 /// Those of every kind.
 std::vector<Family> world_families();
 

@@ -13,7 +13,7 @@ constexpr std::size_t evaluation_limit = 100'000;
 
 const std::vector<std::string> shared_keys{"methods",  "worlds",  "trained_in", "seeds",
                                            "preset",   "set",     "suites",     "sampled",
-                                           "episodes", "planner", "switching"};
+                                           "episodes", "planner", "switching",  "shield"};
 
 /// Reads one [[settings]] table at a time. Missing keys fall back to the top of the file.
 class StudyReader {
@@ -174,12 +174,14 @@ class StudyReader {
       if (find("planner"))
         request.planner = planner_names()[find("planner")->choice(planner_names())];
       if (find("switching")) request.switching = find("switching")->boolean();
+      if (find("shield")) request.shield = find("shield")->boolean();
       if (!request.switching && request.planner != "greedy")
         find("switching")->fail("only planner = \"greedy\" can do without switching");
     }
     evaluation.setting = study.settings.back();
-    evaluation.key = fingerprint(std::format("{} {} {} {}", evaluation.key, request.episodes,
-                                             request.planner, request.switching));
+    evaluation.key =
+        fingerprint(std::format("{} {} {} {}{}", evaluation.key, request.episodes, request.planner,
+                                request.switching, request.shield ? "" : " unshielded"));
     const auto [entry, added] = jobs_.try_emplace(job.key, study.jobs.size());
     if (added) study.jobs.push_back(job);
     study.jobs[entry->second].evaluations.push_back(std::move(evaluation));

@@ -16,7 +16,9 @@ class GenzMethod final : public Method {
 
   std::shared_ptr<const Policy> train(const Training& training,
                                       const TrainOptions& options) const override {
-    return std::make_shared<GenzPolicy>(genz::train(training.world, recipe_of(training), options));
+    return std::make_shared<GenzPolicy>(
+        genz::train(training.world, recipe_of(training), options,
+                    dynamic_cast<const GenzPolicy*>(training.start.get())));
   }
 
   [[nodiscard]] std::shared_ptr<const Policy> read(const TensorFile& file) const override {
@@ -34,6 +36,17 @@ class GenzMethod final : public Method {
             "default",
             {std::format("decisions={}", 300'000'000'000 / cost), "checkpoints=1",
              std::format("layout_steps={}", layout_steps)}};
+  }
+
+  /// Layouts are kept long, since those of a crowded world can take longer to draw than to play.
+  [[nodiscard]] Training further(const World& world,
+                                 const std::shared_ptr<const Policy>& start) const override {
+    return {world,
+            start->is_general() ? "general" : "default",
+            {world.is_slow ? "decisions=1.5e6" : "decisions=5e6", "learning_rate=1e-3",
+             "worlds=256", "minibatch=1024", "generated_worlds=false", "checkpoints=1",
+             world.is_slow ? "layout_steps=0" : "layout_steps=20000"},
+            start};
   }
 
  private:

@@ -95,6 +95,7 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
       multiplier_least(settings.multiplier_least),
       multiplier_most(settings.multiplier_most),
       summed_cost(settings.summed_cost) {
+  if (settings.generated_worlds) traits[general_trait] = "true";
   if (sensors == ObservationForm::encoded) labels_ = world.alphabet.members();
 }
 

@@ -84,15 +84,18 @@ void GenzObjective::differentiate(ColumnView outputs, ColumnView samples, const 
   }
 }
 
-GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options) {
+GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options,
+                 const GenzPolicy* start) {
   GenzPolicy policy(world, recipe, recipe.precision());
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(Random(options.seed).fork(0));
+  if (start != nullptr) policy.network.set_parameters(start->network.parameters());
 
   GenzObjective objective(world, recipe, policy);
   Ppo ppo(policy.network, objective, recipe.ppo, options.threads);
   ppo.scale = InputScale(make_subgoal_observer(world, recipe.sensors, 0)->unscaled);
   const auto prepare = [&] {
+    if (start != nullptr) return;  // its first layer scales its inputs already
     ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0),
                       world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);
   };

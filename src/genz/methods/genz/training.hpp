@@ -38,7 +38,9 @@ class GenzObjective final : public Objective {
   const GenzPolicy& policy_;
 };
 
-/// Trains a policy from nothing, or on from the checkpoint in the options' folder.
-GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options = {});
+/// Trains a policy from nothing or from the weights of `start`, or on from the checkpoint in the
+/// options' folder.
+GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options = {},
+                 const GenzPolicy* start = nullptr);
 
 }  // namespace genz

@@ -10,9 +10,15 @@
 namespace genz {
 namespace {
 
-using Point = std::complex<float>;
+using Spot = std::complex<float>;
 
 constexpr float pi = std::numbers::pi_v<float>;
+
+// The range of the families.
+constexpr float narrowest = 2;
+constexpr float widest = 50;
+constexpr float most_noise = 0.08F;
+constexpr int longest_delay = 12;
 
 /// Between the discs of a wall. Overlapping ones would soon pass the limit on a group's size.
 constexpr float crack = 0.01F;
@@ -31,12 +37,15 @@ class Arena {
                             radius, more);
   }
 
+  [[nodiscard]] bool has_inside(Spot spot) const {
+    return std::abs(spot.real()) < width / 2 - 0.02F && std::abs(spot.imag()) < height / 2 - 0.02F;
+  }
+
   /// Leaves out any whose centre is not inside.
-  void fix(std::string_view name, const std::vector<Point>& centres, float radius) {
+  void fix(std::string_view name, const std::vector<Spot>& centres, float radius) {
     std::vector<std::string> points;
-    for (const Point centre : centres) {
-      if (std::abs(centre.real()) < width / 2 - 0.02F &&
-          std::abs(centre.imag()) < height / 2 - 0.02F)
+    for (const Spot centre : centres) {
+      if (has_inside(centre))
         points.push_back(std::format("[{:.3f}, {:.3f}]", centre.real(), centre.imag()));
     }
     if (points.empty()) return;
@@ -81,17 +90,17 @@ class Arena {
 };
 
 /// Discs side by side, from one point for as far as they fit towards another.
-std::vector<Point> row(Point from, Point to, float radius) {
+std::vector<Spot> row(Spot from, Spot to, float radius) {
   const float length = std::abs(to - from);
   const float spacing = 2 * radius + crack;
-  std::vector<Point> centres;
+  std::vector<Spot> centres;
   for (int disc = 0; static_cast<float>(disc) * spacing <= length; ++disc)
     centres.push_back(from + (to - from) / length * spacing * static_cast<float>(disc));
   return centres;
 }
 
 std::string sparse(Random& random) {
-  Arena arena(random, 2, 50);
+  Arena arena(random, narrowest, widest);
   arena.scatter_goals();
   for (int sizes = 0; sizes < 2; ++sizes) arena.scatter_hazards(0.04F, arena.goal_radius(), 0.3F);
   return arena.text();
@@ -112,10 +121,10 @@ std::string rows(Random& random) {
   const int count = 1 + random.below(3);
   const float strip = arena.width / static_cast<float>(count + 1);
   for (int wall = 1; wall <= count; ++wall) {
-    const Point middle(strip * static_cast<float>(wall) - arena.width / 2,
-                       arena.height * random.uniform(-0.1F, 0.1F));
+    const Spot middle(strip * static_cast<float>(wall) - arena.width / 2,
+                      arena.height * random.uniform(-0.1F, 0.1F));
     const float length = arena.height * random.uniform(0.15F, 0.3F);
-    const Point half = std::polar(length, pi / 2 + random.uniform(-0.3F, 0.3F));
+    const Spot half = std::polar(length, pi / 2 + random.uniform(-0.3F, 0.3F));
     const float radius = arena.wall_radius(40);
     arena.fix("lava", row(middle - half, middle + half, radius), radius);
   }
@@ -146,7 +155,7 @@ std::string enclosure(Random& random, float open_angle) {
   const float gap =
       std::max(open_angle, 2 * std::asin(std::min(1.0F, (arena.opening() / 2 + radius) / reach)));
   const float facing = random.angle();
-  std::vector<Point> centres;
+  std::vector<Spot> centres;
   for (int disc = 0; static_cast<float>(disc) * step <= 2 * pi - gap; ++disc)
     centres.push_back(std::polar(reach, facing + static_cast<float>(disc) * step));
   arena.fix("lava", centres, radius);
@@ -166,24 +175,30 @@ std::string ring(Random& random) {
 std::string maze(Random& random) {
   Arena arena(random, 6, 24);
   const int side = 3 + random.below(2);
-  const Point room(arena.width / static_cast<float>(side), arena.height / static_cast<float>(side));
+  const Spot room(arena.width / static_cast<float>(side), arena.height / static_cast<float>(side));
   const auto corner = [&](int index) {
     const auto [up, across] = std::div(index, side);
-    return Point(room.real() * static_cast<float>(across) - arena.width / 2,
-                 room.imag() * static_cast<float>(up) - arena.height / 2);
+    return Spot(room.real() * static_cast<float>(across) - arena.width / 2,
+                room.imag() * static_cast<float>(up) - arena.height / 2);
   };
   const float radius = room.imag() * random.uniform(0.08F, 0.14F);
-  std::vector<Point> centres;
+  // A post stands at each corner, and a wall's discs are sized to fill the space between two.
+  std::vector<Spot> posts;
+  for (int index = 0; index < side * side; ++index) posts.push_back(corner(index));
+  arena.fix("lava", posts, radius);
   for (const auto& [first, second] : maze_walls(side, side, 0.1F, random)) {
     // It runs from the corner of the second room, along the side that faces the first.
-    const Point along = second == first + 1 ? Point(0, room.imag()) : Point(room.real(), 0);
-    const Point inset = along / std::abs(along) * (1.5F * radius + crack);
-    const float spare = std::fmod(std::abs(along - 2.0F * inset), 2 * radius + crack);
-    const Point start = corner(second) + inset + along / std::abs(along) * spare / 2.0F;
-    std::ranges::copy(row(start, corner(second) + along - inset, radius),
-                      std::back_inserter(centres));
+    const Spot along = second == first + 1 ? Spot(0, room.imag()) : Spot(room.real(), 0);
+    const Spot direction = along / std::abs(along);
+    const auto inset = [&](Spot end) { return arena.has_inside(end) ? radius + crack / 2 : 0; };
+    const float from = inset(corner(second));
+    const float length = std::abs(along) - from - inset(corner(second) + along);
+    const float spacing = length / std::round(length / (2 * radius));
+    arena.fix("lava",
+              row(corner(second) + direction * (from + spacing / 2),
+                  corner(second) + direction * (from + length), (spacing - crack) / 2),
+              (spacing - crack) / 2);
   }
-  arena.fix("lava", centres, radius);
   arena.fix("goal", {corner(0) + room / 2.0F}, room.imag() / 6);
   arena.fix("home", {corner(side * side - 1) + room / 2.0F}, room.imag() / 6);
   return arena.text();
@@ -207,7 +222,7 @@ std::string sliver(Random& random) {
   Arena arena(random, 4, 20);
   const float radius = arena.height * random.uniform(0.05F, 0.15F);
   const float apart = radius - random.uniform(0.005F, 0.05F);
-  const Point centre = std::polar(apart, random.angle());
+  const Spot centre = std::polar(apart, random.angle());
   arena.fix("goal", {centre}, radius);
   arena.fix("home", {-centre}, radius);
   arena.scatter_hazards(0.05F, arena.goal_radius(), 0.3F);
@@ -244,11 +259,23 @@ std::string noisy(Random& random) {
   Arena arena(random, 5, 16);
   for (const char* name : {"goal", "home"}) arena.scatter(name, 1, random.uniform(0.25F, 0.5F));
   arena.scatter_hazards(0.12F, random.uniform(0.2F, 0.5F), 0.4F);
-  const int delay = random.below(9);
-  return arena.text(std::format("noise = {:.3f}\ndelay = {}\n", random.uniform(0, 0.08F), delay));
+  const int delay = random.below(longest_delay + 1);
+  return arena.text(
+      std::format("noise = {:.3f}\ndelay = {}\n", random.uniform(0, most_noise), delay));
 }
 
 }  // namespace
+
+std::string beyond_planar_families(const RegionSensor& sensor) {
+  const auto [shorter, longer] = std::minmax(sensor.half_width, sensor.half_height);
+  if (2 * shorter < narrowest || 2 * longer > widest)
+    return std::format("it was trained in arenas from {} to {} m across", narrowest, widest);
+  if (sensor.noise > most_noise)
+    return std::format("it was trained with noise up to {}", most_noise);
+  if (sensor.delay > longest_delay)
+    return std::format("it was trained with delays up to {}", longest_delay);
+  return "";
+}
 
 std::vector<Family> planar_families() {
   return {{"sparse", sparse},
