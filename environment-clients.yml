@@ -20,3 +20,4 @@ dependencies:
   - pip
   - pip:
       - minigrid>=3,<4
+      - gymnasium-robotics>=1.4,<2

@@ -59,7 +59,7 @@ void add_policy(CLI::App& command, AgentRequest& request) {
   command
       .add_option(
           "--policy", request.policy,
-          "A policy file or a run's folder; by default a bundled one, or one trained for the world")
+          "A policy file or a run's folder; by default a bundled one, unless that falls short")
       ->type_name("P");
   command.add_flag("--allow-misfit", request.allow_misfit,
                    "Use the policy even if it fails its check in this world");
@@ -126,7 +126,7 @@ void add_eval(CLI::App& app) {
   command
       .add_option(
           "SUITE", arguments->subject,
-          "A text file with a formula a line, or one of paper, kinds, patterns, random, overlap")
+          "A text file with a formula a line, or one of paper, hard, kinds, patterns, random, overlap")
       ->type_name("")
       ->required();
   add_follow_options(command, *arguments);

@@ -70,11 +70,11 @@ def test_an_older_study_keeps_its_jobs_and_is_evaluated_again(genz, root, tmp_pa
     assert "job" not in genz("study", "study.toml", "--out", ".").stderr
 
 
-def test_a_policy_that_the_last_release_cached_is_found(genz, root, tmp_path):
-    shutil.copytree(root / "tests/fixtures/version1/cache", tmp_path / "cache")
-    result = genz("run", "F goal", "--world", root / "tests/fixtures/version1/world.toml")
-    assert "training" not in result.stderr
-    assert len(list((tmp_path / "cache").iterdir())) == 1
+def test_a_policy_that_the_last_release_cached_still_runs(genz, root):
+    fixtures = root / "tests/fixtures/version1"
+    (cached,) = (fixtures / "cache").iterdir()
+    options = ["--world", fixtures / "world.toml", "--policy", cached, "--episodes", 50]
+    assert genz.json("run", "F goal", *options)["success"] == 1
 
 
 def test_a_custom_policy_of_version_1_still_acts_the_same(root):

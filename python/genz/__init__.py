@@ -25,7 +25,6 @@ from .vector_environments import VectorWorldEnv
 __version__ = version
 
 __all__ = [
-    "FailedCheck",
     "Actor",
     "Agent",
     "Automaton",
@@ -33,6 +32,7 @@ __all__ = [
     "Decision",
     "Edge",
     "Explanation",
+    "FailedCheck",
     "FormulaEnv",
     "FormulaReward",
     "GymWorld",

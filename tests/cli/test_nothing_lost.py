@@ -64,7 +64,8 @@ def test_two_runs_aimed_at_one_folder_do_not_mix(genz):
 
 
 def test_two_processes_fill_the_cache_once(genz, root):
-    command = ["run", "F key", "--world", root / "examples/corridor.toml", "--json"]
+    world = root / "examples/corridor.toml"
+    command = ["run", "F key", "--world", world, "--method", "gcrl", "--json"]
     outputs = [process.communicate() for process in [genz.start(*command), genz.start(*command)]]
     assert outputs[0][0] == outputs[1][0] != ""
     assert sum("training one" in stderr for _, stderr in outputs) == 1

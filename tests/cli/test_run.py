@@ -93,6 +93,25 @@ def test_a_picture_is_animated_and_keeps_names_as_text(genz, tmp_path):
     assert list(ElementTree.parse(tmp_path / "run.svg").iter(SVG + "animateTransform"))
 
 
+def test_a_picture_shows_routes_hazards_and_the_scale(genz, tmp_path):
+    genz("run", "!lava U goal", "--world", "hard-cup", "--episodes", 6, "--picture", "cup.svg")
+    picture = ElementTree.parse(tmp_path / "cup.svg")
+    words = [text.text for text in picture.iter(SVG + "text")]
+    assert {"route", "lava"} <= set(words)
+    assert any(word.endswith(" m") for word in words)
+    assert list(picture.iter(SVG + "polyline"))
+    assert {circle.get("fill") for circle in picture.iter(SVG + "circle")} >= {"url(#hazard)"}
+
+
+def test_the_shield_reports_its_steps_and_can_be_turned_off(genz):
+    command = ["run", "GF goal & GF home & G !lava", "--world", "hard-walkers", "--episodes", 200]
+    shielded, bare = genz.json(*command), genz.json(*command, "--no-shield")
+    assert (shielded["violation"], bare["interventions"]) == (0, 0)
+    assert shielded["interventions"] > 0
+    assert bare["violation"] > 0
+    assert any(episode.get("shielded") for episode in genz.trace(*command[:-1], 5))
+
+
 def test_explain_lists_the_subgoals(genz):
     output = genz("explain", "(!yellow U (green | blue)) & G(green => F magenta)").stdout
     assert "reach green, avoid yellow" in output

@@ -110,6 +110,9 @@ TEST(Controller, IsTheEvaluatedAgentWithEveryPlanner) {
            {"zones", "GF blue & GF green & GF yellow"},
            {"zones", "FG blue & G !green"},
            {"zones-overlap", "F(blue & green)"},
+           {"hard-cup", "F goal & F home & G !lava"},
+           {"hard-walkers", "FG goal & G !lava"},
+           {"hard-noisy", "GF goal & GF home & G !lava"},
            {"zones-car", "!yellow U blue"}}) {
     for (const std::string& planner : planner_names()) {
       if (planner == "optimal" && world != "letter") continue;

@@ -194,7 +194,7 @@ def test_a_study_evaluates_it_afresh_beside_the_methods(tmp_path):
     (tmp_path / "suite.txt").write_text("!b U a\n")
     (file := tmp_path / "study.toml").write_text(
         "worlds = ['letter']\nsuites = ['suite.txt']\nseeds = 2\nepisodes = 50\n"
-        "preset = 'quick'\nset = {decisions = 1}"
+        "planner = 'greedy'\npreset = 'quick'\nset = {decisions = 1}"
     )
     asked = []
 

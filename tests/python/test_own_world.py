@@ -64,10 +64,12 @@ def test_channels_serve_new_names_and_flags_do_not():
     world, renamed = (genz.GymWorld(vector(), names, sense) for names in (NAMES, ["x", "y", "z"]))
     assert genz.run("F z", world=renamed, policy=train(world), episodes=50).success > 0.9
 
-    world, renamed = (
-        genz.GymWorld(vector(), names, sense, encode_subgoal=True)
-        for names in (NAMES, ["x", "y", "z"])
-    )
+    def reordered(*arguments):
+        flags, *rest = sense(*arguments)
+        return np.roll(flags, 1, axis=-1), *rest
+
+    world = genz.GymWorld(vector(), NAMES, sense, encode_subgoal=True)
+    renamed = genz.GymWorld(vector(), ["x", "y", "z"], reordered, encode_subgoal=True)
     policy = train(world, 100_000)
     assert genz.run("F c", world=world, policy=policy, episodes=50).success > 0.9
     with pytest.raises(genz.InputError, match="flags for blank, a, b, c"):

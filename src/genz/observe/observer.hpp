@@ -33,7 +33,7 @@ struct TracedObservation {
   graph::Value observation;
   graph::Value memory;
   std::function<graph::Value(const graph::Value&)> decode;
-  graph::Value goal_distance = 0;  ///< as WorldSpec::distance_to gives it, in the general form
+  std::optional<graph::Value> goal_distance;  ///< WorldSpec::distance_to, in the general form
 };
 
 class Observer {

@@ -2,13 +2,14 @@
 #include <bit>
 
 #include "genz/observe/by_sensor.hpp"
-#include "genz/observe/region_features.hpp"
+#include "genz/observe/region_rows.hpp"
 #include "genz/percept/point_robot.hpp"
 
 namespace genz {
 namespace {
 
 namespace features = region_features;
+using features::columns_of;
 using features::feature_count;
 using Vector = features::Vector<float>;
 using Bearing = features::Bearing<float>;
@@ -16,28 +17,6 @@ using Mirror = features::Mirror<float>;
 
 /// The furthest that a detour is shown as a goal, in metres.
 constexpr float stand_in_distance = 2;
-
-auto columns_of(const Percept& percept) {
-  return [&](int column) { return percept.body(column); };
-}
-
-Vector in_body_frame(const Percept& percept, const Circle& circle) {
-  return Vector::from_compass(columns_of(percept), circle.x - percept.body(body::x),
-                              circle.y - percept.body(body::y));
-}
-
-void copy_own_sensors(const RegionSensor& sensor, const Percept& percept, float* end_of_row) {
-  for (int index = -sensor.own_sensors; index < 0; ++index)
-    end_of_row[index] = percept.body(sensor.first_pending_column() + index);
-}
-
-void decode_row(const Mirror& mirror, float thrust, int controls, ColumnView answer,
-                ColumnView action) {
-  for (int control = 0; control < controls; ++control) {
-    const float value = features::action_gain(mirror, thrust, control) * *answer[control];
-    *action[control] = std::min(std::max(value, -1.0F), 1.0F);
-  }
-}
 
 /// An integer that sorts by the value and then by the index, which is its low half. The least of
 /// these takes no branch, and which thing is nearest cannot be predicted.
@@ -93,7 +72,7 @@ class ReducedRegions final : public SubgoalObserver {
 
   void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
     for (std::size_t row = 0; row < envs.size(); ++row) {
-      decode_row(aims_[envs[row]].mirror, mirrored_ ? features::compact_thrust : 1, controls_,
+      features::decode_row(aims_[envs[row]].mirror, mirrored_ ? features::compact_thrust : 1, controls_,
                  answers.from_row(row), actions.from_row(envs[row]));
     }
   }
@@ -335,7 +314,7 @@ class ReducedRegions final : public SubgoalObserver {
       aim.mirror = now.mirror;
       if (is_general()) write_general(percept, aim, detections, nearest, now, row + feature_count);
     }
-    copy_own_sensors(sensor_, percept, row + shape.size());
+    features::copy_own_sensors(sensor_, percept, row + shape.size());
     if (is_general()) return;
     const auto [front, side] = aim.mirror;
     for (const auto& [centre, radius, lidar, response, circle] : detections) {
@@ -356,52 +335,6 @@ class ReducedRegions final : public SubgoalObserver {
   Lidar lidar_;
 };
 
-/// The paper's features, with a lidar for each proposition.
-class AllRegions final : public FullObserver {
- public:
-  AllRegions(const WorldSpec& world, const RegionSensor& sensor, Form form)
-      : sensor_(sensor), controls_(world.actions.size) {
-    layout = {static_cast<int>(world.alphabet.propositions().size()), lidar_bins,
-              feature_count + sensor.own_sensors};
-    shape = {.channels = layout.size()};
-    unscaled = layout.own;
-    if (form == Form::gymnasium) return;
-    first_feature_ = layout.size() - layout.own;
-    first_lidar_ = 0;
-    response_.offset = features::goal_offset;
-  }
-
-  void observe(const Percepts& percepts, std::span<const int> envs, float* rows) override {
-    std::fill_n(rows, envs.size() * shape.size(), 0.0F);
-    for (const int env : envs) {
-      const Percept percept{percepts, env};
-      std::ranges::copy(features::paper<float>(sensor_, columns_of(percept)),
-                        rows + first_feature_);
-      for (const auto [circle, proposition] : sensor_.zones) {
-        const auto [ahead, left] = in_body_frame(percept, sensor_.circle(percept, circle));
-        lidar_.add(ahead, left, response_, rows + first_lidar_ + proposition * lidar_bins);
-      }
-      copy_own_sensors(sensor_, percept, rows += shape.size());
-    }
-    lidar_.flush();
-  }
-
-  void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
-    for (std::size_t row = 0; row < envs.size(); ++row) {
-      decode_row({}, sensor_.is_point_like ? features::compact_thrust : 1, controls_,
-                 answers.from_row(row), actions.from_row(envs[row]));
-    }
-  }
-
- private:
-  const RegionSensor& sensor_;
-  int controls_;
-  int first_feature_ = 0;
-  int first_lidar_ = feature_count;
-  LidarResponse response_ = features::paper_response;
-  Lidar lidar_;
-};
-
 }  // namespace
 
 std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
@@ -409,11 +342,6 @@ std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
                                                   int envs) {
   if (form == ObservationForm::encoded) return encoded_observer(world, envs);
   return std::make_unique<ReducedRegions>(world, sensor, form, envs);
-}
-
-std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const RegionSensor& sensor,
-                                            FullObserver::Form form) {
-  return std::make_unique<AllRegions>(world, sensor, form);
 }
 
 }  // namespace genz

@@ -72,8 +72,9 @@ Recording GenzPolicy::trace(const World& world) const {
   const Value action = traced.decode(most_likely(distribution, outputs));
 
   model.output("action", world.actions.size, park(world, inputs, action));
-  model.output("worth", 1,
-               estimate(value) - weight * danger - price_of_metre(world) * traced.goal_distance);
+  Value worth = estimate(value) - weight * danger;
+  if (traced.goal_distance) worth = worth - price_of_metre(world) * *traced.goal_distance;
+  model.output("worth", 1, worth);
   model.output("risk", 1, danger);
   model.output("next_memory", Inputs::memory_size, traced.memory);
   return model.recording();

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "genz/worlds/registry.hpp"
-
 namespace genz {
 namespace {
 
@@ -13,14 +11,6 @@ constexpr float intervention_penalty = 0.04F;
 /// How often an episode ends with its attempt under `avoid_all`, so that the next one starts
 /// somewhere new.
 constexpr float fresh_start_share = 0.5F;
-
-constexpr int group_size = 16;  ///< a SIMD vector of environments
-
-/// The rest go without, since the policy must also serve `greedy`.
-constexpr float guided_share = 0.6F;
-
-/// With `generated_worlds`, how many groups are in the world that was asked for.
-constexpr float own_world_share = 0.1F;
 
 }  // namespace
 
@@ -154,34 +144,6 @@ float SubgoalTasks::shaping(int env, int steps) {
   return (rewards_progress_ ? progress * (1 - repeated_.discount(steps)) : 0) -
          intervention_penalty * static_cast<float>(interventions) /
              static_cast<float>(recipe_.hold);
-}
-
-MixedTasks::MixedTasks(const World& world, const Recipe& recipe, int envs, Random random)
-    : envs_(envs) {
-  const std::vector<Family> families = training_families(world.kind());
-  for (int first = 0; first < envs; first += group_size) {
-    Group& group = groups_.emplace_back(first);
-    if (recipe.generated_worlds && !random.chance(own_world_share))
-      group.generated = draw_world(families[random.below(families.size())], random);
-    const bool is_guided = recipe.guided && random.chance(guided_share);
-    group.tasks = std::make_unique<SubgoalTasks>(group.generated ? *group.generated : world, recipe,
-                                                 std::min(group_size, envs - first),
-                                                 random.fork(first), is_guided);
-  }
-}
-
-void MixedTasks::observe(float* rows) {
-  for (const Group& group : groups_)
-    group.tasks->observe(rows + group.first_env * group.tasks->observation_size());
-}
-
-void MixedTasks::step(ColumnView actions, Rollout& rollout, int step, float* last_rows,
-                      TrainingStatistics& statistics) {
-  for (const Group& group : groups_) {
-    group.tasks->step_rows(actions.from_row(group.first_env), rollout,
-                           static_cast<std::size_t>(step) * envs_ + group.first_env, last_rows,
-                           statistics);
-  }
 }
 
 }  // namespace genz

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "genz/methods/genz/subgoal_tasks.hpp"
+#include "genz/methods/genz/mixed_tasks.hpp"
 
 namespace genz {
 
