@@ -48,7 +48,9 @@ void train(TrainArguments arguments) {
   arguments.options.report = progress_display();
   const auto [policy, check] =
       train_and_check(find_method(arguments.method),
-                      {*world, arguments.preset, arguments.overrides}, arguments.options);
+                      {*world, arguments.preset, arguments.overrides,
+                       arguments.start.empty() ? nullptr : Policy::load(arguments.start)},
+                      arguments.options);
   if (check)
     std::cerr << "genz: the policy "
               << (check->passes() ? "has " + check->figures() : check->failure()) << '\n';

@@ -25,6 +25,7 @@ struct TrainArguments {
   std::string method = default_method;
   std::string preset = "default";
   std::vector<std::string> overrides;
+  std::string start;
   TrainOptions options;
 };
 

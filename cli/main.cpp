@@ -124,9 +124,9 @@ void add_eval(CLI::App& app) {
   arguments->episodes = 1000;
   CLI::App& command = *app.add_subcommand("eval", "Run a suite of formulas and print a table");
   command
-      .add_option(
-          "SUITE", arguments->subject,
-          "A text file with a formula a line, or one of paper, hard, kinds, patterns, random, overlap")
+      .add_option("SUITE", arguments->subject,
+                  "A text file with a formula a line, or one of paper, hard, kinds, patterns, "
+                  "random, overlap")
       ->type_name("")
       ->required();
   add_follow_options(command, *arguments);
@@ -154,6 +154,8 @@ void add_train(CLI::App& app) {
                   "Change one setting of the preset; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  command.add_option("--start", arguments->start, "Start from this policy's weights")
+      ->type_name("FILE");
   add_seed(command, options.seed);
   add_threads(command, options.threads);
   command
@@ -164,7 +166,7 @@ void add_train(CLI::App& app) {
   command
       .add_flag_callback(
           "--resume", [&options] { options.if_present = IfPresent::resume; },
-          "Go on from the checkpoint in DIR, if there is one")
+          "Go on from the checkpoint in DIR, if there is one; with more decisions, past its end")
       ->excludes(command.add_flag_callback(
           "--overwrite", [&options] { options.if_present = IfPresent::overwrite; },
           "Replace the run in DIR"));

@@ -11,8 +11,8 @@ using Callback = std::function<void(const std::map<std::string, double>&)>;
 /// Gives the policy, and its failure if it has failed its check.
 std::pair<std::shared_ptr<const Policy>, std::string> train_policy(
     const World& world, const std::string& method, const std::string& preset,
-    const std::vector<std::string>& settings, std::uint64_t seed, int threads,
-    const std::string& folder, bool resume, bool overwrite,
+    const std::vector<std::string>& settings, const std::shared_ptr<const Policy>& start,
+    std::uint64_t seed, int threads, const std::string& folder, bool resume, bool overwrite,
     const std::optional<Callback>& callback) {
   if (resume && overwrite) throw InputError("resume and overwrite exclude each other");
   TrainOptions options{seed, threads, folder};
@@ -26,7 +26,7 @@ std::pair<std::shared_ptr<const Policy>, std::string> train_policy(
     };
   }
   const auto [policy, check] =
-      train_and_check(find_method(method), {world, preset, settings}, options);
+      train_and_check(find_method(method), {world, preset, settings, start}, options);
   return {policy, !check || check->passes() ? "" : check->failure()};
 }
 
@@ -51,9 +51,10 @@ void bind_training(nb::module_& module) {
       .def_ro("world", &Policy::world_name)
       .def_ro("recipe", &Policy::recipe);
 
-  module.def("train", train_policy, "world"_a, "method"_a, "preset"_a, "settings"_a, "seed"_a,
-             "threads"_a, "folder"_a, "resume"_a, "overwrite"_a, "callback"_a.none(),
-             WithoutLock());
+  module.def("core_count", core_count);
+  module.def("train", train_policy, "world"_a, "method"_a, "preset"_a, "settings"_a,
+             "start"_a.none(), "seed"_a, "threads"_a, "folder"_a, "resume"_a, "overwrite"_a,
+             "callback"_a.none(), WithoutLock());
 }
 
 }  // namespace genz::python

@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "genz/worlds/external/ball_lidar.hpp"
 #include "genz/worlds/external/external.hpp"
 #include "genz/worlds/packing.hpp"
 #include "genz/worlds/registry.hpp"
@@ -19,6 +20,31 @@ std::shared_ptr<const World> custom_world(const std::string& blueprint, int copi
   return std::make_shared<ExternalWorld>(
       blueprint,
       Simulation{copies, [=](std::uint32_t seed, Frame& frame) { reset(seed, &frame); }, step_all});
+}
+
+/// `radii` has one number for all the balls, or one for each.
+std::pair<NewArray<bool>, NewArray<float>> sense_balls(const Array<double>& offsets,
+                                                       const Array<double>& radii, double falloff) {
+  std::vector<std::size_t> shape(offsets.shape_ptr(), offsets.shape_ptr() + offsets.ndim());
+  const std::size_t dimensions = shape.empty() ? 0 : shape.back();
+  const std::size_t bins = shape.emplace_back(lidar_size(static_cast<int>(dimensions)));
+  shape.erase(shape.end() - 2);
+  const auto channels = new_array<float>(shape);
+  shape.pop_back();
+  const auto flags = new_array<bool>(shape);
+  for (std::size_t ball = 0; ball < flags.size(); ++ball) {
+    const auto offset = elements_of(offsets).subspan(ball * dimensions, dimensions);
+    const double radius = radii.data()[ball % radii.size()];
+    const double distance =
+        std::sqrt(std::inner_product(offset.begin(), offset.end(), offset.begin(), 0.0));
+    if (!std::isfinite(distance) || !(radius > 0))
+      throw InputError("offsets must be finite, and a radius more than 0");
+    flags.data()[ball] = distance <= radius;
+    const double strength = std::exp((radius - distance) / (falloff > 0 ? falloff : 5 * radius));
+    draw_lidar(offset, static_cast<float>(std::min(strength, 1e6)),
+               {channels.data() + ball * bins, bins});
+  }
+  return {flags, channels};
 }
 
 using Files = std::map<std::string, nb::bytes>;
@@ -67,6 +93,7 @@ void bind_worlds(nb::module_& module) {
           },
           "terminated"_a, "truncated"_a);
 
+  module.def("sense_balls", sense_balls, "offsets"_a, "radii"_a, "falloff"_a);
   module.def("generate_world", generate_world, "family"_a, "seed"_a);
   module.def("world_families", [] {
     std::vector<std::pair<std::string, bool>> families;

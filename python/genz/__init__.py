@@ -17,6 +17,7 @@ from .gym_world import GymWorld
 from .policies import Policy
 from .results import Picture, Result, SuiteResult
 from .rewards import FormulaReward
+from .sensing import lidar
 from .studies import StudyResult, study
 from .tasks import FormulaEnv, SubgoalEnv
 from .training import FailedCheck, TensorBoard, train
@@ -54,6 +55,7 @@ __all__ = [
     "explain",
     "export",
     "generate_world",
+    "lidar",
     "run",
     "sample_formulas",
     "study",

@@ -9,42 +9,32 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium.vector import VectorEnv
+from numpy.typing import ArrayLike
 
 from . import _engine
 from ._engine import InputError
-from .arguments import as_flag, as_integer, as_name, as_text, refuse
+from .actions import batch_of, describe, row_of
+from .arguments import as_flag, as_floats, as_integer, as_name, as_text, refuse
 from .common import Info, Path, forward
 from .introspection import Env, Vector, longest_time_limit
 from .labels import Label, each_label, names_of
 from .simulations import Sense, Sensor, SingleSimulations, VectorSimulation
 
 
-def _describe(space: gymnasium.Space[Any]) -> Info:
-    if isinstance(space, gymnasium.spaces.Discrete):
-        return {"choices": int(space.n), "first_choice": int(space.start)}
-    if (
-        isinstance(space, gymnasium.spaces.Box)
-        and space.is_bounded()
-        and space.low.dtype.kind == "f"
-    ):
-        low, high = (bound.astype(float).ravel().tolist() for bound in (space.low, space.high))
-        if max(map(abs, low + high), default=0) > float(np.finfo(np.float32).max):
-            raise InputError(f"the bounds of the actions must fit 32-bit floats, unlike {space}")
-        return {"low": low, "high": high}
-    raise InputError(f"actions must be Discrete, or a Box of floats with bounds, not {space}")
-
-
-def _make_copies(env: Callable[[], Env] | Env, copies: int) -> list[Env]:
+def _make_copies(env: Callable[[], Env] | Env, copies: int) -> tuple[list[Env], bool]:
+    """Also says whether they would work in a forked process, which loses any threads of theirs."""
     if isinstance(env, gymnasium.Env):
-        return [env]
+        return [env], False
     if not callable(env):
         refuse("env", "a Gymnasium environment, or a function that makes one", env)
-    envs = [env() for _ in range(copies)]
+    envs = [env()]
     if not isinstance(envs[0], gymnasium.Env):
         refuse("what the function `env` makes", "a single Gymnasium environment", envs[0])
+    threads = len(os.listdir("/proc/self/task"))
+    envs += [env() for _ in range(copies - 1)]
     if len({id(one.unwrapped) for one in envs}) < len(envs):
         raise InputError("the function must make a new environment each time it is called")
-    return envs
+    return envs, len(os.listdir("/proc/self/task")) <= threads
 
 
 class GymWorld:
@@ -52,7 +42,7 @@ class GymWorld:
 
     `env` is a vector environment, a function that makes a single one, which is called `copies`
     times, or a single one itself. Its reward is ignored, and its termination counts as a violation
-    unless the goal is reached on that step.
+    unless the goal is reached on that step. Training shares a function's copies among processes.
 
     `sense(env, observation, info)` returns three things:
 
@@ -97,15 +87,15 @@ class GymWorld:
             sensor = Sensor(sense, self.propositions, (self._copies,))
             self._simulation = VectorSimulation(env, sensor)
         else:
-            envs = _make_copies(env, as_integer("copies", copies, 1))
+            envs, may_fork = _make_copies(env, as_integer("copies", copies, 1))
             self._copies, space = len(envs), envs[0].action_space
             sensor = Sensor(sense, self.propositions, ())
-            self._simulation = SingleSimulations(envs, sensor)
+            self._simulation = SingleSimulations(envs, sensor, may_fork)
         horizon = horizon or min(longest_time_limit(envs) or 1000, _engine.horizon_limit)
 
         flags, readings, channels = sensor.shapes
         channel = int(np.prod(channels[len(flags) :]))
-        self._blueprint = _describe(space) | {
+        self._blueprint = describe(space) | {
             "name": envs[0].spec.id if envs[0].spec else "the Gymnasium environment",
             "propositions": self.propositions,
             "labels": self.labels,
@@ -115,6 +105,13 @@ class GymWorld:
             "horizon": as_integer("horizon", horizon, 1),
         }
         self._connect()
+
+    def action_of(self, numbers: ArrayLike) -> Any:
+        """The member of the action space that an Agent's action, or a trace's, stands for."""
+        row = as_floats("an action", numbers).reshape(1, -1)
+        if row.size != self._world.action_size:
+            refuse("an action", f"{self._world.action_size} numbers", numbers)
+        return row_of(batch_of(self._simulation.action_space, row), 0)
 
     def __getstate__(self) -> Info:
         return {name: value for name, value in vars(self).items() if name != "_world"}

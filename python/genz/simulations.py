@@ -1,23 +1,36 @@
 """The user's environments, as the engine steps and senses them."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, Protocol
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import concatenate, create_empty_array, iterate
 
-from . import _engine
 from ._engine import InputError
+from .actions import batch_of, row_of
 from .arguments import as_floats
 from .common import Array, Info
 from .introspection import Env, Vector, autoreset_mode_of
 from .labels import flag_rows_of, flags_of
+from .workers import Workers, shared_copy
 
 Sense = Callable[[Any, Any, Info], Sequence[Any]]
 """Takes the environment, its observation and its info. See GymWorld."""
 
+Order = int | tuple[bytes, list[int]]
+"""A seed to reset from; or the actions' 32-bit floats, and a flag for each copy that is to step."""
+
 _PARTS = ("label", "readings", "channels")
+
+
+class Frame(Protocol):
+    """Where a simulation puts what it senses, with a row for each copy."""
+
+    def set(self, truths: Array, readings: Array, channels: Array, /) -> None: ...
+
+    def set_endings(self, terminated: Array, truncated: Array, /) -> None: ...
 
 
 class Sensor:
@@ -58,36 +71,45 @@ class Sensor:
 class SingleSimulations:
     """Steps separate environments as one. The step after an ending is that copy's reset."""
 
-    def __init__(self, envs: list[Env], sensor: Sensor) -> None:
+    def __init__(self, envs: list[Env], sensor: Sensor, may_fork: bool) -> None:
         self._envs = envs
         self.observation_space = envs[0].observation_space
+        self.action_space = envs[0].action_space
+        self.render_mode = envs[0].render_mode
+        self.metadata = envs[0].metadata
         self._sensor = sensor
+        self._may_fork = may_fork
+        self._workers: Workers | None = None
         sensed = sensor(envs[0], *envs[0].reset(seed=0))
         self._parts = [np.stack([part] * len(envs)) for part in sensed]
         self._observations: list[Any] = [None] * len(envs)
         self._endings = np.zeros((2, len(envs)), dtype=bool)
 
-    def reset(self, seed: int, frame: _engine.Frame) -> None:
-        self._endings[:] = False
-        for copy, env in enumerate(self._envs):
-            self._store(copy, *env.reset(seed=seed + copy))
+    @contextmanager
+    def in_processes(self, count: int) -> Iterator[None]:
+        """Shares the copies out until the block ends. Each must then be reset."""
+        private = self._parts, self._endings
+        self._parts = [shared_copy(part) for part in self._parts]
+        self._endings = shared_copy(self._endings)
+        try:
+            with Workers(self._advance, len(self._envs), count if self._may_fork else 1) as workers:
+                self._workers = workers
+                yield
+        finally:
+            self._workers = None
+            self._parts, self._endings = private
+
+    def reset(self, seed: int, frame: Frame) -> None:
+        self._advance_all(seed)
         frame.set(*self._parts)
 
-    def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
-        actions = _actions(self._envs[0].action_space, numbers)
-        ended = np.logical_or(*self._endings).tolist()
-        for copy, env in enumerate(self._envs):
-            if not active[copy]:
-                continue
-            if ended[copy]:
-                observation, info = env.reset()
-                terminated = truncated = False
-            else:
-                observation, _, terminated, truncated, info = env.step(actions[copy])
-            self._endings[:, copy] = terminated, truncated
-            self._store(copy, observation, info)
+    def step(self, numbers: Array, active: list[int], frame: Frame) -> None:
+        self._advance_all((numbers.tobytes(), active))
         frame.set(*self._parts)
         frame.set_endings(*self._endings)
+
+    def render(self, count: int) -> list[Any]:
+        return [env.render() for env in self._envs[:count]]
 
     def label_of(self, env: Env, observation: Any, info: Info) -> Array:
         """The flags for a step of some other environment."""
@@ -95,6 +117,35 @@ class SingleSimulations:
 
     def observations(self, copies: Array) -> Any:
         return stack(self.observation_space, [self._observations[one] for one in copies])
+
+    def _advance_all(self, order: Order) -> None:
+        if self._workers:
+            self._workers.run(order)
+        else:
+            self._advance(range(len(self._envs)), order)
+
+    def _advance(self, copies: range, order: Order) -> None:
+        if isinstance(order, int):
+            for copy in copies:
+                self._endings[:, copy] = False
+                self._store(copy, *self._envs[copy].reset(seed=order + copy))
+            return
+        numbers, active = order
+        rows = np.frombuffer(numbers, np.float32).reshape(len(self._envs), -1)
+        actions = batch_of(self.action_space, rows)
+        terminations, truncations = self._endings
+        ended = (terminations | truncations).tolist()
+        for copy in copies:
+            if not active[copy]:
+                continue
+            env = self._envs[copy]
+            if ended[copy]:
+                observation, info = env.reset()
+                terminated = truncated = False
+            else:
+                observation, _, terminated, truncated, info = env.step(row_of(actions, copy))
+            terminations[copy], truncations[copy] = terminated, truncated
+            self._store(copy, observation, info)
 
     def _store(self, copy: int, observation: Any, info: Info) -> None:
         self._observations[copy] = observation
@@ -109,15 +160,25 @@ class VectorSimulation:
     def __init__(self, env: Vector, sensor: Sensor) -> None:
         self._env = env
         self.observation_space = env.single_observation_space
+        self.action_space = env.single_action_space
+        self.render_mode = env.render_mode
+        self.metadata = env.metadata
         self._sensor = sensor
         self._mode = autoreset_mode_of(env)
         self._sense(*env.reset(seed=0))
 
-    def reset(self, seed: int, frame: _engine.Frame) -> None:
+    def in_processes(self, count: int) -> AbstractContextManager[None]:
+        """A vector environment sees to its own cores."""
+        return nullcontext()
+
+    def render(self, count: int) -> list[Any]:
+        return list(self._env.render() or [])[:count]
+
+    def reset(self, seed: int, frame: Frame) -> None:
         frame.set(*self._sense(*self._env.reset(seed=seed)))
 
-    def step(self, numbers: Array, active: list[int], frame: _engine.Frame) -> None:
-        actions = _actions(self._env.single_action_space, numbers)
+    def step(self, numbers: Array, active: list[int], frame: Frame) -> None:
+        actions = batch_of(self.action_space, numbers.reshape(len(active), -1))
         observation, _, terminated, truncated, info = self._env.step(actions)
         frame.set_endings(np.asarray(terminated, bool), np.asarray(truncated, bool))
         ended = np.logical_or(terminated, truncated)
@@ -175,8 +236,3 @@ def _overlay(below: Any, above: Any, rows: Array) -> Any:
     if isinstance(above, dict):
         return below | {key: _overlay(below.get(key, own), own, rows) for key, own in above.items()}
     return np.where(rows.reshape(-1, *[1] * (above.ndim - 1)), above, below)
-
-
-def _actions(space: Any, numbers: Array) -> Array:
-    """The engine's 32-bit floats as members of a Discrete or Box space, a row for each copy."""
-    return numbers.reshape(-1, *space.shape).astype(space.dtype)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 
 from numpy.typing import ArrayLike
 
@@ -35,6 +36,7 @@ def train(
     method: str = "genz",
     preset: Path = "default",
     settings: Mapping[str, ArrayLike | Path] | None = None,
+    start: Policy | Path | None = None,
     seed: int = 1,
     threads: int | None = None,
     out: Path | None = None,
@@ -44,7 +46,8 @@ def train(
 ) -> Policy:
     """Trains a policy: GenZ-LTL's, or that of "ltl2action", "gcrl", "deepltl" or "rad".
 
-    `settings` change the preset, as --set does. With `out`, the run is kept in that folder.
+    `settings` change the preset, as --set does. `start` is a policy whose weights it starts from.
+    With `out`, the run is kept in that folder, and `resume` with more decisions extends it.
     `callback` gets the metrics up to 200 times; an exception from it stops the run. A
     GenZ-LTL policy is then checked on held-out episodes, and `FailedCheck` is issued if it is poor.
     """
@@ -54,18 +57,23 @@ def train(
         as_text("a key of settings", key) + "=" + as_json(f"the setting {key!r}", value)
         for key, value in as_mapping("settings", settings).items()
     ]
-    policy, failure = _engine.train(
-        engine_world(world),
-        as_text("method", method),
-        as_name("preset", preset),
-        overrides,
-        as_seed("seed", seed),
-        0 if threads is None else as_integer("threads", threads),
-        "" if out is None else as_name("out", out),
-        as_flag("resume", resume),
-        as_flag("overwrite", overwrite),
-        callback,
-    )
+    if start is not None and not isinstance(start, Policy):
+        start = Policy.load(as_path("start", start))
+    cores = (0 if threads is None else as_integer("threads", threads)) or _engine.core_count()
+    with world._simulation.in_processes(cores) if isinstance(world, GymWorld) else nullcontext():
+        policy, failure = _engine.train(
+            engine_world(world),
+            as_text("method", method),
+            as_name("preset", preset),
+            overrides,
+            None if start is None else start._policy,
+            as_seed("seed", seed),
+            cores,
+            "" if out is None else as_name("out", out),
+            as_flag("resume", resume),
+            as_flag("overwrite", overwrite),
+            callback,
+        )
     if failure:
         warnings.warn(f"the policy {failure}", FailedCheck, stacklevel=2)
     return Policy(policy)

@@ -46,7 +46,7 @@ TEST(Training, TheKlLimitEndsTheEpochs) {
     double uses = 0;
     train(*load_world("letter"), recipe,
           {.report = [&](const Progress& progress) { uses = progress.statistics.samples; }});
-    return uses / static_cast<double>(recipe.ppo.batch());
+    return uses / static_cast<double>(recipe.learner.batch());
   };
   EXPECT_EQ(uses_of_a_sample("1000"), 5);
   EXPECT_EQ(uses_of_a_sample("0"), 1);

@@ -57,9 +57,10 @@ Value park_on(const CellSensor& sensor, Label blank, const graph::Inputs& inputs
   return to_floats(graph::operate("ArgMax", {merit(is_safe, stays, is_policys)}));
 }
 
-/// Among discs that move, standing still is no way to keep safe or to stay inside one.
+/// Among discs that move, standing still is no way to keep safe or to stay inside one. A robot
+/// with legs needs its motors to stand.
 bool can_park(const RegionSensor& sensor) {
-  return !sensor.has_moving_discs;
+  return !sensor.has_moving_discs && !sensor.has_legs;
 }
 
 void stop_motors(const WorldSpec& world, ColumnView action) {

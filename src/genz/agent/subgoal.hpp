@@ -18,6 +18,14 @@ struct Subgoal {
   std::optional<Label> destination;
 
   [[nodiscard]] bool has_goal() const { return waypoint != nowhere || reach.any(); }
+
+  /// The same, but keeping out of these labels too, unless they are its goal.
+  [[nodiscard]] Subgoal avoiding(const LabelSet& labels) const {
+    Subgoal result = *this;
+    result.avoid |= labels & ~reach;
+    return result;
+  }
+
   bool operator==(const Subgoal&) const = default;
 };
 

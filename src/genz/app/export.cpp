@@ -22,7 +22,7 @@ void require_greedy_to_suffice(const Mission& mission, const World& world,
                                const ResolvedAgent& agent, const AgentRequest& request) {
   const auto fly = [&](const AgentFactory& agents) {
     const EpisodeOptions options{
-        .episodes = world.is_slow ? 50 : 200, .threads = request.threads, .poll = request.poll};
+        .episodes = world.is_slow() ? 50 : 200, .threads = request.threads, .poll = request.poll};
     return run_episodes(world, mission, agents, options).figures;
   };
   const Figures greedy = fly(agent.policy->agents(world, {"greedy"}));

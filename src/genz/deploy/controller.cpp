@@ -109,7 +109,7 @@ int Controller::readings() const {
 }
 
 bool Controller::is_discrete() const {
-  return parts_->world->actions.choices > 0;
+  return parts_->world->actions.controls() == 0;
 }
 
 }  // namespace genz

@@ -19,6 +19,9 @@ struct WorldFiles {
   std::map<std::string, std::string> contents;
 };
 
+/// What MuJoCo steps in a world.
+enum class Robot : std::uint8_t { none, plain, legged };
+
 /// A world's fixed description, and the way to simulate it. Threads share it.
 class World : public WorldSpec {
  public:
@@ -35,10 +38,12 @@ class World : public WorldSpec {
   /// True of a user's own world: exactly `copies` environments that reset together, and no layouts.
   [[nodiscard]] bool moves_in_lockstep() const { return copies > 0; }
 
+  [[nodiscard]] bool is_slow() const { return robot_kind != Robot::none; }
+
   std::string content;  ///< a fingerprint of what its files say
   Traits traits;
   int copies = 0;
-  bool is_slow = false;  ///< MuJoCo steps it
+  Robot robot_kind = Robot::none;
 
   // What it was read from: a text and the folder of its file, or else the files of a policy.
   std::string text;

@@ -186,6 +186,22 @@ float differentiate(ActionDistribution self, ColumnView outputs, ColumnView acti
   return sum_of(entropies);
 }
 
+// action = mean + σ·z, so ∂action/∂mean = 1 and ∂action/∂log σ = action − mean.
+void differentiate_draws(ActionDistribution self, ColumnView outputs, ColumnView actions,
+                         std::size_t count, ColumnView slopes, float entropy_weight,
+                         ColumnView gradient) {
+  for_each_piece(count, [&](auto piece) HWY_ATTR {
+    for (int control = 0; control < self.controls(); ++control) {
+      const Gaussian shape = gaussian(piece, self, outputs, control);
+      const Vector slope = piece.load(slopes[control]);
+      const Vector widen =
+          slope * (piece.load(actions[control]) - shape.mean) - all(entropy_weight);
+      piece.store(slope * shape.mean_slope, gradient[control]);
+      piece.store(widen * shape.log_deviation_slope, gradient[self.size + control]);
+    }
+  });
+}
+
 }  // namespace genz::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -196,25 +212,52 @@ HWY_EXPORT(sample);
 void ActionDistribution::sample(ColumnView outputs, std::size_t count, Random& random,
                                 ColumnView actions) const {
   HWY_DYNAMIC_DISPATCH(sample)(*this, outputs, count, random, actions);
+  if (mixed_choices > 0)
+    choice().sample(outputs.from_column(2 * size), count, random, actions.from_column(size));
 }
 
 HWY_EXPORT(mode);
 void ActionDistribution::mode(ColumnView outputs, std::size_t count, ColumnView actions) const {
   HWY_DYNAMIC_DISPATCH(mode)(*this, outputs, count, actions);
+  if (mixed_choices > 0)
+    choice().mode(outputs.from_column(2 * size), count, actions.from_column(size));
 }
 
 HWY_EXPORT(log_probability);
 void ActionDistribution::log_probability(ColumnView outputs, ColumnView actions, std::size_t count,
                                          float* result) const {
   HWY_DYNAMIC_DISPATCH(log_probability)(*this, outputs, actions, count, result);
+  if (mixed_choices == 0) return;
+  std::vector<float> of_choice(count);
+  choice().log_probability(outputs.from_column(2 * size), actions.from_column(size), count,
+                           of_choice.data());
+  std::transform(result, result + count, of_choice.begin(), result, std::plus());
 }
 
 HWY_EXPORT(differentiate);
 float ActionDistribution::differentiate(ColumnView outputs, ColumnView actions, std::size_t count,
                                         const float* slope, float entropy_weight,
                                         ColumnView gradient) const {
-  return HWY_DYNAMIC_DISPATCH(differentiate)(*this, outputs, actions, count, slope, entropy_weight,
-                                             gradient);
+  const float entropy = HWY_DYNAMIC_DISPATCH(differentiate)(*this, outputs, actions, count, slope,
+                                                            entropy_weight, gradient);
+  if (mixed_choices == 0) return entropy;
+  return entropy + choice().differentiate(outputs.from_column(2 * size), actions.from_column(size),
+                                          count, slope, entropy_weight,
+                                          gradient.from_column(2 * size));
+}
+
+HWY_EXPORT(differentiate_draws);
+void ActionDistribution::differentiate_draws(ColumnView outputs, ColumnView actions,
+                                             std::size_t count, ColumnView slopes,
+                                             float entropy_weight, ColumnView gradient) const {
+  HWY_DYNAMIC_DISPATCH(differentiate_draws)(*this, outputs, actions, count, slopes, entropy_weight,
+                                            gradient);
+}
+
+void ActionDistribution::draw_uniformly(Random& random, ColumnView action) const {
+  for (int control = 0; control < controls(); ++control)
+    *action[control] = std::clamp(random.uniform(-1.4F, 1.4F), -1.0F, 1.0F);
+  if (choices() > 0) *action[controls()] = static_cast<float>(random.below(choices()));
 }
 
 }  // namespace genz

@@ -22,12 +22,21 @@ struct ActionDistribution {
   /// one more number of the action is 1 for a jump. The entropy is that of the move alone.
   bool can_jump = false;
 
-  [[nodiscard]] int parameters() const {
-    return (kind == Kind::categorical ? size : 2 * size) + (can_jump ? 1 : 0);
-  }
+  /// For a mixed action: a Gaussian's controls are followed by one of this many choices.
+  int mixed_choices = 0;
+
+  [[nodiscard]] int controls() const { return kind == Kind::categorical ? 0 : size; }
+  [[nodiscard]] int choices() const { return kind == Kind::categorical ? size : mixed_choices; }
+  [[nodiscard]] int parameters() const { return 2 * controls() + choices() + (can_jump ? 1 : 0); }
   [[nodiscard]] int action_size() const {
-    return (kind == Kind::categorical ? 1 : size) + (can_jump ? 1 : 0);
+    return controls() + (choices() > 0 ? 1 : 0) + (can_jump ? 1 : 0);
   }
+
+  /// The choice alone. Its columns follow those of the controls, among outputs and among actions.
+  [[nodiscard]] ActionDistribution choice() const { return {Kind::categorical, choices()}; }
+
+  /// Controls from −1 to 1, which are often at a bound, and any choice. `action` is one row.
+  void draw_uniformly(Random& random, ColumnView action) const;
 
   void sample(ColumnView outputs, std::size_t count, Random& random, ColumnView actions) const;
 
@@ -41,6 +50,11 @@ struct ActionDistribution {
   /// outputs, and returns Σ entropy. A Gaussian's entropy is the mean over its controls.
   float differentiate(ColumnView outputs, ColumnView actions, std::size_t count, const float* slope,
                       float entropy_weight, ColumnView gradient) const;
+
+  /// The same for the controls alone, by the reparameterisation trick: `slopes` are those of a loss
+  /// in controls that sample() has drawn, and each control's entropy weighs `entropy_weight`.
+  void differentiate_draws(ColumnView outputs, ColumnView actions, std::size_t count,
+                           ColumnView slopes, float entropy_weight, ColumnView gradient) const;
 };
 
 }  // namespace genz

@@ -14,8 +14,7 @@ constexpr int steps_held = 8;
 }  // namespace
 
 void InputScale::measure(const Objective& objective, Random random, int envs) {
-  const int count = static_cast<int>(shift.size());
-  if (count == 0) return;
+  if (shift.empty()) return;
   const int row_size = objective.observation_size();
   const ActionDistribution distribution = objective.distribution();
   const auto tasks = objective.tasks(envs, random.fork(0));
@@ -26,26 +25,31 @@ void InputScale::measure(const Objective& objective, Random random, int envs) {
 
   const int steps = std::max(least_steps, least_samples / envs);
   std::vector<float> rows(static_cast<std::size_t>(envs) * row_size);
-  std::vector<double> sums(count);
-  std::vector<float> least(count, INFINITY);
-  std::vector<float> most(count, -INFINITY);
+  std::vector<float> seen;
   for (int step = 0; step < steps; ++step) {
     tasks->observe(rows.data());
-    for (std::size_t end = row_size; end <= rows.size(); end += row_size) {
-      for (int index = 0; index < count; ++index) {
-        const float feature = rows[end - count + index];
-        sums[index] += feature;
-        least[index] = std::min(least[index], feature);
-        most[index] = std::max(most[index], feature);
-      }
-    }
+    for (std::size_t end = row_size; end <= rows.size(); end += row_size)
+      seen.insert(seen.end(), rows.data() + end - shift.size(), rows.data() + end);
     if (step % steps_held == 0) distribution.sample(outputs, envs, random, actions);
     tasks->step(actions, rollout, 0, rows.data(), statistics);
   }
+  fit(seen, shift.size());
+}
 
-  for (int index = 0; index < count; ++index) {
-    const auto mean = static_cast<float>(sums[index] / steps / envs);
-    const float spread = std::max(most[index] - mean, mean - least[index]);
+void InputScale::fit(std::span<const float> rows, std::size_t row_size) {
+  const std::size_t count = rows.size() / row_size;
+  for (std::size_t index = 0; index < shift.size(); ++index) {
+    double sum = 0;
+    float least = INFINITY;
+    float most = -INFINITY;
+    for (std::size_t end = row_size; end <= rows.size(); end += row_size) {
+      const float feature = rows[end - shift.size() + index];
+      sum += feature;
+      least = std::min(least, feature);
+      most = std::max(most, feature);
+    }
+    const auto mean = static_cast<float>(sum / static_cast<double>(count));
+    const float spread = std::max(most - mean, mean - least);
     const float size = std::max(1.0F, std::abs(mean));
     shift[index] = mean;
     factor[index] = spread > 1e-5F * size ? 2 / spread : 1 / size;  // rounding is no spread
@@ -73,6 +77,15 @@ std::vector<float> InputScale::folded_into(const Network& network) const {
     }
   }
   return parameters;
+}
+
+std::vector<float> InputScale::taken_out_of(const Network& network) const {
+  InputScale inverse = *this;
+  for (std::size_t index = 0; index < shift.size(); ++index) {
+    inverse.shift[index] = -shift[index] * factor[index];
+    inverse.factor[index] = 1 / factor[index];
+  }
+  return inverse.folded_into(network);
 }
 
 }  // namespace genz

@@ -19,10 +19,16 @@ struct InputScale {
   /// Watches `envs` environments that act at random.
   void measure(const Objective& objective, Random random, int envs = usual_envs);
 
+  /// Sets it from a sample of observations.
+  void fit(std::span<const float> rows, std::size_t row_size);
+
   void apply(std::span<float> rows, std::size_t row_size) const;
 
   /// The parameters with which `network` gives the same outputs for unscaled features.
   [[nodiscard]] std::vector<float> folded_into(const Network& network) const;
+
+  /// The reverse: those with which a network for unscaled features gives the same for scaled ones.
+  [[nodiscard]] std::vector<float> taken_out_of(const Network& network) const;
 
   // A feature becomes (feature − shift) · factor.
   std::vector<float> shift;

@@ -5,34 +5,17 @@
 #include <numeric>
 #include <utility>
 
-#include "genz/core/error.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/nn/kernels.hpp"
 #include "genz/nn/workspace.hpp"
 
 namespace genz {
 
-void PpoSettings::check() const {
-  if (worlds % shards != 0) {
-    throw InputError("worlds ({}) must be a multiple of shards ({})", worlds, shards);
-  }
-  if (minibatch % worlds != 0) {
-    throw InputError("minibatch ({}) must be a multiple of worlds ({})", minibatch, worlds);
-  }
-  if (batch() % minibatch != 0) {
-    throw InputError("worlds × rollout ({}) must be a multiple of minibatch ({})", batch(),
-                     minibatch);
-  }
-  if (constexpr long limit = 1 << 22; batch() > limit) {
-    throw InputError("worlds × rollout ({}) can be at most {}", batch(), limit);
-  }
-}
-
 namespace {
 
 /// A shard's part of a minibatch goes through the network in equal pieces of whole steps, small
 /// enough for their activations to stay in a core's cache.
-int piece_rows(const PpoSettings& settings) {
+int piece_rows(const LearnerSettings& settings) {
   constexpr int most_rows = 512;
   const int envs = settings.worlds / settings.shards;
   const int steps = settings.minibatch / settings.worlds;
@@ -46,7 +29,7 @@ int piece_rows(const PpoSettings& settings) {
 /// One share of the environments, with everything that a thread needs to work on it.
 class Ppo::Shard {
  public:
-  Shard(const Network& network, const Objective& objective, const PpoSettings& settings,
+  Shard(const Network& network, const Objective& objective, const LearnerSettings& settings,
         const InputScale& scale)
       : parameter_gradient(network.parameters().size()),
         objective_(objective),
@@ -241,7 +224,7 @@ class Ppo::Shard {
   }
 
   const Objective& objective_;
-  const PpoSettings& settings_;
+  const LearnerSettings& settings_;
   const InputScale& scale_;
   ActionDistribution distribution_;
   Precision precision_;
@@ -278,15 +261,13 @@ class Ppo::Shard {
   AlignedVector<float> piece_gradient_;
 };
 
-Ppo::Ppo(Network& trained, Objective& trained_by, const PpoSettings& chosen, int threads)
-    : network(trained),
-      objective(trained_by),
-      settings(chosen),
-      adam(chosen.adam, trained.parameters().size()),
+Ppo::Ppo(Network& trained, Objective& trained_by, const LearnerSettings& chosen, int threads)
+    : Learner(trained, chosen),
+      objective_(trained_by),
       pool_(threads, chosen.shards),
       shards_(chosen.shards) {
   pool_.run(settings.shards, [&](int shard) {
-    shards_[shard] = std::make_unique<Shard>(network, objective, settings, scale);
+    shards_[shard] = std::make_unique<Shard>(network, objective_, settings, scale);
   });
   for (const auto& shard : shards_) gradients_.push_back(shard->parameter_gradient.data());
 }
@@ -297,18 +278,15 @@ void Ppo::start_worlds(Random random) {
   pool_.run(settings.shards, [&](int shard) { shards_[shard]->start(random.fork(shard)); });
 }
 
-void Ppo::iterate(long iteration) {
-  const float progress = static_cast<float>(iteration) / static_cast<float>(settings.iterations());
-  const float rate = settings.learning_rate * (settings.anneal ? 1 - progress : 1);
-
+void Ppo::iterate(float progress) {
   pool_.run(settings.shards, [&](int shard) { shards_[shard]->collect(); });
   TrainingStatistics collected;
   for (const auto& shard : shards_) collected += shard->collected;
-  objective.review(collected, progress);
+  objective_.review(collected, progress);
   for (int epoch = 0; epoch < settings.epochs; ++epoch) {
     for (int minibatch = 0; minibatch < settings.batch() / settings.minibatch; ++minibatch) {
       pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(minibatch); });
-      adam.step(network, gradients_, rate, pool_);
+      adam.step(network, gradients_, settings.rate(progress), pool_);
     }
     double divergence = 0;
     for (const auto& shard : shards_) divergence += shard->epoch_divergence;

@@ -1,5 +1,6 @@
 #include "genz/learn/run.hpp"
 
+#include <charconv>
 #include <chrono>
 #include <ranges>
 
@@ -18,11 +19,6 @@ constexpr std::string_view checkpoint_name = "checkpoint.safetensors";
 constexpr int checkpoint_version = 1;
 constexpr long reports = 200;
 
-/// Whether `done` of `total` iterations end one of `parts` equal parts.
-bool ends_part(long done, long total, long parts) {
-  return done * parts / total != (done - 1) * parts / total;
-}
-
 /// Checked before saving, since the gradient would reveal divergence only after the checkpoint.
 void require_sane_weights(const Network& network) {
   if (std::ranges::all_of(network.parameters(),
@@ -31,8 +27,25 @@ void require_sane_weights(const Network& network) {
   throw std::runtime_error("training diverged: the weights have blown up; lower learning_rate");
 }
 
-void require_same_run(std::string_view stored, std::string_view wanted) {
-  if (has_same_settings(stored, wanted)) return;
+std::string recipe_in(const TensorFile& checkpoint) {
+  const std::string& identity = checkpoint.field("identity");
+  return identity.substr(identity.find('\n') + 1);
+}
+
+/// The `decisions` of a stored run that differs from the wanted one in nothing else.
+std::optional<long> other_length(std::string stored, std::string_view wanted, long decisions) {
+  constexpr std::string_view key = "\ndecisions = ";
+  if (stored.find(key) == std::string::npos) return std::nullopt;
+  const std::size_t start = stored.find(key) + key.size();
+  long own = 0;
+  const char* end = std::from_chars(&stored[start], stored.data() + stored.size(), own).ptr;
+  stored.replace(start, end - &stored[start], std::to_string(decisions));
+  return own > 0 && own <= 1'000'000'000'000 && has_same_settings(stored, wanted)
+             ? std::optional(own)
+             : std::nullopt;
+}
+
+[[noreturn]] void refuse_other_run(std::string_view stored, std::string_view wanted) {
   const std::vector<std::string_view> stored_lines = split_lines(stored);
   const std::vector<std::string_view> wanted_lines = split_lines(wanted);
   std::string settings;
@@ -60,7 +73,9 @@ void refuse_foreign_files(const fs::path& folder) {
 bool has_same_settings(std::string_view stored, std::string_view current) {
   const auto settings = [](std::string_view text) {
     std::vector<std::string_view> lines = split_lines(text);
-    std::erase_if(lines, [](std::string_view line) { return line.ends_with(" = false"); });
+    std::erase_if(lines, [](std::string_view line) {
+      return line.ends_with(" = false") || line.ends_with(" = 0");
+    });
     std::ranges::sort(lines);
     return lines;
   };
@@ -70,9 +85,15 @@ bool has_same_settings(std::string_view stored, std::string_view current) {
 std::string stored_recipe(const fs::path& folder) try {
   if (fs::exists(folder / policy_file_name))
     return TensorFile::parse(read_file(folder / policy_file_name)).field("recipe");
-  const std::string identity =
-      TensorFile::parse(read_file(folder / checkpoint_name)).field("identity");
-  return identity.substr(identity.find('\n') + 1);
+  return recipe_in(TensorFile::parse(read_file(folder / checkpoint_name)));
+} catch (const InputError&) {
+  return "";
+}
+
+std::string recipe_of_other_version(const fs::path& folder) try {
+  const TensorFile file = TensorFile::parse(read_file(folder / checkpoint_name));
+  const auto writer = file.metadata.find("engine_version");
+  return writer != file.metadata.end() && writer->second == version() ? "" : recipe_in(file);
 } catch (const InputError&) {
   return "";
 }
@@ -92,8 +113,11 @@ std::vector<std::pair<std::string, double>> Progress::figures() const {
           {"world_steps_per_second", world_steps_per_second}};
 }
 
-Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
-    : ppo_(ppo), options_(std::move(options)), identity_(std::move(identity)) {
+Run::Run(Learner& learner, TrainOptions options, std::string identity)
+    : learner_(learner),
+      schedule_(learner.settings.iterations(), learner.settings.early_stop),
+      options_(std::move(options)),
+      identity_(std::move(identity)) {
   if (options_.folder.empty()) return;
   const fs::path& folder = options_.folder;
   lock_.emplace(folder, FolderLock::IfBusy::refuse);
@@ -113,7 +137,7 @@ Run::Run(Ppo& ppo, TrainOptions options, std::string identity)
     throw InputError("{} holds an earlier run's {}; choose another folder, or pass --overwrite",
                      folder.string(), metrics_file_name);
   }
-  if (finished && iteration_ == ppo_.settings.iterations()) return;
+  if (finished && schedule_.is_done()) return;
   for (const std::string_view name : {checkpoint_name, metrics_file_name, policy_file_name}) {
     remove_partial_files(folder / name);
     const AtomicFile writable(folder / name);  // better to learn it now than at the end
@@ -125,22 +149,22 @@ std::string Run::train(const std::function<void()>& prepare,
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   const double earlier_seconds = last_.seconds;
-  const long total = ppo_.settings.iterations();
   const fs::path policy = options_.folder / policy_file_name;
 
-  if (iteration_ == 0) prepare();
+  if (schedule_.iteration() == 0) prepare();
   // A kill just after the last checkpoint may have left the metrics behind it.
-  if (lock_ && iteration_ == total && !fs::exists(policy))
+  if (lock_ && schedule_.is_done() && !fs::exists(policy))
     store_file(options_.folder / metrics_file_name, metrics_);
-  for (bool fresh = true; iteration_ < total;) {
+  for (bool fresh = true; !schedule_.is_done();) {
     if (options_.poll) options_.poll();
-    if (fresh) ppo_.start_worlds(Random(options_.seed).fork(1 + iteration_));
-    ppo_.iterate(iteration_++);
-    fresh = ends_part(iteration_, total, ppo_.settings.checkpoints);
-    if (fresh || ends_part(iteration_, total, reports)) {
+    if (fresh) learner_.start_worlds(Random(options_.seed).fork(1 + schedule_.iteration()));
+    learner_.iterate(schedule_.progress());
+    schedule_.advance();
+    fresh = schedule_.ends_part(learner_.settings.checkpoints);
+    if (fresh || schedule_.ends_part(reports)) {
       report(earlier_seconds + std::chrono::duration<double>(Clock::now() - start).count());
     }
-    if (fresh) require_sane_weights(ppo_.network);
+    if (fresh) require_sane_weights(learner_.network);
     if (fresh && lock_) save();
   }
   if (lock_ && fs::exists(policy)) return read_file(policy);
@@ -154,10 +178,16 @@ std::string Run::train(const std::function<void()>& prepare,
 }
 
 void Run::report(double seconds) {
-  const long decisions = iteration_ * ppo_.settings.batch();
+  const long decisions = schedule_.iteration() * learner_.settings.batch();
   const double interval = seconds - last_.seconds;
-  const TrainingStatistics statistics = ppo_.take_statistics();
-  last_ = {static_cast<double>(iteration_) / static_cast<double>(ppo_.settings.iterations()),
+  const TrainingStatistics statistics = learner_.take_statistics();
+  if (statistics.finished > 0) {
+    using Event = LifeTable::Event;
+    schedule_.review(
+        statistics.attempts.share(Event::success) - statistics.attempts.share(Event::violation),
+        statistics.finished);
+  }
+  last_ = {static_cast<double>(schedule_.iteration()) / static_cast<double>(schedule_.end()),
            decisions,
            seconds,
            static_cast<double>(decisions - last_.decisions) / interval,
@@ -181,18 +211,12 @@ void Run::save() {
   file.metadata["engine_version"] = version();
   file.metadata["identity"] = identity_;
   file.metadata["metrics"] = metrics_;
-  file.metadata["progress"] = nlohmann::json{
-      {"iteration", iteration_},
-      {"optimiser_steps", ppo_.adam.steps},
-      {"stage", ppo_.objective.stage},
-      {"seconds", last_.seconds}}.dump();
-  file.put(ppo_.network, "", ppo_.network.parameters());
-  file.put(ppo_.network, "first_moment.", ppo_.adam.first_moment);
-  file.put(ppo_.network, "second_moment.", ppo_.adam.second_moment);
-  if (const InputScale& scale = ppo_.scale; !scale.shift.empty()) {
-    file.tensors["input.shift"] = {{scale.shift.size()}, scale.shift};
-    file.tensors["input.factor"] = {{scale.factor.size()}, scale.factor};
-  }
+  StoredJson progress{{"optimiser_steps", learner_.adam.steps},
+                      {"stage", learner_.stage()},
+                      {"seconds", last_.seconds}};
+  schedule_.save(progress);
+  file.metadata["progress"] = progress.dump();
+  learner_.save(file);
 
   // Nothing in the folder changes until both are safely written.
   AtomicFile metrics(options_.folder / metrics_file_name);
@@ -201,9 +225,13 @@ void Run::save() {
   checkpoint.write(file.serialize());
   metrics.sync();
   checkpoint.sync();
-  const fs::path old_policy = options_.folder / policy_file_name;  // of a run being overwritten
-  if (fs::is_regular_file(fs::symlink_status(old_policy))) policy_.emplace(old_policy);
-  fs::remove(old_policy);
+  // A run that is being overwritten loses its policy now, and one that is being extended at its
+  // end.
+  if (const fs::path old = options_.folder / policy_file_name;
+      !is_resumed_ || schedule_.is_done()) {
+    if (fs::is_regular_file(fs::symlink_status(old))) policy_.emplace(old);
+    fs::remove(old);
+  }
   checkpoint.commit();  // first, so that metrics with no checkpoint are never this run's
   metrics.commit();
 }
@@ -213,24 +241,25 @@ void Run::load() {
   try {
     const TensorFile file = TensorFile::parse(read_file(path));
     file.require_format("checkpoint", checkpoint_version);
-    require_same_run(file.field("identity"), identity_);
+    const std::string& stored = file.field("identity");
     const auto progress = StoredJson::parse(file.field("progress"));
-    progress.at("iteration").get_to(iteration_);
-    progress.at("optimiser_steps").get_to(ppo_.adam.steps);
-    progress.at("seconds").get_to(last_.seconds);
-    ppo_.objective.stage = progress.value("stage", 0);
-    if (iteration_ < 0 || iteration_ > ppo_.settings.iterations() || ppo_.adam.steps < 0 ||
-        ppo_.objective.stage < 0 || ppo_.objective.stage >= ppo_.objective.stages())
-      throw InputError("its progress is damaged");
-    last_.decisions = iteration_ * ppo_.settings.batch();
-    metrics_ = file.field("metrics");
-    ppo_.network.set_parameters(file.get(ppo_.network, ""));
-    std::ranges::copy(file.get(ppo_.network, "first_moment."), ppo_.adam.first_moment.begin());
-    std::ranges::copy(file.get(ppo_.network, "second_moment."), ppo_.adam.second_moment.begin());
-    if (InputScale& scale = ppo_.scale; !scale.shift.empty()) {
-      scale.shift = file.values("input.shift", {scale.shift.size()});
-      scale.factor = file.values("input.factor", {scale.factor.size()});
+    if (has_same_settings(stored, identity_)) {
+      schedule_.load(progress);
+    } else {
+      LearnerSettings earlier = learner_.settings;
+      earlier.decisions = other_length(stored, identity_, earlier.decisions).value_or(0);
+      if (earlier.decisions == 0 || !schedule_.extend(progress, earlier.iterations()))
+        refuse_other_run(stored, identity_);
     }
+    progress.at("optimiser_steps").get_to(learner_.adam.steps);
+    progress.at("seconds").get_to(last_.seconds);
+    const int stage = learner_.stage() = progress.value("stage", 0);
+    if (learner_.adam.steps < 0 || stage < 0 || stage >= learner_.stages())
+      throw InputError("its progress is damaged");
+    last_.decisions = schedule_.iteration() * learner_.settings.batch();
+    metrics_ = file.field("metrics");
+    learner_.load(file);
+    is_resumed_ = true;
   } catch (const StoredJson::exception& error) {
     throw InputError("cannot resume from {}: its progress is damaged: {}", path.string(),
                      json_problem(error));

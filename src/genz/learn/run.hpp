@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "genz/core/files.hpp"
-#include "genz/learn/ppo.hpp"
+#include "genz/learn/learner.hpp"
+#include "genz/learn/schedule.hpp"
 
 namespace genz {
 
@@ -41,13 +42,13 @@ struct TrainOptions {
   std::function<void()> poll;  ///< called before each iteration; it may throw, to stop the run
 };
 
-/// Takes PPO through a whole run, and keeps its folder: metrics.csv, checkpoint.safetensors, and
-/// in the end policy.safetensors.
+/// Takes a learner through a whole run, and keeps its folder: metrics.csv, checkpoint.safetensors,
+/// and in the end policy.safetensors.
 class Run {
  public:
   /// `identity` describes all that decides the result, so that a different run is never resumed.
-  /// Each line after its first is a setting.
-  Run(Ppo& ppo, TrainOptions options, std::string identity);
+  /// Each line after its first is a setting. A finished run may be resumed with more `decisions`.
+  Run(Learner& learner, TrainOptions options, std::string identity);
 
   /// Trains to the end, and gives the policy file, which `finish` makes from the trained network.
   /// `prepare` comes first, unless the run is resumed.
@@ -59,12 +60,13 @@ class Run {
   void save();
   void load();
 
-  Ppo& ppo_;
+  Learner& learner_;
+  Schedule schedule_;
   TrainOptions options_;
   std::string identity_;
   std::optional<FolderLock> lock_;
   std::optional<AtomicFile> policy_;  ///< opened early where it inherits an old one's permissions
-  long iteration_ = 0;
+  bool is_resumed_ = false;
   Progress last_;
   std::string metrics_;
 };
@@ -73,10 +75,14 @@ inline constexpr std::string_view metrics_file_name = "metrics.csv";
 inline constexpr std::string_view policy_file_name = "policy.safetensors";
 
 /// Whether a stored recipe, perhaps from an older version, has the same settings as the current
-/// one. Their order does not matter, and a switch that is left out is off.
+/// one. Their order does not matter, and a setting that is left out is off, or 0.
 bool has_same_settings(std::string_view stored, std::string_view current);
 
 /// The recipe of the policy or the checkpoint in a folder; empty if there is none to read.
 std::string stored_recipe(const std::filesystem::path& folder);
+
+/// The recipe of a folder's checkpoint if another version wrote it, whose presets may have
+/// differed.
+std::string recipe_of_other_version(const std::filesystem::path& folder);
 
 }  // namespace genz

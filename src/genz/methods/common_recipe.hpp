@@ -1,17 +1,17 @@
 #pragma once
 
-#include "genz/learn/ppo.hpp"
+#include "genz/learn/learner.hpp"
 #include "genz/nn/matmul.hpp"
 
 namespace genz {
 
 /// The settings that every method has. presets/default.toml explains them.
 struct CommonRecipe {
-  PpoSettings ppo;
+  LearnerSettings learner;
   bool bf16 = false;
   std::vector<int> trunk;
 
-  int hold = 1;
+  int hold = 0;
   int patience = 0;
   int layout_steps = 0;
 

@@ -2,7 +2,6 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
-#include "genz/env/world.hpp"
 
 namespace genz {
 namespace {
@@ -21,30 +20,30 @@ std::string as_toml(const std::string& override) {
 
 }  // namespace
 
-ConfigSchema::ConfigSchema(CommonRecipe& recipe) {
-  PpoSettings& ppo = recipe.ppo;
-  add("decisions", ppo.decisions, 1, 1e12);
-  add("worlds", ppo.worlds, 1, 1 << 14);
-  add("rollout", ppo.rollout, 1, 1 << 16);
-  add("minibatch", ppo.minibatch, 1, 1 << 16);
-  add("shards", ppo.shards, 1, 256);
-  add("epochs", ppo.epochs, 1, 1000);
-  add("checkpoints", ppo.checkpoints, 1, 10'000);
-  add("learning_rate", ppo.learning_rate, 0, 1e30);
-  add("anneal", ppo.anneal);
-  add("clip", ppo.clip, 0, 10);
-  add("entropy", ppo.entropy, 0, 10);
-  add("kl_limit", ppo.kl_limit, 0, 1e6);
-  add("adam_first_decay", ppo.adam.first_decay, 0, 0.9999);
-  add("adam_second_decay", ppo.adam.second_decay, 0, 0.999999);
-  add("adam_epsilon", ppo.adam.epsilon, 1e-12, 1);
-  add("gradient_norm", ppo.adam.gradient_norm, 1e-6, 1e6);
+ConfigSchema::ConfigSchema(CommonRecipe& recipe, bool measures_time) {
+  LearnerSettings& learner = recipe.learner;
+  add("decisions", learner.decisions, 1, 1e12);
+  add("worlds", learner.worlds, 1, 1 << 14);
+  add("rollout", learner.rollout, 1, 1 << 16);
+  add("minibatch", learner.minibatch, 1, 1 << 16);
+  add("shards", learner.shards, 1, 256);
+  add("epochs", learner.epochs, 1, 1000);
+  add("checkpoints", learner.checkpoints, 1, 10'000);
+  add("learning_rate", learner.learning_rate, 0, 1e30);
+  add("anneal", learner.anneal);
+  add("clip", learner.clip, 0, 10);
+  add("entropy", learner.entropy, 0, 10);
+  add("kl_limit", learner.kl_limit, 0, 1e6);
+  add("adam_first_decay", learner.adam.first_decay, 0, 0.9999);
+  add("adam_second_decay", learner.adam.second_decay, 0, 0.999999);
+  add("adam_epsilon", learner.adam.epsilon, 1e-12, 1);
+  add("gradient_norm", learner.adam.gradient_norm, 1e-6, 1e6);
   add("bf16", recipe.bf16);
   add("trunk", recipe.trunk);
-  add("hold", recipe.hold, 1, 100);
-  add("patience", recipe.patience, 1, horizon_limit);
+  add("hold", recipe.hold, measures_time ? 0 : 1, 100);
+  add("patience", recipe.patience, measures_time ? 0 : 1, horizon_limit);
   add("layout_steps", recipe.layout_steps, 0, horizon_limit);
-  add("discount", recipe.discount, 0.01, 0.99999);
+  add("discount", recipe.discount, measures_time ? 0 : 0.01, 0.99999);
   add("gae_lambda", recipe.gae_lambda, 0, 1);
   add("value_weight", recipe.value_weight, 0, 1e4);
 }
@@ -77,13 +76,14 @@ void ConfigSchema::apply(const Setting& table, bool keep, std::vector<std::strin
   }
 }
 
-void ConfigSchema::apply_preset(const Source& preset, const std::string& kind, bool robot) {
+void ConfigSchema::apply_preset(const Source& preset, const std::string& kind, Robot robot) {
   const Setting file = Setting::parse(preset);
-  const std::vector<std::string> tables{"grid", "zones", "robot", "custom"};
+  const std::vector<std::string> tables{"grid", "zones", "robot", "legs", "custom"};
   apply(file, true, tables);
   for (const std::string& name : tables) {
     // A mistake in another kind's table is reported too.
-    const bool applies = name == kind || (name == "robot" && robot);
+    const bool applies = name == kind || (name == "robot" && robot != Robot::none) ||
+                         (name == "legs" && robot == Robot::legged);
     if (const auto table = file.find(name)) apply(*table, applies);
   }
 }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "genz/core/settings.hpp"
+#include "genz/env/world.hpp"
 #include "genz/methods/common_recipe.hpp"
 
 namespace genz {
@@ -11,8 +12,9 @@ namespace genz {
 /// A recipe's settings by name, each tied to its field, for reading presets and writing them out.
 class ConfigSchema {
  public:
-  /// Starts with the settings that every method has.
-  explicit ConfigSchema(CommonRecipe& recipe);
+  /// Starts with the settings that every method has. If the method `measures_time`, then `hold`,
+  /// `patience` and `discount` may be 0.
+  explicit ConfigSchema(CommonRecipe& recipe, bool measures_time = false);
 
   template <class Number>
   void add(const std::string& key, Number& field, double low, double high) {
@@ -35,8 +37,8 @@ class ConfigSchema {
   void add(const std::string& key, bool& field);
   void add(const std::string& key, std::vector<int>& widths);
 
-  /// Reads a preset: its top, and then the tables for this kind of world and any MuJoCo robot.
-  void apply_preset(const Source& preset, const std::string& kind, bool robot);
+  /// Reads a preset: its top, and then the tables for this kind of world and its robot.
+  void apply_preset(const Source& preset, const std::string& kind, Robot robot);
 
   /// Reads each KEY=VALUE.
   void apply_overrides(const std::vector<std::string>& overrides);

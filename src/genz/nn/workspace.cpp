@@ -50,7 +50,7 @@ Workspace::Workspace(const Network& network, int samples, Purpose purpose)
                             .result = result,
                             .bias = true,
                             .relu = layer->activation == Activation::relu});
-    if (purpose != Purpose::training) continue;
+    if (purpose == Purpose::collecting) continue;
 
     stage.gradient = Matrix(rows, layer->width, precision);
     stage.to_weights = MatMul({.rows = layer->depth,
@@ -58,7 +58,8 @@ Workspace::Workspace(const Network& network, int samples, Purpose purpose)
                                .columns = layer->width,
                                .operands = precision,
                                .left_transposed = true});
-    if (layer->source < 0 && network.architecture().blocks.empty()) continue;
+    if (layer->source < 0 && purpose == Purpose::training && network.architecture().blocks.empty())
+      continue;
     if (layer->source < 0) input_gradient_ = Matrix(samples, layer->input.size(), precision);
     // Going backward, the last reader of a layer sets its gradient and the others add to it.
     const bool shares = std::any_of(
@@ -144,7 +145,8 @@ void Workspace::backward(ColumnView output_gradient, std::span<float> parameter_
     }
     differentiate_activation(layer.activation, stage.output, stage.rows, stage.gradient,
                              &parameter_gradient[layer.bias]);
-    stage.to_weights(operand(index), stage.gradient.row(), &parameter_gradient[layer.weights]);
+    if (purpose_ == Purpose::training)
+      stage.to_weights(operand(index), stage.gradient.row(), &parameter_gradient[layer.weights]);
     if (layer.source < 0 && input_gradient_.columns() == 0) continue;
 
     std::byte* below = (layer.source < 0 ? input_gradient_ : stages_[layer.source].gradient).row();

@@ -16,6 +16,7 @@ class Workspace {
     deciding,    ///< for an agent, in fp32: it allocates nothing, and takes any number of samples
     collecting,  ///< for rollouts
     training,
+    probing,  ///< for the gradient of the input, and not that of the weights
   };
   enum class Heads : bool { first, all };
 
@@ -32,7 +33,7 @@ class Workspace {
   /// Overwrites the gradient of every layer, given that of the last forward()'s outputs.
   void backward(ColumnView output_gradient, std::span<float> parameter_gradient);
 
-  /// From the last backward(). Kept only if the network has blocks, as a task encoder needs.
+  /// From the last backward(). Kept for probing, and if the network has blocks for a task encoder.
   [[nodiscard]] const std::byte* input_gradient() const { return input_gradient_.row(); }
 
  private:

@@ -1,4 +1,6 @@
 // Observations of a world with no map.
+#include <numeric>
+
 #include "genz/observe/by_sensor.hpp"
 
 namespace genz {
@@ -6,13 +8,13 @@ namespace {
 
 using graph::Value;
 
-/// An answer from −1 to 1 spans a control's bounds.
+/// An answer from −1 to 1 spans a control's bounds. Any choice comes after the controls.
 void decode_bounded(const ActionSpace& space, std::span<const int> envs, ColumnView answers,
                     ColumnView actions) {
   for (int control = 0; control < space.size; ++control) {
     for (std::size_t row = 0; row < envs.size(); ++row) {
       const float answer = answers[control][row];
-      actions[control][envs[row]] = space.low.empty()
+      actions[control][envs[row]] = space.is_choice(control)
                                         ? answer + static_cast<float>(space.first_choice)
                                         : std::lerp(space.low[control], space.high[control],
                                                     std::clamp((answer + 1) / 2, 0.0F, 1.0F));
@@ -21,33 +23,64 @@ void decode_bounded(const ActionSpace& space, std::span<const int> envs, ColumnV
 }
 
 Value decode_bounded(const ActionSpace& space, const Value& answer) {
-  if (space.low.empty()) return answer + static_cast<float>(space.first_choice);
-  return choose(min(max((answer + 1) / 2, 0), 1), answer.model->constant(space.high),
-                answer.model->constant(space.low));
+  std::vector<Value> parts;
+  if (const int controls = space.controls(); controls > 0) {
+    parts.push_back(choose(min(max((slice(answer, 0, controls) + 1) / 2, 0), 1),
+                           answer.model->constant(space.high), answer.model->constant(space.low)));
+  }
+  if (space.choices > 0)
+    parts.push_back(slice(answer, space.controls(), 1) + static_cast<float>(space.first_choice));
+  return join(parts);
 }
+
+/// Keeps a division by an empty channel, and its logarithm, finite.
+constexpr float faintest = 1e-30F;
 
 /// The user's readings, the greatest of the channels to reach and of those to avoid, and whether
 /// the blank label is to be reached or avoided. When the job is to stay in a region, the reach
 /// channel shows that region.
+///
+/// The general form adds what a network is slow to work out: the reach channel as shares of its
+/// total, which gives a faint goal's direction; the logarithm of that total; and the avoid
+/// channel's greatest sum of two neighbours, which is the nearest hazard if it is a lidar.
 class ReducedChannels final : public MemorylessObserver {
  public:
-  ReducedChannels(const WorldSpec& world, const ChannelSensor& sensor, int envs)
+  ReducedChannels(const WorldSpec& world, const ChannelSensor& sensor, bool is_general, int envs)
       : MemorylessObserver(envs),
         world_(world),
         sensor_(sensor),
+        is_general_(is_general),
         members_(world.alphabet.members()),
         label_channel_(sensor.channel) {
-    shape = {.channels = sensor.readings + 2 * sensor.channel + 2};
+    shape = {.channels = sensor.readings + 2 * sensor.channel + 2 +
+                         (is_general ? 2 * sensor.channel + 1 : 0)};
   }
 
   void preview(const Percept& percept, const Subgoal& subgoal, float* row) override {
     const std::optional<Label> blank = world_.alphabet.background();
     const bool confined = blank && subgoal.avoid[*blank];
     row = std::copy_n(sensor_.row_of(percept), sensor_.readings, row);
+    const std::span<const float> reach(row, sensor_.channel);
     row = merge(percept, confined && !subgoal.has_goal() ? ~subgoal.avoid : subgoal.reach, row);
+    const std::span<const float> avoid(row, sensor_.channel);
     row = merge(percept, subgoal.avoid, row);
     *row++ = blank && subgoal.reach[*blank] ? 1 : 0;
-    *row = confined ? 1 : 0;
+    *row++ = confined ? 1 : 0;
+    if (!is_general_) return;
+
+    const float total = std::reduce(reach.begin(), reach.end());
+    const float share = 1 / (total + faintest);
+    row = std::ranges::transform(reach, row, [=](float one) { return one * share; }).out;
+    const float level = share * std::log(total + faintest);
+    row = std::ranges::transform(reach, row, [=](float one) { return one * level; }).out;
+    float peak = avoid.front() + avoid.back();
+    for (std::size_t index = 1; index < avoid.size(); ++index)
+      peak = std::max(peak, avoid[index - 1] + avoid[index]);
+    *row = peak;
+  }
+
+  [[nodiscard]] float nearness(const float* row) const override {
+    return std::reduce(row + sensor_.readings, row + sensor_.readings + sensor_.channel);
   }
 
   void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
@@ -72,10 +105,20 @@ class ReducedChannels final : public MemorylessObserver {
     const std::optional<Label> blank = world_.alphabet.background();
     const Value leaving = blank ? inputs.reach[*blank] : model.constant({0});
     const Value confined = blank ? inputs.avoid[*blank] : model.constant({0});
-    const Value reach = choose(confined * (1 - any(inputs.reach)), 1 - inputs.avoid, inputs.reach);
-    return {graph::join({slice(inputs.measurement, 0, sensor_.readings), merged(reach),
-                         merged(inputs.avoid), leaving, confined}),
-            inputs.memory,
+    const Value reach =
+        merged(choose(confined * (1 - any(inputs.reach)), 1 - inputs.avoid, inputs.reach));
+    const Value avoid = merged(inputs.avoid);
+    std::vector<Value> parts{slice(inputs.measurement, 0, sensor_.readings), reach, avoid, leaving,
+                             confined};
+    if (is_general_) {
+      const Value total = reduce("ReduceSum", reach);
+      const Value turned = slice(graph::join({avoid, avoid}), 1, sensor_.channel);
+      parts.insert(parts.end(),
+                   {reach / (total + faintest),
+                    reach / (total + faintest) * graph::operate("Log", {total + faintest}),
+                    reduce("ReduceMax", avoid + turned)});
+    }
+    return {join(parts), inputs.memory,
             [&](const Value& answer) { return decode_bounded(world_.actions, answer); }};
   }
 
@@ -100,6 +143,7 @@ class ReducedChannels final : public MemorylessObserver {
 
   const WorldSpec& world_;
   const ChannelSensor& sensor_;
+  bool is_general_;
   std::vector<std::vector<int>> members_;  ///< the propositions of each label
   std::vector<float> label_channel_;
 };
@@ -143,9 +187,11 @@ std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
                                                   const ChannelSensor& sensor, ObservationForm form,
                                                   int envs) {
   if (form == ObservationForm::paper || form == ObservationForm::encoded)
-    throw InputError("{} has only one kind of sensors; choose with encode_subgoal", world.name);
+    throw InputError("{} has only compact and general sensors; choose flags with encode_subgoal",
+                     world.name);
   auto observer = sensor.encoded ? encoded_observer(world, envs)
-                                 : std::make_unique<ReducedChannels>(world, sensor, envs);
+                                 : std::make_unique<ReducedChannels>(
+                                       world, sensor, form == ObservationForm::general, envs);
   observer->unscaled = observer->shape.size();
   return observer;
 }

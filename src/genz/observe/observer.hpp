@@ -16,10 +16,11 @@ namespace genz {
 
 /// The forms of GenZ-LTL's observation. Users choose among the first four with `sensors`.
 enum class ObservationForm : std::uint8_t {
-  compact,     ///< a reach and an avoid channel, in a form that is quick to learn
-  paper,       ///< the same as in the paper
-  encoded,     ///< with no such reduction: the subgoal as flags, beside every proposition's channel
-  general,     ///< `compact` with a finer sense of hazards, and one shape in every world of a kind
+  compact,  ///< a reach and an avoid channel, in a form that is quick to learn
+  paper,    ///< the same as in the paper
+  encoded,  ///< with no such reduction: the subgoal as flags, beside every proposition's channel
+  general,  ///< `compact` with a finer sense of hazards and of far goals. Where there is a map, it
+            ///< has one shape in every world of a kind
   unmirrored,  ///< `compact` with no mirroring or scaling, for a policy that gives world actions
 };
 
@@ -68,6 +69,9 @@ class SubgoalObserver : public Observer {
 
   /// Writes the row that another subgoal would give, and leaves the environment's own as it is.
   virtual void preview(const Percept& percept, const Subgoal& subgoal, float* row) = 0;
+
+  /// How strongly a row's reach channel shows, in the user's units; 0 where there is no such thing.
+  [[nodiscard]] virtual float nearness(const float* /*row*/) const { return 0; }
 
   virtual void archive(Archive& archive) = 0;
 };

@@ -142,6 +142,7 @@ struct RegionSensor {
 
   /// The robot drives alike forward and backward, with thrust and turn.
   bool is_point_like = true;
+  bool has_legs = false;
   bool has_moving_discs = false;
 
   std::vector<Group> groups;

@@ -15,7 +15,7 @@ constexpr float reading_limit = 1e18F;
 
 float ActionSpace::admit(float value, int control) const {
   if (std::isnan(value)) throw InputError("an action is not a number");
-  if (choices == 0)
+  if (!is_choice(control))
     return low.empty() ? std::clamp(value, -1.0F, 1.0F)
                        : std::clamp(value, low[control], high[control]);
   const int last = first_choice + choices - 1;

@@ -15,8 +15,11 @@ struct ActionSpace {
   /// InputError if it is not a number, or not one of the choices.
   [[nodiscard]] float admit(float value, int control) const;
 
+  [[nodiscard]] int controls() const { return choices > 0 ? size - 1 : size; }
+  [[nodiscard]] bool is_choice(int index) const { return index == controls(); }
+
   int size = 1;     ///< numbers in one action
-  int choices = 0;  ///< if not 0, an action is one of this many whole numbers
+  int choices = 0;  ///< if not 0, the last of them is one of this many whole numbers
 
   // The bounds of each control, where they are not −1 and 1.
   std::vector<float> low;

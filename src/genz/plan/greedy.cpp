@@ -1,6 +1,7 @@
 #include <climits>
 #include <ranges>
 
+#include "genz/logic/outcome.hpp"
 #include "genz/logic/subgoal_tracker.hpp"
 #include "genz/plan/builtin.hpp"
 
@@ -9,7 +10,11 @@ namespace {
 
 class GreedyPlanner final : public Planner {
  public:
-  GreedyPlanner(const WorldSpec& world, int patience) : world_(world), patience_(patience) {
+  GreedyPlanner(const WorldSpec& world, const Planning& planning)
+      : world_(world),
+        patience_(planning.switching ? world.patience() : INT_MAX),
+        offers_sets_(planning.offers_sets),
+        final_labels_(planning.final_labels) {
     candidates_.reserve(world.alphabet.size() + 1);
   }
 
@@ -28,14 +33,13 @@ class GreedyPlanner final : public Planner {
     }
     waited_ = 0;
     candidates_.clear();
-    if (!tracker_.is_holding()) refill();
-    const Subgoals offered = tracker_.is_holding() ? tracker_.subgoals() : untried_;
+    if (!tracker_.is_holding()) refill(monitor);
+    const Subgoals offered =
+        tracker_.is_holding() ? viable(tracker_.subgoals(), monitor) : untried_;
     if (tracker_.is_holding() || offered.reach.none())
       candidates_.push_back({.avoid = tracker_.hazards(monitor)});
-    for (int label = 0; label < world_.alphabet.size(); ++label) {
-      if (offered.reach[label])
-        candidates_.push_back({only(static_cast<Label>(label)), offered.avoid});
-    }
+    for (LabelSet left = offered.reach; left.any(); left &= ~candidates_.back().reach)
+      candidates_.push_back({first_goal(left, monitor), offered.avoid});
     return candidates_;
   }
 
@@ -57,11 +61,33 @@ class GreedyPlanner final : public Planner {
 
  private:
   /// Once every subgoal has timed out, the detours are offered, and then all of them again.
-  void refill() {
+  void refill(const MonitorState& monitor) {
     for (int attempt = 0; attempt < 2 && untried_.reach.none(); ++attempt) {
       detouring_ = !detouring_;
-      untried_ = detouring_ ? tracker_.detours() : tracker_.subgoals();
+      untried_ = viable(detouring_ ? tracker_.detours() : tracker_.subgoals(), monitor);
     }
+  }
+
+  /// Leaves out the labels that would end the episode with the formula unfinished.
+  [[nodiscard]] Subgoals viable(Subgoals subgoals, const MonitorState& monitor) const {
+    for (LabelSet left = subgoals.reach & final_labels_; left.any(); left.reset(first_of(left))) {
+      MonitorState next = monitor;
+      next.step(first_of(left));
+      if (judge(next, Ending::terminated) == Outcome::violated) subgoals.reach.reset(next.label());
+    }
+    return subgoals;
+  }
+
+  /// The first of these labels and, if goals are sets, the others that would do as well.
+  [[nodiscard]] LabelSet first_goal(const LabelSet& labels, const MonitorState& monitor) const {
+    const auto state_after = [&](int label) {
+      return monitor.mission().monitor().next(monitor.state(), label);
+    };
+    const Label first = first_of(labels);
+    LabelSet goal = only(first);
+    for (int label = first; offers_sets_ && label < world_.alphabet.size(); ++label)
+      goal[label] = labels[label] && state_after(label) == state_after(first);
+    return goal;
   }
 
   /// While the formula holds, the first candidate is to stay. The others come back to it, for when
@@ -82,6 +108,8 @@ class GreedyPlanner final : public Planner {
 
   const WorldSpec& world_;
   int patience_;
+  bool offers_sets_;
+  LabelSet final_labels_;
   SubgoalTracker tracker_;
 
   Subgoals untried_;
@@ -94,8 +122,7 @@ class GreedyPlanner final : public Planner {
 }  // namespace
 
 Planners make_greedy(const Assignment& assignment, const Planning& planning) {
-  return planners_for<GreedyPlanner>(assignment, assignment.world,
-                                     planning.switching ? assignment.world.patience() : INT_MAX);
+  return planners_for<GreedyPlanner>(assignment, assignment.world, planning);
 }
 
 }  // namespace genz

@@ -13,6 +13,10 @@ struct Planning {
   bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
   bool shield = true;          ///< with a planner that has one
   bool recovery = true;        ///< where there is a shield, the planner helps a policy that fails
+
+  // What greedy is told of a policy that was trained in a world with no map.
+  bool offers_sets = false;  ///< a goal is all the labels that lead to one state
+  LabelSet final_labels;     ///< the world ends its episode on these
 };
 
 /// A planner's entry in the registry.

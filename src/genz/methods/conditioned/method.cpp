@@ -40,7 +40,7 @@ ConfigSchema ConditionedMethod::schema_of(ConditionedRecipe& recipe) const {
   return schema;
 }
 
-ConditionedRecipe ConditionedMethod::settings(const std::string& kind, bool robot,
+ConditionedRecipe ConditionedMethod::settings(const std::string& kind, Robot robot,
                                               const std::string& preset,
                                               const std::vector<std::string>& overrides) const {
   ConditionedRecipe result;
@@ -48,18 +48,18 @@ ConditionedRecipe ConditionedMethod::settings(const std::string& kind, bool robo
   for (const std::string& folder : {std::string("conditioned"), name})
     schema.apply_preset(bundled_preset(folder), kind, robot);
   if (preset == "quick") {
-    result.ppo.decisions /= quick_fraction;
+    result.learner.decisions /= quick_fraction;
     result.pretraining /= 2;
-    result.ppo.checkpoints = 1;
+    result.learner.checkpoints = 1;
   } else if (preset != "default") {
     if (contains(bundled_names("presets"), preset))
       throw InputError("the preset '{}' is GenZ-LTL's; {} has default and quick", preset, title);
     schema.apply_preset(read_source("preset", preset), kind, robot);
   }
   schema.apply_overrides(overrides);
-  result.ppo.checkpoints = static_cast<int>(std::clamp<long>(
-      result.ppo.decisions / most_decisions_a_checkpoint, result.ppo.checkpoints, 10'000));
-  result.ppo.check();
+  result.learner.checkpoints = static_cast<int>(std::clamp<long>(
+      result.learner.decisions / most_decisions_a_checkpoint, result.learner.checkpoints, 10'000));
+  result.learner.check();
   return result;
 }
 
@@ -67,6 +67,7 @@ ConditionedRecipe ConditionedMethod::settings(const Training& training) const {
   const World& world = training.world;
   if (world.moves_in_lockstep())
     throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
+  if (training.start) throw InputError("only GenZ-LTL can start from a policy, and not {}", title);
   if (world.alphabet.size() < 3 || !world.alphabet.background())
     throw InputError(
         "{} needs a world with two kinds of region or more, and some ground with no name", title);
@@ -78,7 +79,7 @@ ConditionedRecipe ConditionedMethod::settings(const Training& training) const {
   if (needs_choices && world.traits.contains("robot"))
     throw InputError("{} needs discrete actions, which it has only for grids and the point robot",
                      title);
-  return settings(world.kind(), world.is_slow, training.preset, training.overrides);
+  return settings(world.kind(), world.robot_kind, training.preset, training.overrides);
 }
 
 std::string ConditionedMethod::recipe(const Training& training) const {

@@ -21,7 +21,7 @@ class ConditionedMethod : public Method {
   [[nodiscard]] std::shared_ptr<const Policy> read(const TensorFile& file) const override;
 
   /// The shared settings, then the method's own, then `preset`, then each KEY=VALUE.
-  [[nodiscard]] ConditionedRecipe settings(const std::string& kind, bool robot,
+  [[nodiscard]] ConditionedRecipe settings(const std::string& kind, Robot robot,
                                            const std::string& preset,
                                            const std::vector<std::string>& overrides) const;
   [[nodiscard]] std::string to_toml(ConditionedRecipe recipe) const {

@@ -57,7 +57,8 @@ ConditionedPolicy::ConditionedPolicy(const ConditionedMethod& defined_by, const 
 ConditionedPolicy::ConditionedPolicy(const ConditionedMethod& defined_by, const TensorFile& file)
     : Policy(file),
       definition(defined_by),
-      settings(definition.settings(is_on_grid() ? "grid" : "zones", false, "default", {recipe})),
+      settings(
+          definition.settings(is_on_grid() ? "grid" : "zones", Robot::none, "default", {recipe})),
       alphabet(alphabet_in(field(file, "observes"))),
       actions{count_in(field(file, "acts"), "size", 1),
               count_in(field(file, "acts"), "choices", 0)},

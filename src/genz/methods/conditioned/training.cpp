@@ -4,6 +4,7 @@
 
 #include "genz/evaluate/suite.hpp"
 #include "genz/learn/losses.hpp"
+#include "genz/learn/ppo.hpp"
 #include "genz/methods/conditioned/episodes.hpp"
 #include "genz/observe/observer.hpp"
 
@@ -95,22 +96,22 @@ void pretrain(ConditionedPolicy& policy, std::span<const Mission* const> held_ou
 
   ConditionedRecipe recipe = policy.settings;
   recipe.gae_lambda = 0.5F;
-  recipe.ppo.decisions = recipe.pretraining;
-  recipe.ppo.worlds = 64 * recipe.ppo.shards;
-  recipe.ppo.rollout = 8;
-  recipe.ppo.minibatch = 4 * recipe.ppo.worlds;
-  recipe.ppo.epochs = 1;
-  recipe.ppo.entropy = 0.1F;  // so that it must tell a harmless label from a fatal one
+  recipe.learner.decisions = recipe.pretraining;
+  recipe.learner.worlds = 64 * recipe.learner.shards;
+  recipe.learner.rollout = 8;
+  recipe.learner.minibatch = 4 * recipe.learner.worlds;
+  recipe.learner.epochs = 1;
+  recipe.learner.entropy = 0.1F;  // so that it must tell a harmless label from a fatal one
   PlainObjective objective(recipe, labels, 0, policy.definition.thresholds(policy),
                            [&](const int& stage, int envs, Random stream) {
                              return symbolic_episodes(policy, network, held_out, stage, envs,
                                                       stream);
                            });
-  Ppo ppo(network, objective, recipe.ppo, options.threads);
-  for (long iteration = 0; iteration < recipe.ppo.iterations(); ++iteration) {
+  Ppo ppo(network, objective, recipe.learner, options.threads);
+  for (long iteration = 0; iteration < recipe.learner.iterations(); ++iteration) {
     if (options.poll) options.poll();
     if (iteration % 256 == 0) ppo.start_worlds(random.fork(iteration));
-    ppo.iterate(iteration);
+    ppo.iterate(static_cast<float>(iteration) / static_cast<float>(recipe.learner.iterations()));
   }
   for (const Block& block : network.architecture().blocks) {
     policy.network.update(
@@ -137,7 +138,7 @@ std::string train_conditioned(const ConditionedMethod& definition, const World& 
                            [&](const int& stage, int envs, Random random) {
                              return world_episodes(policy, world, held_out, stage, envs, random);
                            });
-  Ppo ppo(policy.network, objective, recipe.ppo, options.threads);
+  Ppo ppo(policy.network, objective, recipe.learner, options.threads);
   ppo.scale = InputScale(make_full_observer(world, FullObserver::Form::channels)->unscaled);
   const auto prepare = [&] {
     ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0));

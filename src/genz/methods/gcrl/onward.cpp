@@ -125,7 +125,7 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
   GoalSpace space(policy.alphabet);
   CachedTaskEncoder task_encoder(network, policy.mixing, space);
   Workspace workspace(network, minibatch, Workspace::Purpose::training);
-  Adam adam(policy.settings.ppo.adam, network.parameters().size());
+  Adam adam(policy.settings.learner.adam, network.parameters().size());
   ThreadPool one_thread(1, 1);
   Matrix inputs(minibatch, policy.mixing.result_size(), Precision::fp32);
   const Columns table(2, minibatch);  // the output and its gradient
@@ -155,7 +155,7 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
     const float left = 1 - static_cast<float>(update) / static_cast<float>(updates);
     two_threads.run(2, [&](int job) {
       if (job == 0) next = collector.draw(random);
-      if (job == 1) learn(batch, policy.settings.ppo.learning_rate * left);
+      if (job == 1) learn(batch, policy.settings.learner.learning_rate * left);
     });
   }
   network.set_parameters(scale.folded_into(network));

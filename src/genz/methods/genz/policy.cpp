@@ -33,12 +33,6 @@ Architecture design(const Recipe& recipe, Shape input, int action_parameters) {
   return architecture;
 }
 
-ActionDistribution distribution_for(const ActionSpace& actions, OutputForm form) {
-  using enum ActionDistribution::Kind;
-  if (actions.choices > 0) return {categorical, actions.choices};
-  return {form == OutputForm::paper ? bounded_gaussian : gaussian, actions.size};
-}
-
 Shape observation_shape(const World& world, ObservationForm form) {
   return make_subgoal_observer(world, form, 0)->shape;
 }
@@ -82,6 +76,13 @@ Architecture architecture_in(const TensorFile& file) {
 
 }  // namespace
 
+ActionDistribution distribution_for(const ActionSpace& actions, OutputForm form) {
+  using enum ActionDistribution::Kind;
+  if (actions.controls() == 0) return {categorical, actions.choices};
+  return {form == OutputForm::paper ? bounded_gaussian : gaussian, actions.controls(), false,
+          actions.choices};
+}
+
 GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision precision)
     : Policy(default_method, world, settings.to_toml()),
       network(design(settings, observation_shape(world, settings.sensors),
@@ -94,7 +95,9 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
       discount(settings.discount),
       multiplier_least(settings.multiplier_least),
       multiplier_most(settings.multiplier_most),
-      summed_cost(settings.summed_cost) {
+      summed_cost(settings.summed_cost),
+      reaches_sets(settings.learner.is_off_policy()) {
+  if (settings.learner.is_off_policy()) multiplier_least = multiplier_most;
   if (settings.generated_worlds) traits[general_trait] = "true";
   if (sensors == ObservationForm::encoded) labels_ = world.alphabet.members();
 }
@@ -103,7 +106,7 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
   const StoredJson outputs = StoredJson::parse(file.field("network"));
   const StoredJson acts = StoredJson::parse(file.field("acts"));
   distribution = {named<ActionDistribution::Kind>(acts.at("distribution"), distribution_names),
-                  acts.at("size")};
+                  acts.at("size"), false, acts.value("mixed_choices", 0)};
   sensors =
       named<ObservationForm>(StoredJson::parse(file.field("observes")).at("sensors"), sensor_names);
   form = named<OutputForm>(outputs.at("outputs"), output_form_names);
@@ -112,8 +115,12 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
   multiplier_least = outputs.at("multiplier").at(0);
   multiplier_most = outputs.at("multiplier").at(1);
   summed_cost = outputs.value("summed_cost", false);
+  reaches_sets = outputs.value("reaches_sets", false);
+  final_labels = outputs.value("final_labels", final_labels);
   if (outputs.contains("labels")) outputs.at("labels").get_to(labels_.emplace());
   if (distribution.size < 1 || distribution.size > network.outputs() ||
+      distribution.mixed_choices < 0 || distribution.mixed_choices > network.outputs() ||
+      (distribution.mixed_choices > 0 && distribution.controls() == 0) ||
       column(critic_count) != network.outputs() || hold < 1 || discount <= 0 || discount >= 1 ||
       multiplier_least > multiplier_most) {
     throw InputError("its metadata contradicts itself");
@@ -133,16 +140,19 @@ void GenzPolicy::write(TensorFile& file) const {
                          {"discount", discount},
                          {"multiplier", {multiplier_least, multiplier_most}}};
   if (summed_cost) description["summed_cost"] = true;
+  if (reaches_sets) description["reaches_sets"] = true;
+  if (!final_labels.empty()) description["final_labels"] = final_labels;
   if (labels_) description["labels"] = *labels_;
   file.metadata["network"] = description.dump();
   file.metadata["observes"] = StoredJson{
       {"sensors", sensor_names[static_cast<int>(sensors)]},
       {"shape",
        {height, width, channels}}}.dump();
-  file.metadata["acts"] = StoredJson{
-      {"distribution", distribution_names[static_cast<int>(distribution.kind)]},
-      {"size", distribution.size},
-      {"hold", hold}}.dump();
+  StoredJson acts{{"distribution", distribution_names[static_cast<int>(distribution.kind)]},
+                  {"size", distribution.size},
+                  {"hold", hold}};
+  if (distribution.mixed_choices > 0) acts["mixed_choices"] = distribution.mixed_choices;
+  file.metadata["acts"] = acts.dump();
   file.put(network, "", network.parameters());
 }
 
@@ -155,9 +165,20 @@ std::string GenzPolicy::mismatch(const World& world) const {
   if (labels_ && labels_ != world.alphabet.members())
     return std::format("it has learned how the propositions of {} combine", world_name);
   const ActionDistribution needed = distribution_for(world.actions, form);
-  if (needed.kind != distribution.kind || needed.size != distribution.size)
+  if (needed.kind != distribution.kind || needed.size != distribution.size ||
+      needed.mixed_choices != distribution.mixed_choices)
     return "its actions are not the world's";
   return "";
+}
+
+LabelSet GenzPolicy::final_labels_in(const Alphabet& alphabet) const {
+  LabelSet labels;
+  for (int label = 0; label < alphabet.size(); ++label) {
+    labels[label] = std::ranges::any_of(final_labels, [&](const std::vector<std::string>& names) {
+      return std::ranges::is_permutation(names, alphabet.labels()[label]);
+    });
+  }
+  return labels;
 }
 
 float GenzPolicy::price_of_metre(const WorldSpec& world) const {

@@ -7,6 +7,8 @@
 
 namespace genz {
 
+ActionDistribution distribution_for(const ActionSpace& actions, OutputForm form);
+
 /// GenZ-LTL's network. Its outputs are the action distribution's parameters and then three critics.
 class GenzPolicy final : public Policy {
  public:
@@ -38,6 +40,8 @@ class GenzPolicy final : public Policy {
   /// by that less this much for each metre to go. It is 0 for any other policy.
   [[nodiscard]] float price_of_metre(const WorldSpec& world) const;
 
+  [[nodiscard]] LabelSet final_labels_in(const Alphabet& alphabet) const;
+
   /// The policy must outlive it.
   [[nodiscard]] std::unique_ptr<SubgoalPolicy> runner(const Assignment& assignment) const;
 
@@ -49,7 +53,12 @@ class GenzPolicy final : public Policy {
   float discount;  ///< for that many steps
   float multiplier_least;
   float multiplier_most;
-  bool summed_cost;  ///< V_h is a discounted sum, with no upper bound
+  bool summed_cost;   ///< V_h is a discounted sum, with no upper bound
+  bool reaches_sets;  ///< it was trained on goals of several labels
+
+  /// The names in each label on which the world ended every episode in training. The policy is
+  /// always shown these as hazards, unless they are its goal.
+  std::vector<std::vector<std::string>> final_labels;
 
  private:
   /// Encoded sensors tie it to these labels, each a list of propositions by index.

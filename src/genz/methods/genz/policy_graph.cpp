@@ -43,10 +43,16 @@ Value run_network(Model& model, const Network& network, const Value& observation
 }
 
 Value most_likely(const ActionDistribution& distribution, const Value& outputs) {
-  const Value first = slice(outputs, 0, distribution.size);
-  if (distribution.kind == ActionDistribution::Kind::categorical)
-    return to_floats(operate("ArgMax", {first}));
-  return distribution.kind == ActionDistribution::Kind::gaussian ? first : operate("Tanh", {first});
+  std::vector<Value> parts;
+  const int controls = distribution.controls();
+  if (controls > 0) {
+    const bool is_plain = distribution.kind == ActionDistribution::Kind::gaussian;
+    parts.push_back(operate(is_plain ? "Identity" : "Tanh", {slice(outputs, 0, controls)}));
+  }
+  if (distribution.choices() > 0)
+    parts.push_back(
+        to_floats(operate("ArgMax", {slice(outputs, 2 * controls, distribution.choices())})));
+  return join(parts);
 }
 
 }  // namespace
@@ -55,10 +61,15 @@ Recording GenzPolicy::trace(const World& world) const {
   if (summed_cost)
     throw InputError("a policy with a summed cost is for comparison, and cannot be exported");
   Model model;
-  const Inputs inputs{model, model.input("readings", world.measurement_size()),
-                      model.input("reach", world.alphabet.size()),
-                      model.input("avoid", world.alphabet.size()),
-                      model.input("memory", Inputs::memory_size)};
+  Inputs inputs{model, model.input("readings", world.measurement_size()),
+                model.input("reach", world.alphabet.size()),
+                model.input("avoid", world.alphabet.size()),
+                model.input("memory", Inputs::memory_size)};
+  if (const LabelSet ending = final_labels_in(world.alphabet); ending.any()) {
+    std::vector<float> flags(world.alphabet.size());
+    for (const Label label : listed(ending)) flags[label] = 1;
+    inputs.avoid = max(inputs.avoid, model.constant(flags) * (1 - inputs.reach));
+  }
   const auto observer = make_subgoal_observer(world, sensors, 0);
   const TracedObservation traced = observer->trace(inputs);
   const Value outputs = run_network(model, network, traced.observation);

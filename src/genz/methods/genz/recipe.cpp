@@ -7,8 +7,11 @@ namespace genz {
 namespace {
 
 /// The one list of settings: each key, its field, and its range or choices.
-ConfigSchema schema_of(Recipe& recipe) {
-  ConfigSchema schema(recipe);
+ConfigSchema schema_of(Recipe& recipe, bool measures_time) {
+  ConfigSchema schema(recipe, measures_time);
+
+  schema.add("early_stop", recipe.learner.early_stop);
+  schema.add("replays", recipe.learner.replays, 0, 1e4);
 
   schema.add("sensors", recipe.sensors, sensor_names);
   schema.add("outputs", recipe.outputs, output_form_names);
@@ -37,17 +40,46 @@ ConfigSchema schema_of(Recipe& recipe) {
   schema.add("multiplier_least", recipe.multiplier_least, 0, 1e4);
   schema.add("multiplier_most", recipe.multiplier_most, 0, 1e4);
   schema.add("summed_cost", recipe.summed_cost);
+  schema.add("explore_first", recipe.explore_first);
   return schema;
 }
 
 /// Keeps a batch and a minibatch near their sizes, with the copies that the user's world has.
-void fit_to_copies(PpoSettings& ppo, int copies) {
-  const int steps = std::max(1, ppo.minibatch / copies);
-  const long rollout = std::max<long>(ppo.rollout, ppo.batch() / copies);
-  ppo.rollout = static_cast<int>((rollout + steps - 1) / steps * steps);
-  ppo.minibatch = steps * copies;
-  ppo.worlds = copies;
-  ppo.shards = 1;
+void fit_to_copies(LearnerSettings& learner, int copies) {
+  const int steps = learner.is_off_policy() ? 1 : std::max(1, learner.minibatch / copies);
+  const long rollout = std::max<long>(learner.rollout, learner.batch() / copies);
+  learner.rollout = static_cast<int>((rollout + steps - 1) / steps * steps);
+  learner.worlds = copies;
+  if (learner.is_off_policy()) return;
+  learner.minibatch = steps * copies;
+  learner.shards = 1;
+}
+
+void check(const Recipe& recipe, const World& world) {
+  const LearnerSettings& learner = recipe.learner;
+  if (world.moves_in_lockstep() && learner.worlds != world.copies)
+    throw InputError("{} has {} copies, so it needs worlds = {}", world.name, world.copies,
+                     world.copies);
+  if (world.moves_in_lockstep() && !learner.is_off_policy() &&
+      (learner.shards != 1 || recipe.hold > 1))
+    throw InputError(
+        "the copies of {} step together, so with replays = 0 it needs shards = 1 and hold = 1",
+        world.name);
+  if (learner.is_off_policy() && !world.moves_in_lockstep())
+    throw InputError("replays is for a Gymnasium environment, and {} is not one", world.name);
+  if (learner.is_off_policy() && (recipe.summed_cost || recipe.outputs != OutputForm::plain))
+    throw InputError("summed_cost and outputs = \"paper\" are PPO's, so they need replays = 0");
+  if (recipe.generated_worlds &&
+      (recipe.sensors != ObservationForm::general || world.is_slow() || world.moves_in_lockstep()))
+    throw InputError(
+        "generated_worlds needs sensors = \"general\", and a grid or the built-in robot");
+  if (recipe.summed_cost && recipe.outputs != OutputForm::plain)
+    throw InputError("summed_cost needs outputs = \"plain\"");
+  recipe.learner.check();
+  if (recipe.multiplier_least > recipe.multiplier_most) {
+    throw InputError("multiplier_least ({}) is above multiplier_most ({})", recipe.multiplier_least,
+                     recipe.multiplier_most);
+  }
 }
 
 }  // namespace
@@ -55,34 +87,34 @@ void fit_to_copies(PpoSettings& ppo, int copies) {
 Recipe Recipe::load(const std::string& preset, const World& world,
                     const std::vector<std::string>& overrides) {
   Recipe recipe;
-  ConfigSchema schema = schema_of(recipe);
+  ConfigSchema schema = schema_of(recipe, world.moves_in_lockstep());
   for (const std::string& name : {std::string("default"), preset})
-    schema.apply_preset(read_source("preset", name), world.kind(), world.is_slow);
-  if (world.moves_in_lockstep()) fit_to_copies(recipe.ppo, world.copies);
+    schema.apply_preset(read_source("preset", name), world.kind(), world.robot_kind);
+  if (world.moves_in_lockstep()) {
+    // The overrides have the last word on the sizes, but they may also choose the learner.
+    Recipe chosen = recipe;
+    schema_of(chosen, true).apply_overrides(overrides);
+    recipe.learner.replays = chosen.learner.replays;
+    fit_to_copies(recipe.learner, world.copies);
+  }
   schema.apply_overrides(overrides);
-  if (world.moves_in_lockstep() &&
-      (recipe.ppo.worlds != world.copies || recipe.ppo.shards != 1 || recipe.hold != 1)) {
-    throw InputError(
-        "the copies of {} step together, so it needs worlds = {}, shards = 1 and hold = 1",
-        world.name, world.copies);
-  }
-  if (recipe.generated_worlds &&
-      (recipe.sensors != ObservationForm::general || world.is_slow || world.moves_in_lockstep()))
-    throw InputError(
-        "generated_worlds needs sensors = \"general\", and a grid or the built-in robot");
-  if (recipe.summed_cost && recipe.outputs != OutputForm::plain)
-    throw InputError("summed_cost needs outputs = \"plain\"");
-  recipe.ppo.check();
-  if (recipe.multiplier_least > recipe.multiplier_most) {
-    throw InputError("multiplier_least ({}) is above multiplier_most ({})", recipe.multiplier_least,
-                     recipe.multiplier_most);
-  }
+  check(recipe, world);
+  return recipe;
+}
+
+Recipe Recipe::parse(const std::string& text, const World& world,
+                     const std::vector<std::string>& overrides) {
+  Recipe recipe;
+  ConfigSchema schema = schema_of(recipe, world.moves_in_lockstep());
+  schema.apply_preset({"the stored recipe", text}, world.kind(), world.robot_kind);
+  schema.apply_overrides(overrides);
+  check(recipe, world);
   return recipe;
 }
 
 std::string Recipe::to_toml() const {
   Recipe copy = *this;
-  return schema_of(copy).to_toml();
+  return schema_of(copy, true).to_toml();
 }
 
 }  // namespace genz

@@ -51,11 +51,16 @@ struct Recipe : CommonRecipe {
   float multiplier_least = 0;
   float multiplier_most = 0;
   bool summed_cost = false;
+  bool explore_first = false;
 
   /// The `default` preset, then `preset` (a built-in name or a file), then each KEY=VALUE of
   /// `overrides`, for this world.
   static Recipe load(const std::string& preset, const World& world,
                      const std::vector<std::string>& overrides = {});
+
+  /// The recipe that `text` gives in full, as to_toml() writes it, and then the overrides.
+  static Recipe parse(const std::string& text, const World& world,
+                      const std::vector<std::string>& overrides);
 
   /// The general form among zones is rewarded for each metre of progress, since its goals may be
   /// too far off for a discounted reward to be felt.

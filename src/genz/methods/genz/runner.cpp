@@ -6,7 +6,14 @@
 namespace genz {
 namespace {
 
-/// Runs GenZ-LTL's network, and takes its most likely actions.
+/// A gain in value that is smaller than this is no progress.
+constexpr float least_gain = 1e-3F;
+
+/// A choice whose logit is this far below the best is never drawn: rare choices are the mistakes.
+constexpr float widest_logit_gap = 4;
+
+/// Runs GenZ-LTL's network, and takes its most likely actions. Those can pace to and fro for ever,
+/// or balance before an obstacle. So while the value has stalled, it draws them as in training.
 class GenzRunner final : public SubgoalPolicy {
  public:
   GenzRunner(const GenzPolicy& policy, const Assignment& assignment)
@@ -16,7 +23,8 @@ class GenzRunner final : public SubgoalPolicy {
         workspace_(policy.network, rows, Workspace::Purpose::deciding),
         observations_(rows * observer_->shape.size()),
         outputs_(policy.network.outputs(), rows),
-        answers_(policy.distribution.action_size(), rows) {
+        answers_(policy.distribution.action_size(), rows),
+        attempts_(assignment.envs) {
     repeat = policy.hold;
     reads_accelerations = policy.sensors == ObservationForm::paper;
     reads_estimates = policy.sensors == ObservationForm::general;
@@ -24,10 +32,15 @@ class GenzRunner final : public SubgoalPolicy {
 
   void set_detour(int env, const std::optional<Detour>& detour) override {
     observer_->set_detour(env, detour);
+    attempts_[env].detour_length = detour ? detour->length : 0;
   }
 
   void set_subgoal(const Percept& percept, const Subgoal& subgoal, bool starts_episode) override {
-    observer_->set_subgoal(percept, subgoal, starts_episode);
+    observer_->set_subgoal(percept, subgoal.avoiding(final_labels_), starts_episode);
+    Attempt& own = attempts_[percept.env];
+    if (starts_episode) own = {};
+    if (own.reach != subgoal.reach || own.waypoint != subgoal.waypoint)
+      own = {.random = own.random, .reach = subgoal.reach, .waypoint = subgoal.waypoint};
   }
 
   void act(const Percepts& percepts, std::span<const int> envs, ColumnView actions) override {
@@ -36,6 +49,9 @@ class GenzRunner final : public SubgoalPolicy {
       observer_->observe(percepts, some, observations_.data());
       workspace_.decide(observations_.data(), some.size(), outputs_);
       policy_.distribution.mode(outputs_, some.size(), answers_);
+      for (std::size_t row = 0; row < some.size(); ++row) {
+        if (has_stalled({percepts, some[row]}, row)) draw_action(some[row], row);
+      }
       observer_->decode(some, answers_, actions);
     }
   }
@@ -53,7 +69,7 @@ class GenzRunner final : public SubgoalPolicy {
       const std::size_t count = std::min(rows, queries.size() - first);
       for (std::size_t row = 0; row < count; ++row) {
         const auto [env, subgoal] = queries[first + row];
-        observer_->preview({percepts, env}, *subgoal,
+        observer_->preview({percepts, env}, subgoal->avoiding(final_labels_),
                            &observations_[row * observer_->shape.size()]);
       }
       workspace_.decide(observations_.data(), count, outputs_);
@@ -68,10 +84,56 @@ class GenzRunner final : public SubgoalPolicy {
     }
   }
 
-  void archive(Archive& archive) override { archive(*observer_); }
+  void archive(Archive& archive) override { archive(*observer_, attempts_); }
 
  private:
   static constexpr std::size_t rows = 32;
+
+  struct Attempt {
+    Random random = Random(0);  ///< the same in every episode, so that an agent stays deterministic
+    LabelSet reach;
+    int waypoint = nowhere;
+    float detour_length = 0;
+    float best_value = -INFINITY;
+    int decisions_since_best = 0;
+  };
+
+  /// Whether the value has failed to rise for as many decisions as the discount looks ahead.
+  bool has_stalled(const Percept& percept, std::size_t row) {
+    Attempt& own = attempts_[percept.env];
+    const auto* regions = std::get_if<RegionSensor>(&world_.sensor);
+    // Where the engine knows the dynamics, a planner that sets waypoints recovers by itself.
+    const bool is_led =
+        own.waypoint != nowhere && regions != nullptr && !regions->has_known_dynamics;
+    if (own.reach.none() && !is_led) return false;
+
+    float value = outputs_[policy_.column(GenzPolicy::value)][row];
+    if (price_of_metre_ > 0) {
+      const Point here = percept.position();
+      const float metres = !is_led ? world_.distance_to(percept, own.reach)
+                           : own.detour_length > 0
+                               ? own.detour_length
+                               : distance(here, regions->core(percept, own.waypoint).centre());
+      value -= price_of_metre_ * metres;
+    }
+    if (value > own.best_value + least_gain) {
+      own.best_value = value;
+      own.decisions_since_best = 0;
+    }
+    return static_cast<float>(own.decisions_since_best++) * (1 - policy_.discount) > 1;
+  }
+
+  void draw_action(int env, std::size_t row) {
+    const ActionDistribution& distribution = policy_.distribution;
+    const ColumnView logits = outputs_.from_column(2 * distribution.controls()).from_row(row);
+    float best = -INFINITY;
+    for (int choice = 0; choice < distribution.choices(); ++choice)
+      best = std::max(best, *logits[choice]);
+    for (int choice = 0; choice < distribution.choices(); ++choice) {
+      if (*logits[choice] < best - widest_logit_gap) *logits[choice] = best - 50;
+    }
+    distribution.sample(outputs_.from_row(row), 1, attempts_[env].random, answers_.from_row(row));
+  }
 
   [[nodiscard]] SubgoalValue value_in(std::size_t row) const {
     const auto estimate = [&](GenzPolicy::Critic critic) {
@@ -87,12 +149,14 @@ class GenzRunner final : public SubgoalPolicy {
   const GenzPolicy& policy_;
   const WorldSpec& world_;
   float price_of_metre_ = policy_.price_of_metre(world_);
+  LabelSet final_labels_ = policy_.final_labels_in(world_.alphabet);
   float steps_per_nat_ = -static_cast<float>(policy_.hold) / std::log(policy_.discount);
   std::unique_ptr<SubgoalObserver> observer_;
   Workspace workspace_;
   AlignedVector<float> observations_;
   Columns outputs_;
   Columns answers_;
+  std::vector<Attempt> attempts_;
 };
 
 }  // namespace
@@ -103,7 +167,10 @@ std::unique_ptr<SubgoalPolicy> GenzPolicy::runner(const Assignment& assignment) 
 
 std::unique_ptr<Agent> GenzPolicy::agent(const Assignment& assignment,
                                          const Planning& planning) const {
-  return planning_agents(planning, std::bind_front(&GenzPolicy::runner, this),
+  Planning own = planning;
+  own.offers_sets = reaches_sets;
+  own.final_labels = final_labels_in(assignment.world.alphabet);
+  return planning_agents(own, std::bind_front(&GenzPolicy::runner, this),
                          shows_waypoints(assignment.world, sensors))(assignment);
 }
 

@@ -3,9 +3,60 @@
 #include <algorithm>
 #include <format>
 
+#include "genz/core/text.hpp"
+#include "genz/learn/ppo.hpp"
 #include "genz/methods/genz/mixed_tasks.hpp"
+#include "genz/methods/genz/subgoal_replay.hpp"
+#include "genz/methods/genz/time_scale.hpp"
 
 namespace genz {
+namespace {
+
+/// With `explore_first`, λ counts in full after this many stages, by when this share succeeds.
+constexpr int caution_stages = 20;
+constexpr double success_for_caution = 0.8;
+
+/// Trains `policy` in place, and gives its file. `measure` sets the learner's input scale.
+std::string run(Learner& learner, GenzPolicy& policy, const World& world,
+                const TrainOptions& options, const GenzPolicy* start,
+                const std::function<void(Random)>& measure,
+                const std::function<void()>& conclude = {}) {
+  learner.scale = InputScale(make_subgoal_observer(world, policy.sensors, 0)->unscaled);
+  const auto prepare = [&] {
+    measure(Random(options.seed).fork(0).fork(0));
+    if (start != nullptr) policy.network.set_parameters(learner.scale.taken_out_of(start->network));
+  };
+  const auto finish = [&] {
+    policy.network.set_parameters(learner.scale.folded_into(policy.network));
+    if (conclude) conclude();
+    return policy.serialize();
+  };
+  return Run(learner, options, policy.identity(world)).train(prepare, finish);
+}
+
+/// Legs start from their stance, and with gentler noise than would throw the robot over.
+void start_from_stance(GenzPolicy& policy, const ActionSpace& actions) {
+  constexpr float narrow_spread = -0.8F;
+  const Layer& head = *std::ranges::find(policy.network.layers(), 0, &Layer::first_output);
+  policy.network.update(head.bias, 2 * actions.neutral.size(), [&](std::span<float> bias) {
+    std::ranges::fill(bias, narrow_spread);
+    std::ranges::copy(actions.neutral, bias.begin());
+  });
+}
+
+void require_same_network(const GenzPolicy& start, const GenzPolicy& policy, const World& world) {
+  if (const std::string reason = start.incompatibility(world); !reason.empty())
+    throw InputError("training in {} cannot start from that policy: {}", world.name, reason);
+  const auto is_alike = [](const Layer& one, const Layer& other) {
+    return one.name == other.name && one.depth == other.depth && one.width == other.width &&
+           one.activation == other.activation;
+  };
+  if (!std::ranges::equal(start.network.layers(), policy.network.layers(), is_alike) ||
+      start.sensors != policy.sensors || start.form != policy.form)
+    throw InputError("the policy to start from has another network than these settings give");
+}
+
+}  // namespace
 
 std::unique_ptr<Tasks> GenzObjective::tasks(int envs, Random random) const {
   if (!world_.moves_in_lockstep() && (recipe_.generated_worlds || recipe_.guided))
@@ -38,11 +89,12 @@ void GenzObjective::estimate(Rollout& rollout, TrainingStatistics& statistics) c
 
   // The policy minimises −surrogate(A_r) + λ·ratio·A_h. Combined, the two advantages share PPO's
   // clipping and one scale, which allows much larger steps.
+  const float caution = recipe_.explore_first ? static_cast<float>(stage) / caution_stages : 1;
   double multipliers = 0;
   for (std::size_t row = 0; row < count; ++row) {
     const float gain = samples[value_target][row] - samples[old_value][row];
-    const float danger =
-        now(GenzPolicy::multiplier)[row] * (samples[risk_target][row] - samples[old_risk][row]);
+    const float danger = caution * now(GenzPolicy::multiplier)[row] *
+                         (samples[risk_target][row] - samples[old_risk][row]);
     samples[SampleColumns::advantage][row] = recipe_.combine_advantages ? gain - danger : gain;
     samples[SampleColumns::penalty][row] = recipe_.combine_advantages ? 0 : danger;
     multipliers += now(GenzPolicy::multiplier)[row];
@@ -84,26 +136,52 @@ void GenzObjective::differentiate(ColumnView outputs, ColumnView samples, const 
   }
 }
 
-GenzPolicy train(const World& world, const Recipe& recipe, const TrainOptions& options,
-                 const GenzPolicy* start) {
-  GenzPolicy policy(world, recipe, recipe.precision());
-  policy.seed = std::to_string(options.seed);
-  policy.network.initialize(Random(options.seed).fork(0));
-  if (start != nullptr) policy.network.set_parameters(start->network.parameters());
+// A body that falls over at first would learn to keep still, if risk counted before it could move.
+void GenzObjective::review(const TrainingStatistics& statistics, float progress) {
+  const double earned =
+      statistics.successes / std::max(statistics.finished, 1.0) / success_for_caution;
+  if (stage + 1 < stages() && std::max<double>(earned, 2 * progress) * caution_stages > stage + 1)
+    ++stage;
+}
 
-  GenzObjective objective(world, recipe, policy);
-  Ppo ppo(policy.network, objective, recipe.ppo, options.threads);
-  ppo.scale = InputScale(make_subgoal_observer(world, recipe.sensors, 0)->unscaled);
-  const auto prepare = [&] {
-    if (start != nullptr) return;  // its first layer scales its inputs already
-    ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0),
-                      world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);
-  };
-  const auto finish = [&] {
-    policy.network.set_parameters(ppo.scale.folded_into(policy.network));
-    return policy.serialize();
-  };
-  const std::string bytes = Run(ppo, options, policy.identity(world)).train(prepare, finish);
+int GenzObjective::stages() const {
+  return recipe_.explore_first ? caution_stages + 1 : 1;
+}
+
+GenzPolicy train(const World& world, const Recipe& given, const TrainOptions& options,
+                 const GenzPolicy* start) {
+  const Random random = Random(options.seed).fork(0);
+  GenzPolicy policy(world, given, given.precision());
+  policy.seed = std::to_string(options.seed);
+  policy.network.initialize(random);
+  if (world.robot_kind == Robot::legged) start_from_stance(policy, world.actions);
+  if (start != nullptr) {
+    require_same_network(*start, policy, world);
+    policy.seed += " from " + fingerprint(start->serialize());
+  }
+  const Recipe recipe = with_time_scale(given, world, random.fork(1));
+  policy.hold = recipe.hold;
+  policy.discount = recipe.discount;
+
+  std::string bytes;
+  if (recipe.learner.is_off_policy()) {
+    SubgoalReplay replay(world, recipe, policy);
+    OffPolicy learner(policy.network, replay,
+                      {policy.distribution, recipe.discount, recipe.multiplier_most},
+                      recipe.learner, options.threads, random.fork(2), start != nullptr);
+    const auto measure = [&](Random stream) { replay.warm_up(stream, learner.scale); };
+    bytes = run(learner, policy, world, options, start, measure, [&] {
+      for (const Label label : listed(replay.final_labels()))
+        policy.final_labels.push_back(world.alphabet.names(label));
+    });
+  } else {
+    GenzObjective objective(world, recipe, policy);
+    Ppo learner(policy.network, objective, recipe.learner, options.threads);
+    bytes = run(learner, policy, world, options, start, [&](Random stream) {
+      learner.scale.measure(objective, stream,
+                            world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);
+    });
+  }
   Policy::parse(bytes, options.folder / policy_file_name);  // rejects a damaged stored file
   return GenzPolicy(TensorFile::parse(bytes));              // reloaded, so that it is in fp32
 }

@@ -31,6 +31,8 @@ class GenzObjective final : public Objective {
   void estimate(Rollout& rollout, TrainingStatistics& statistics) const override;
   void differentiate(ColumnView outputs, ColumnView samples, const float* ratio, std::size_t count,
                      float weight, ColumnView gradient) const override;
+  void review(const TrainingStatistics& statistics, float progress) override;
+  [[nodiscard]] int stages() const override;
 
  private:
   const World& world_;

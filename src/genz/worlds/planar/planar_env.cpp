@@ -43,6 +43,10 @@ class PlanarEnv final : public VectorEnv, Layouts {
       point_robot::step(truth_->body.data, controls_.data, controls_.stride, count);
     }
     sensor_.locate(*truth_, 0, count);
+    for (int env = 0; env < count && simulation_; ++env) {
+      if (simulation_->has_fallen(env) && truth_->endings[env] == Ending::none)
+        truth_->endings[env] = Ending::terminated;
+    }
     for (int env = 0; env < count && noisy_; ++env) {
       if (active[env] != 0) add_noise(env);
     }

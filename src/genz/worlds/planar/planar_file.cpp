@@ -19,6 +19,9 @@ constexpr int disc_limit = 256;
 constexpr int place_limit = 512;
 constexpr double side_limit = 200;
 
+/// In metres. The usual arena and regions grow with a legged robot whose extent is more than this.
+constexpr double usual_extent = 0.5;
+
 /// Builds a Planar world from its file, a part at a time.
 class PlanarReader {
  public:
@@ -29,6 +32,10 @@ class PlanarReader {
                       "delay", "robot"});
     world_->actions = {.size = 2, .neutral = {0, 0}};
     sensor_.top_speed = point_robot::top_speed;
+    if (const auto robot = file_.find("robot")) {
+      const double extent = world_->robot.emplace(*robot, folder).extent;
+      scale_ = static_cast<float>(std::max(1.0, extent / usual_extent));
+    }
     read_arena();
     sensor_.noise = file_.number_or("noise", 0, 0, 1);
     sensor_.delay = file_.integer_or("delay", 0, 0, 100);
@@ -37,13 +44,13 @@ class PlanarReader {
     check_placement();
     describe();
     world_->traits["dynamics"] = "point";
-    if (const auto robot = file_.find("robot")) read_robot(*robot, folder);
+    if (const auto robot = file_.find("robot")) describe_robot(*robot);
     return world_;
   }
 
  private:
   void read_arena() {
-    sensor_.half_width = sensor_.half_height = 3.3F;
+    sensor_.half_width = sensor_.half_height = 3.3F * scale_;
     if (const auto size = file_.find("size")) {
       const std::vector<Setting> sides = size->items();
       if (sides.empty() || sides.size() > 2) size->fail("'size' is a side, or [width, height]");
@@ -52,7 +59,7 @@ class PlanarReader {
     }
     const float shorter = std::min(sensor_.half_width, sensor_.half_height);
     const float longer = std::max(sensor_.half_width, sensor_.half_height);
-    world_->margin = file_.number_or("margin", std::min(0.8F, shorter / 4), 0, shorter);
+    world_->margin = file_.number_or("margin", std::min(0.8F * scale_, shorter / 4), 0, shorter);
     world_->horizon = 1000 * std::max(1, static_cast<int>(std::lround(longer / 3.3)));
     if (const auto start = file_.find("start")) {
       const std::vector<Setting> pose = start->items();
@@ -63,14 +70,15 @@ class PlanarReader {
     }
   }
 
-  void read_robot(const Setting& table, const std::filesystem::path& folder) {
-    const RobotModel& robot = world_->robot.emplace(table, folder);
+  void describe_robot(const Setting& table) {
+    const RobotModel& robot = *world_->robot;
     world_->content = robot.content();
     world_->actions = {.size = robot.controls(), .neutral = robot.neutral_action()};
     sensor_.top_speed = robot.top_speed;
     sensor_.is_point_like = robot.point_like;
-    sensor_.own_sensors = static_cast<int>(robot.sensor_indices.size());
-    world_->is_slow = true;
+    sensor_.own_sensors = robot.own_sensors();
+    sensor_.has_legs = robot.has_legs;
+    world_->robot_kind = robot.has_legs ? Robot::legged : Robot::plain;
     require_floor(robot, table.at("model"));
     const std::string dynamics = dynamics_fingerprint(robot);
     sensor_.has_known_dynamics = robot.point_like && dynamics == point_dynamics();
@@ -112,8 +120,8 @@ class PlanarReader {
   }
 
   /// The discs of one copy of a region, around the origin.
-  static Cluster read_shape(const Setting& region) {
-    const float radius = region.number_or("radius", 0.4F, 0.05, side_limit);
+  [[nodiscard]] Cluster read_shape(const Setting& region) const {
+    const float radius = region.number_or("radius", 0.4F * scale_, 0.05, side_limit);
     const auto overlap = region.find("overlap");
     if (!overlap) {
       if (const auto offset = region.find("offset")) offset->fail("'offset' goes with 'overlap'");
@@ -146,7 +154,8 @@ class PlanarReader {
       region.at("travel").fail("'travel' needs a 'speed'");
     shape.travel = shape.speed > 0 ? region.number_or("travel", 0.3F, 0.01, side_limit) : 0;
     const float extent = shape.discs[0].x + shape.discs[0].radius + shape.travel;
-    shape.keep_out = region.number_or("keep_out", extent + 0.15F, extent + 0.001, side_limit);
+    shape.keep_out =
+        region.number_or("keep_out", extent + 0.15F * scale_, extent + 0.001, side_limit);
 
     const std::vector<Circle> points = read_points(region);
     const int count =
@@ -339,6 +348,7 @@ class PlanarReader {
   const Setting& file_;
   std::shared_ptr<Planar> world_ = std::make_shared<Planar>();
   RegionSensor& sensor_ = world_->sensor.emplace<RegionSensor>();
+  float scale_ = 1;  ///< of the default sizes
   int discs_ = 0;
 };
 

@@ -107,6 +107,7 @@ std::string dynamics_fingerprint(const RobotModel& robot) {
   digest.add("body", robot.body);
   digest.add("substeps", robot.substeps);
   digest.add("keyframe", robot.keyframe + 1);
+  digest.add("proprioception", !robot.joint_speeds.empty());
   digest.add("point_like", robot.point_like);
   for (const int address : robot.sensor_indices) digest.add("reading", address + 1);
   return fingerprint(digest.bytes);

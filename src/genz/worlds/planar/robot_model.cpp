@@ -15,6 +15,12 @@ namespace {
 constexpr double usual_step_seconds = 0.02;
 constexpr int control_limit = 64;
 
+/// In metres a second, without legs.
+constexpr double usual_speed = 1.5;
+
+/// Animals of any size break into a run at about this share of √(gravity · leg length).
+constexpr double froude_speed = 0.8;
+
 /// The sensors that need only the poses and velocities of bodies.
 constexpr std::array kinematic_sensors{mjSENS_JOINTPOS,     mjSENS_JOINTVEL,    mjSENS_BALLQUAT,
                                        mjSENS_BALLANGVEL,   mjSENS_VELOCIMETER, mjSENS_GYRO,
@@ -64,6 +70,14 @@ int find_named(const mjModel& model, mjtObj type, mjtSize count, const Setting& 
   }
   setting.fail(std::format("the model has no {} '{}'; {}", mju_type2Str(type), setting.text(),
                            suggestion(setting.text(), known)));
+}
+
+/// The one body that has a free joint.
+int only_free_body(const mjModel& model, const Setting& table) {
+  const std::span types(model.jnt_type, model.njnt);
+  if (std::ranges::count(types, mjJNT_FREE) != 1)
+    table.fail("name the robot's 'body', since the model has no free joint, or several");
+  return model.jnt_bodyid[std::ranges::find(types, mjJNT_FREE) - types.begin()];
 }
 
 std::vector<int> placing_joints(const mjModel& model, int body, const Setting& setting) {
@@ -121,6 +135,42 @@ std::array<double, 4> orientation_at_zero_heading(const RobotModel& robot, const
   return orientation;
 }
 
+/// The joints below the robot's body.
+std::vector<int> limb_joints(const RobotModel& robot) {
+  std::vector<int> joints;
+  for (int joint = 0; joint < robot.model->njnt; ++joint) {
+    const int body = robot.model->jnt_bodyid[joint];
+    if (body != robot.body && robot.model->body_rootid[body] == robot.body) joints.push_back(joint);
+  }
+  return joints;
+}
+
+void sense_joints(RobotModel& robot) {
+  const mjModel& model = *robot.model;
+  for (const int joint : limb_joints(robot)) {
+    const bool is_ball = model.jnt_type[joint] == mjJNT_BALL;
+    for (int index = 0; index < (is_ball ? 4 : 1); ++index)
+      robot.joint_positions.push_back(model.jnt_qposadr[joint] + index);
+    for (int index = 0; index < (is_ball ? 3 : 1); ++index)
+      robot.joint_speeds.push_back(model.jnt_dofadr[joint] + index);
+  }
+}
+
+void measure_size(RobotModel& robot) {
+  const mjModel& model = *robot.model;
+  const std::unique_ptr<mjData, decltype(&mj_deleteData)> data(mj_makeData(&model), mj_deleteData);
+  mj_resetDataKeyframe(&model, data.get(), robot.keyframe);
+  mj_kinematics(&model, data.get());
+  const mjtNum* origin = data->xpos + 3 * robot.body;
+  robot.height = origin[2];
+  for (int geom = 0; geom < model.ngeom; ++geom) {
+    if (model.body_rootid[model.geom_bodyid[geom]] != robot.body) continue;
+    const mjtNum* centre = data->geom_xpos + 3 * geom;
+    robot.extent = std::max(robot.extent, std::hypot(centre[0] - origin[0], centre[1] - origin[1]) +
+                                              model.geom_rbound[geom]);
+  }
+}
+
 }  // namespace
 
 RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder) {
@@ -128,10 +178,18 @@ RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder
   name = table.at("model").text();
   model = compile(table.at("model"), folder);
   check_controls(*model, table.at("model"));
-  body = find_named(*model, mjOBJ_BODY, model->nbody, table.at("body"));
-  joints = placing_joints(*model, body, table.at("body"));
+  const Setting named = table.find("body").value_or(table);
+  body = table.find("body") ? find_named(*model, mjOBJ_BODY, model->nbody, named)
+                            : only_free_body(*model, table);
+  joints = placing_joints(*model, body, named);
   keyframe = starting_keyframe(*model, table);
-  if (is_free()) orientation = orientation_at_zero_heading(*this, table.at("body"));
+  if (is_free()) orientation = orientation_at_zero_heading(*this, named);
+  point_like = table.boolean_or("point_like", false);
+  const std::vector<int> limbs = limb_joints(*this);
+  has_legs = is_free() && !point_like && !limbs.empty() &&
+             std::ranges::all_of(limbs, [&](int joint) { return model->jnt_limited[joint]; });
+  if (has_legs) measure_size(*this);
+  if (has_legs && !table.find("sensors")) sense_joints(*this);
   for (const Setting& item : table.items_of("sensors")) {
     const int sensor = find_named(*model, mjOBJ_SENSOR, model->nsensor, item);
     senses_dynamics = senses_dynamics || !contains(kinematic_sensors, model->sensor_type[sensor]);
@@ -142,9 +200,10 @@ RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder
   const double timestep = model->opt.timestep;
   const double usual = std::clamp(std::round(usual_step_seconds / timestep), 1.0, 1000.0);
   substeps = table.integer_or("substeps", static_cast<int>(usual), 1, 1000);
-  top_speed =
-      table.number_or("top_speed", 1.5F, 0.01, 100) * static_cast<float>(substeps * timestep);
-  point_like = table.boolean_or("point_like", false);
+  const double speed =
+      has_legs && height > 0 ? froude_speed * std::sqrt(9.81 * height) : usual_speed;
+  top_speed = table.number_or("top_speed", static_cast<float>(speed), 0.01, 100) *
+              static_cast<float>(substeps * timestep);
   if (point_like && (model->nu != 2 || !sensor_indices.empty()))
     table.at("point_like").fail("a point-like robot has two controls, and no 'sensors'");
 }
@@ -154,10 +213,18 @@ std::vector<float> RobotModel::neutral_action() const {
   for (int control = 0; control < model->nu; ++control) {
     const mjtNum low = model->actuator_ctrlrange[2 * control];
     const mjtNum high = model->actuator_ctrlrange[2 * control + 1];
-    const mjtNum zero = low < high ? (0 - low - high) / (high - low) : 0;
+    const mjtNum rest =
+        has_legs && keyframe >= 0 ? model->key_ctrl[keyframe * model->nu + control] : 0;
+    const mjtNum zero = low < high ? (2 * rest - low - high) / (high - low) : 0;
     action.push_back(static_cast<float>(std::clamp(zero, -1.0, 1.0)));
   }
   return action;
+}
+
+int RobotModel::own_sensors() const {
+  const std::size_t posture = joint_speeds.empty() ? 0 : posture_size;
+  return static_cast<int>(sensor_indices.size() + joint_positions.size() + joint_speeds.size() +
+                          posture);
 }
 
 int RobotModel::controls() const {

@@ -19,10 +19,14 @@ struct RobotModel {
 
   [[nodiscard]] int controls() const;
 
-  /// The action that brings each control as near to 0 as its range allows.
+  /// The action that brings each control as near to 0 as its range allows; or, with legs, as near
+  /// to its keyframe's value.
   [[nodiscard]] std::vector<float> neutral_action() const;
 
   [[nodiscard]] bool is_free() const { return joints.size() == 1; }
+
+  /// How many numbers follow the body's columns: the listed sensors', or else proprioception.
+  [[nodiscard]] int own_sensors() const;
 
   /// A hash of everything in the model, included files too.
   [[nodiscard]] std::string content() const;
@@ -36,6 +40,21 @@ struct RobotModel {
   bool point_like = false;          ///< it has the built-in robot's controls and symmetry
   std::vector<int> sensor_indices;  ///< indices into MuJoCo's sensor data
   bool senses_dynamics = false;     ///< a sensor needs more than the poses and velocities of bodies
+
+  /// It has a free body, and joints that all have limits, so none is a wheel's.
+  bool has_legs = false;
+
+  /// With legs and no listed sensors, it senses its own posture: these of MuJoCo's positions and
+  /// velocities, and then `posture_size` numbers about its body.
+  std::vector<int> joint_positions;
+  std::vector<int> joint_speeds;
+
+  /// The vertical in the body's frame, its angular velocity, its height and its vertical speed.
+  static constexpr int posture_size = 8;
+
+  // In metres, as it starts.
+  double height = 0;  ///< of the body's origin
+  double extent = 0;  ///< from there to its furthest part, seen from above
 
   /// The joints that slide the body along x and y and turn it about z; or else its free joint.
   std::vector<int> joints;

@@ -12,6 +12,10 @@ namespace {
 
 constexpr int whole_state = mjSTATE_INTEGRATION;
 
+// A robot has fallen past this cosine of its tilt, or below this share of its starting height.
+constexpr double least_uprightness = 0.3;
+constexpr double least_height = 0.3;
+
 [[noreturn]] void fail(const RobotModel& robot, const char* cause) {
   throw std::runtime_error(std::format(
       "the simulation of the robot '{}' diverged or failed; MuJoCo says: {}", robot.name, cause));
@@ -114,7 +118,8 @@ RobotSimulation::RobotSimulation(const RobotModel& robot, int envs, ColumnView t
     : robot_(robot),
       table_(table),
       with_accelerations_(with_accelerations),
-      states_(envs, std::vector<double>(mj_stateSize(robot.model.get(), whole_state))) {
+      states_(envs, std::vector<double>(mj_stateSize(robot.model.get(), whole_state))),
+      fallen_(envs) {
   use_threads(1);
 }
 
@@ -186,6 +191,7 @@ void RobotSimulation::record(int env, mjData& data) {
   }
   for (int index = genz::body::column_count; const int address : robot_.sensor_indices)
     set(index++, data.sensordata[address]);
+  if (robot_.is_free()) record_posture(env, data);
 
   std::array<mjtNum, 6> motion{};  // angular, and then linear
   if (with_accelerations_) {
@@ -202,6 +208,28 @@ void RobotSimulation::record(int env, mjData& data) {
   set(genz::body::x_speed, motion[3]);
   set(genz::body::y_speed, motion[4]);
   set(genz::body::turn_speed, motion[2]);
+}
+
+void RobotSimulation::record_posture(int env, const mjData& data) {
+  const mjtNum* vertical = data.xmat + 9 * robot_.body + 6;
+  const mjtNum height = data.xpos[3 * robot_.body + 2];
+  std::array<mjtNum, 9> start{};
+  mju_quat2Mat(start.data(), robot_.orientation.data());
+  fallen_[env] = mju_dot3(vertical, &start[6]) < least_uprightness ||
+                         (robot_.height > 0 && height < least_height * robot_.height)
+                     ? 1
+                     : 0;
+  if (robot_.joint_speeds.empty()) return;
+
+  int column = body::column_count;
+  const auto add = [&](mjtNum value) { table_[column++][env] = static_cast<float>(value); };
+  for (const int address : robot_.joint_positions) add(data.qpos[address]);
+  for (const int address : robot_.joint_speeds) add(data.qvel[address]);
+  // A free joint's linear velocity is in the world's frame, and its angular one in the body's.
+  const mjtNum* velocity = data.qvel + robot_.model->jnt_dofadr[robot_.joints[0]];
+  for (const mjtNum value : {vertical[0], vertical[1], vertical[2], velocity[3], velocity[4],
+                             velocity[5], height, velocity[2]})
+    add(value);
 }
 
 }  // namespace genz

@@ -30,11 +30,15 @@ class RobotSimulation {
   /// Controls run from −1 to 1 over each actuator's range.
   void step(ColumnView controls, std::span<const std::uint8_t> active);
 
-  void archive(auto& archive) { archive(states_); }
+  /// Whether its free body has tipped over or, with legs, sunk to the floor.
+  [[nodiscard]] bool has_fallen(int env) const { return fallen_[env] != 0; }
+
+  void archive(auto& archive) { archive(states_, fallen_); }
 
  private:
   void step_env(int env, ColumnView controls, mjData_& data);
   void record(int env, mjData_& data);
+  void record_posture(int env, const mjData_& data);
 
   const RobotModel& robot_;
   ColumnView table_;
@@ -42,6 +46,7 @@ class RobotSimulation {
 
   // An environment is a few dozen numbers, which a thread loads into its own large workspace.
   std::vector<std::vector<double>> states_;
+  std::vector<std::uint8_t> fallen_;
   std::vector<std::shared_ptr<mjData_>> workspaces_;
   std::optional<ThreadPool> pool_;
 };

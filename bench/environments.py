@@ -1,0 +1,187 @@
+"""Other people's environments as GymWorlds, each with formulas that no training has seen.
+
+The learner's defaults were tuned on all but those in HELD_OUT.
+"""
+
+from dataclasses import dataclass
+
+import gymnasium
+import gymnasium_robotics
+import numpy as np
+
+import genz
+
+gymnasium.register_envs(gymnasium_robotics)
+
+COLOURS = ["red", "green", "blue", "yellow"]
+COLOUR_FORMULAS = [
+    "!yellow U blue",
+    "F(red & F(green & F blue))",
+    "!green U (red & F green) & G !yellow",
+    "FG red & G !blue",
+]
+
+
+@dataclass
+class Case:
+    world: genz.GymWorld
+    formulas: list[str]
+
+
+class Balls(gymnasium.Wrapper):
+    """Puts a disc or a ball of each colour in a new place for each episode."""
+
+    def __init__(self, env, radius, position, draw, spacing):
+        super().__init__(env)
+        self.radius, self.position, self._draw, self._spacing = radius, position, draw, spacing
+
+    def reset(self, **options):
+        observation, info = self.env.reset(**options)
+        points = [self.position(observation)]
+        while len(points) <= len(COLOURS):
+            point = self._draw(self)
+            if np.linalg.norm(point - points, axis=1).min() > self._spacing:
+                points.append(point)
+        self.centres = np.array(points[1:])
+        return observation, info
+
+    def sense(self, observation, **options):
+        return genz.lidar(self.centres - self.position(observation), self.radius, **options)
+
+
+def lake(name, **options):
+    def sense(env, cell, info):
+        tiles = env.unwrapped.desc.ravel()
+        label = {"hole": tiles[cell] == b"H", "goal": tiles[cell] == b"G", "pier": cell == 2}
+        return label, np.arange(len(tiles)) == cell
+
+    def make():
+        return gymnasium.make(name, is_slippery=False, **options)
+
+    formulas = ["!hole U goal", "F(pier & F goal)", "!pier U goal", "F goal & F pier"]
+    return Case(genz.GymWorld(make, ["hole", "goal", "pier"], sense), formulas)
+
+
+def taxi():
+    stands = ["red", "green", "yellow", "blue"]
+    states = ([], ["carrying"], ["delivered"])
+    labels = [[], ["carrying"]] + [[stand, *state] for stand in stands for state in states]
+
+    def sense(env, observation, info):
+        row, column, passenger, destination = env.unwrapped.decode(observation)
+        label = dict(zip(stands, (at == (row, column) for at in env.unwrapped.locs), strict=True))
+        label |= {"carrying": passenger == 4, "delivered": passenger == destination}
+        readings = np.zeros(19)
+        readings[[row, 5 + column, 10 + passenger, 15 + destination]] = 1
+        return label, readings
+
+    name = max(name for name in gymnasium.registry if name.startswith("Taxi-"))
+    names = [*stands, "carrying", "delivered"]
+    formulas = [
+        "F delivered",
+        "!carrying U (blue & F delivered)",
+        "F(red & F green) & F delivered",
+        "FG(yellow & carrying)",
+    ]
+    return Case(genz.GymWorld(lambda: gymnasium.make(name), names, sense, labels=labels), formulas)
+
+
+def maze_env(size):
+    def free_cell(env):
+        maze = env.unwrapped.maze
+        return maze.cell_rowcol_to_xy(env.np_random.choice(np.argwhere(np.array(maze.maze_map) != 1)))
+
+    env = gymnasium.make(f"PointMaze_{size}-v3", max_episode_steps=2000)
+    return Balls(env, 0.25, lambda seen: seen["observation"][:2], free_cell, 0.5)
+
+
+def maze(size):
+    def sense(env, observation, info):
+        flags, channels = env.sense(observation)
+        return flags, observation["observation"], channels
+
+    return Case(genz.GymWorld(lambda: maze_env(size), COLOURS, sense), COLOUR_FORMULAS)
+
+
+def reacher():
+    def fingertip(seen):
+        tip = (seen[0] + 1j * seen[2]) * (0.1 + 0.11 * (seen[1] + 1j * seen[3]))
+        return np.array([tip.real, tip.imag])
+
+    def within_reach(env):
+        angle = env.np_random.uniform(0, 2 * np.pi)
+        return env.np_random.uniform(0.06, 0.19) * np.array([np.cos(angle), np.sin(angle)])
+
+    def sense(env, seen, info):
+        flags, channels = env.sense(seen, heading=np.arctan2(seen[2], seen[0]))
+        return flags, seen[[1, 3, 6, 7]], channels
+
+    def make():
+        env = gymnasium.make("Reacher-v5", max_episode_steps=200)
+        return Balls(env, 0.03, fingertip, within_reach, 0.075)
+
+    return Case(genz.GymWorld(make, COLOURS, sense), COLOUR_FORMULAS)
+
+
+def fetch_env():
+    def near_start(env):
+        return env.unwrapped.initial_gripper_xpos + env.np_random.uniform([-0.15, -0.15, -0.1], 0.15)
+
+    env = gymnasium.make("FetchReach-v4", max_episode_steps=100)
+    return Balls(env, 0.05, lambda seen: seen["observation"][:3], near_start, 0.125)
+
+
+def fetch():
+    def sense(env, observation, info):
+        flags, channels = env.sense(observation)
+        return flags, observation["observation"], channels
+
+    return Case(genz.GymWorld(fetch_env, COLOURS, sense), COLOUR_FORMULAS)
+
+
+def cliff():
+    corners = {"west": 0, "east": 11, "goal": 47, "ledge": 30}
+
+    def sense(env, cell, info):
+        return {name: cell == at for name, at in corners.items()}, np.arange(48) == cell
+
+    world = genz.GymWorld(lambda: gymnasium.make("CliffWalking-v1", 200), corners, sense)
+    return Case(world, ["!ledge U goal", "F(east & F(west & F goal))", "FG east & G !west"])
+
+
+def mountain_car():
+    def sense(env, state, info):
+        flags, channels = genz.lidar([[-1.05], [-0.52], [0.35]] - state[0], [0.1, 0.1, 0.07])
+        return flags, state, channels
+
+    world = genz.GymWorld(
+        lambda: gymnasium.make("MountainCarContinuous-v0"), ["left", "valley", "right"], sense
+    )
+    return Case(world, ["F right", "F(right & F left)", "F left & FG valley"])
+
+
+def pendulum():
+    spots = np.array([[1, 0], [0, 1], [0, -1], [-1, 0]])
+
+    def sense(env, seen, info):
+        flags, channels = genz.lidar(spots - seen[:2], 0.3)
+        return flags, seen, channels
+
+    names = ["top", "left", "right", "bottom"]
+    world = genz.GymWorld(lambda: gymnasium.make("Pendulum-v1", 400), names, sense)
+    return Case(world, ["FG top", "F(left & F(right & F top))", "F top & FG bottom"])
+
+
+CASES = {
+    "FrozenLake": lambda: lake("FrozenLake-v1"),
+    "FrozenLake8x8": lambda: lake("FrozenLake8x8-v1"),
+    "Taxi": taxi,
+    "PointMaze-U": lambda: maze("UMaze"),
+    "PointMaze-Medium": lambda: maze("Medium"),
+    "Reacher": reacher,
+    "FetchReach": fetch,
+    "CliffWalking": cliff,
+    "MountainCar": mountain_car,
+    "Pendulum": pendulum,
+}
+HELD_OUT = ["CliffWalking", "MountainCar", "Pendulum"]

@@ -1,0 +1,114 @@
+#include "genz/methods/genz/subgoal_replay.hpp"
+
+#include "genz/core/tune.hpp"
+
+namespace genz {
+namespace {
+
+/// Before any learning: this many decisions in all, and this many in each copy.
+constexpr long first_decisions = 2048;
+constexpr long first_decisions_of_copy = 48;
+constexpr int scale_samples = 4096;
+
+/// Arrivals on a label are drawn at least this often, within the second share for all labels. That
+/// flatters a random world's odds of them, but only while they are rarer than this.
+const float least_arrival_share = tune("AS", 0.005F);
+constexpr float most_arrivals = 0.1F;
+
+/// The share of the draws that favour rare labels and choices.
+const float even_share = tune("EV", 0.3F);
+
+/// How often a decision is judged against the goal that it was made for, with other hazards.
+const float own_goal_share = tune("OG", 0.5F);
+
+/// Reaching a goal is worth 1, and lingering beside it for ever this much. That draws the agent
+/// along the channels until it has found goals, and is too little to keep it behind a wall.
+const float nearness_reward = tune("NR", 0.05F);
+
+/// What staying safe for ever is worth, when that is the job: this, and up to twice as much more
+/// where the channel of the region to stay in is strongest.
+constexpr float survival_reward = 0.25F;
+
+}  // namespace
+
+SubgoalReplay::SubgoalReplay(const World& world, const Recipe& recipe, const GenzPolicy& policy)
+    : world_(world),
+      recipe_(recipe),
+      policy_(policy),
+      subgoals_(world.alphabet, recipe),
+      buffer_(world, recipe.learner.decisions + recipe.learner.batch(), world.copies) {}
+
+void SubgoalReplay::warm_up(Random random, InputScale& scale) {
+  start_worlds(random.fork(0));
+  TrainingStatistics ignored;
+  explorer_->collect(std::max(first_decisions, first_decisions_of_copy * world_.copies), nullptr,
+                     ignored);
+  const int row_size = policy_.network.architecture().input.size();
+  Transitions sample(scale_samples, row_size, world_.actions.size);
+  draw(random, scale, sample);
+  scale.fit(sample.next_observations, row_size);
+}
+
+void SubgoalReplay::start_worlds(Random random) {
+  explorer_.emplace(world_, recipe_, policy_, subgoals_, buffer_, random);
+}
+
+std::pair<int, Label> SubgoalReplay::draw_state(Random& random) const {
+  const auto labels = static_cast<float>(world_.alphabet.size());
+  const auto rare = static_cast<Label>(random.below(world_.alphabet.size()));
+  const float lack =
+      std::min(least_arrival_share, most_arrivals / labels) - buffer_.arrival_share(rare);
+  const int arrival =
+      random.chance(lack * labels) ? buffer_.draw_arrival(rare, random) : ReplayBuffer::none;
+  const int index = arrival != ReplayBuffer::none ? arrival
+                    : random.chance(even_share)   ? buffer_.draw_evenly(random)
+                                                  : buffer_.draw(random);
+  if (!random.chance(own_goal_share))
+    return {index, subgoals_.draw_goal(buffer_.state(index).label(), random)};
+  return {index, index == arrival ? rare : buffer_.decision(index).goal};
+}
+
+void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& batch) const {
+  using Event = LifeTable::Event;
+  const auto observer = make_subgoal_observer(world_, recipe_.sensors, 0);
+  const std::size_t size = observer->shape.size();
+  const float usual_nearness = observer->nearness(scale.shift.data());
+  const float step_rate = std::log(recipe_.discount) / static_cast<float>(recipe_.hold);
+
+  for (int row = 0; row < batch.count; ++row) {
+    const auto [index, goal] = draw_state(random);
+    const int steps = buffer_.decision(index).steps;
+    const Percept now = buffer_.state(index);
+    const Percept next = buffer_.state(buffer_.decision(index).next);
+    const Subgoal subgoal = subgoals_.draw(now.label(), goal, random).avoiding(final_labels());
+    const Event event = event_at(next, subgoal);
+
+    // Hazards often outlast a goal, so the risk goes on after it: arriving must leave a way to
+    // stop.
+    float* next_row = &batch.next_observations[row * size];
+    observer->preview(now, subgoal, &batch.observations[row * size]);
+    observer->preview(next,
+                      event == Event::success
+                          ? Subgoal{.avoid = subgoal.avoid}.avoiding(final_labels())
+                          : subgoal,
+                      next_row);
+
+    const float discount = std::exp(step_rate * static_cast<float>(steps));
+    const float nearness = observer->nearness(next_row);
+    const float pull = nearness > 0 ? nearness / (nearness + usual_nearness) : 0;
+    const float lingering =
+        subgoal.has_goal() ? nearness_reward * pull : survival_reward * (1 + 2 * pull);
+    const auto set = [&](int column, float value) { batch.columns[column][row] = value; };
+    const bool is_over = event == Event::violation || next.ending() == Ending::terminated;
+    set(Transitions::reward, event == Event::success ? discount
+                             : event == Event::none  ? (1 - discount) * lingering
+                                                     : 0);
+    set(Transitions::cost, event == Event::violation ? 1 : 0);
+    set(Transitions::value_discount, event == Event::none ? discount : 0);
+    set(Transitions::risk_discount, is_over ? 0 : discount);
+    for (int column = Transitions::first_action; const float number : buffer_.action(index))
+      set(column++, number);
+  }
+}
+
+}  // namespace genz

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "genz/learn/off_policy.hpp"
+#include "genz/methods/genz/explorer.hpp"
+
+namespace genz {
+
+/// GenZ-LTL's training task for the off-policy learner.
+///
+/// Labels decide every reward, so each remembered decision is judged afresh against a random
+/// subgoal whenever it is drawn. One visit to a rare label thus teaches how to reach it and how to
+/// avoid it, and a goal is learned with no hazards while it is still too hard among them.
+class SubgoalReplay final : public Experience {
+ public:
+  /// All three must outlive it.
+  SubgoalReplay(const World& world, const Recipe& recipe, const GenzPolicy& policy);
+
+  /// Starts the memory with random decisions, and fits `scale` to them.
+  void warm_up(Random random, InputScale& scale);
+
+  void start_worlds(Random random) override;
+  void collect(long decisions, const InputScale& scale, TrainingStatistics& statistics) override {
+    explorer_->collect(decisions, &scale, statistics);
+  }
+  void draw(Random& random, const InputScale& scale, Transitions& batch) const override;
+  void save(TensorFile& checkpoint) const override { buffer_.save(checkpoint); }
+  void load(const TensorFile& checkpoint) override { buffer_.load(checkpoint); }
+
+  [[nodiscard]] const LabelSet& final_labels() const { return buffer_.final_labels(); }
+
+ private:
+  /// A state to learn from, and the goal to judge its decision against.
+  std::pair<int, Label> draw_state(Random& random) const;
+
+  const World& world_;
+  const Recipe& recipe_;
+  const GenzPolicy& policy_;
+  LabelSets subgoals_;
+  ReplayBuffer buffer_;
+  std::optional<Explorer> explorer_;
+};
+
+}  // namespace genz

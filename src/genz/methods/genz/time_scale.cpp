@@ -1,0 +1,129 @@
+#include "genz/methods/genz/time_scale.hpp"
+
+#include <cstdio>
+
+#include "genz/core/tune.hpp"
+#include "genz/methods/genz/policy.hpp"
+
+namespace genz {
+namespace {
+
+constexpr int longest_hold = 8;
+
+/// The probe keeps each action this long, and takes at least this many steps in all and in a copy.
+constexpr int block_steps = 2 * longest_hold;
+constexpr int probe_steps = 4096;
+constexpr int probe_steps_of_copy = 4 * block_steps;
+
+/// How much the readings may change within one decision. At 1, they would be unrelated.
+const double most_change = tune("MC", 0.05F);
+
+/// An episode has at least this many decisions; one that random actions cut short, the second.
+constexpr int least_decisions = 100;
+constexpr int least_decisions_to_live = 20;
+
+/// The discount looks ahead over this share of an episode, within these numbers of decisions.
+constexpr float foresight_share = 0.2F;
+constexpr float least_foresight = 15;
+constexpr float most_foresight = 40;
+
+/// What happened under random actions.
+struct Probe {
+  Probe(const World& world, ObservationForm form, Random random) : copies(world.copies) {
+    const auto& sensor = std::get<ChannelSensor>(world.sensor);
+    width = sensor.readings > 0 ? sensor.readings : sensor.measurement_size();
+    const ActionDistribution distribution = distribution_for(world.actions, OutputForm::plain);
+    const auto observer = make_subgoal_observer(world, form, copies);
+    const auto simulator = world.make_env(copies, false);
+    const Percepts& percepts = simulator->percepts();
+    const Columns answers(world.actions.size, copies);
+    const Columns actions(world.actions.size, copies);
+    const std::vector<std::uint8_t> active(copies, 1);
+
+    simulator->reset_all(random.fork(0));
+    for (int step = 0; step < std::max(probe_steps_of_copy, probe_steps / copies); ++step) {
+      for (const int env : percepts.every_env) {
+        std::copy_n(sensor.row_of({percepts, env}), width, std::back_inserter(readings));
+        endings.push_back(percepts.endings[env]);
+        if (step % block_steps == 0) distribution.draw_uniformly(random, answers.from_row(env));
+      }
+      observer->decode(percepts.every_env, answers, actions);
+      simulator->step(actions, active);
+    }
+  }
+
+  /// Half the mean square of a reading's change over `lag` steps of one action, as a share of its
+  /// variance. It is averaged over the readings that change at all.
+  [[nodiscard]] double change_over(int lag) const {
+    double total = 0;
+    int changing = 0;
+    for (int reading = 0; reading < width; ++reading) {
+      const auto at = [&](std::size_t row) -> double { return readings[row * width + reading]; };
+      double changes = 0, count = 0, sum = 0, squares = 0;
+      for (std::size_t row = 0; row + lag * copies < endings.size(); ++row) {
+        if (!is_unbroken(row, lag)) continue;
+        const double later = at(row + lag * copies);
+        changes += (later - at(row)) * (later - at(row));
+        sum += later - at(0);
+        squares += (later - at(0)) * (later - at(0));
+        ++count;
+      }
+      if (changes == 0) continue;
+      total += std::min(1.0, changes / 2 / (squares - sum * sum / count + 1e-30));
+      ++changing;
+    }
+    return changing > 0 ? total / changing : 1;
+  }
+
+  [[nodiscard]] bool is_unbroken(std::size_t row, int lag) const {
+    for (int step = 0; step < lag; ++step) {
+      if (endings[row + step * copies] != Ending::none) return false;
+    }
+    return static_cast<int>(row / copies % block_steps) + lag <= block_steps;
+  }
+
+  /// The mean number of steps until the world terminates.
+  [[nodiscard]] long lifetime() const {
+    return std::ssize(endings) / std::max(1L, std::ranges::count(endings, Ending::terminated));
+  }
+
+  int copies;
+  int width;
+  std::vector<float> readings;  ///< a row for each copy at each step
+  std::vector<Ending> endings;
+};
+
+int measure_hold(const World& world, ObservationForm form, Random random) {
+  const int most = std::min(longest_hold, world.horizon / least_decisions);
+  if (most <= 1) return 1;
+  const Probe probe(world, form, random);
+  if (tune("SAY", 0) > 0)
+    for (int lag = 1; lag <= 8; ++lag)
+      std::fprintf(stderr, "lag %d %.3f\n", lag, probe.change_over(lag));
+  int hold = 1;
+  while (hold < std::min<long>(most, probe.lifetime() / least_decisions_to_live) &&
+         probe.change_over(hold + 1) <= most_change)
+    ++hold;
+  return hold;
+}
+
+}  // namespace
+
+Recipe with_time_scale(Recipe recipe, const World& world, Random random) {
+  if (recipe.hold == 0)
+    recipe.hold = recipe.learner.is_off_policy() ? measure_hold(world, recipe.sensors, random) : 1;
+  const auto hold = static_cast<float>(recipe.hold);
+  if (recipe.discount == 0) {
+    const float decisions = foresight_share * static_cast<float>(world.horizon) / hold;
+    recipe.discount = 1 - 1 / std::clamp(decisions, least_foresight, most_foresight);
+  }
+  // By then a goal has lost all but a twentieth of its value.
+  if (recipe.patience == 0)
+    recipe.patience =
+        static_cast<int>(std::min<float>(3 * hold / (1 - recipe.discount), horizon_limit));
+  if (tune("SAY", 0) > 0)
+    std::fprintf(stderr, "hold %d discount %g\n", recipe.hold, recipe.discount);
+  return recipe;
+}
+
+}  // namespace genz
