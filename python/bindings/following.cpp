@@ -2,6 +2,7 @@
 #include "genz/app/follow.hpp"
 #include "genz/app/outputs.hpp"
 #include "genz/core/files.hpp"
+#include "genz/worlds/external/external.hpp"
 
 namespace genz::python {
 namespace {
@@ -61,6 +62,15 @@ void bind_following(nb::module_& module) {
         write_file(path, svg);
       },
       "path"_a, "svg"_a);
+  module.def(
+      "write_file",
+      [](const std::filesystem::path& path, const nb::bytes& bytes) {
+        write_file(path, view_of(bytes));
+      },
+      "path"_a, "bytes"_a);
+  module.def(
+      "first_reset_seed", [](std::uint64_t seed) { return reset_seed(episode_stream(seed, 0)); },
+      "seed"_a);
   std::vector<std::string_view> status_names;
   for (const Status status : every_status) status_names.push_back(name_of(status));
   module.def("status_names", [=] { return status_names; });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "genz/core/json.hpp"
 #include "genz/core/tune.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/nn/kernels.hpp"
@@ -11,8 +12,11 @@ namespace genz {
 namespace {
 
 /// Every `target_period` updates, the target moves this share of the way to the critic.
-const float target_rate = tune("TAU", 0.08F);
+const float target_rate = tune("TAU", 0.15F);
 constexpr int target_period = 4;
+
+/// The critic's updates for each of the policy's.
+const int policy_period = static_cast<int>(tune("PP", 2));
 
 constexpr long critic_head_start = 3000;
 
@@ -22,7 +26,7 @@ constexpr float first_logit = -3;
 // The policy's loss is in decisions: 1 is what it costs to arrive one decision later. These
 // therefore suit any discount, and near goals as well as far ones.
 const float choice_temperature = tune("CT", 0.2F);
-const float control_temperature = tune("AT", 0.03F);
+const float control_temperature = tune("AT", 0.1F);
 const float steepest_slope =
     tune("SL", 2);                     ///< in one control, however sheer a cliff the critic sees
 constexpr float bound_penalty = 0.1F;  ///< for the square of a control's excess over its bound
@@ -83,12 +87,12 @@ class OffPolicy::Shard {
         wanted_(options_),
         unused_gradient_(critic_gradient.size()) {}
 
-  void differentiate() {
+  void differentiate(bool with_policy) {
     learner_.experience_.draw(random, learner_.scale, batch_);
     find_targets();
     show(batch_.observations);
     differentiate_critic();
-    differentiate_policy();
+    if (with_policy) differentiate_policy();
   }
 
   /// Of the last minibatch.
@@ -149,17 +153,7 @@ class OffPolicy::Shard {
       distribution_.choice().mode(outputs_.from_column(2 * controls_), rows_,
                                   actions_.from_column(controls_));
     }
-    static const bool twin = tune("TW", 0) > 0;
-    if (twin) {
-      estimate(critic_, actions_);
-      for (int row = 0; row < rows_; ++row) taken_[0][row] = value(choice_in(actions_, row), row);
-    }
     estimate(target_, actions_);
-    if (twin)
-      for (int row = 0; row < rows_; ++row) {
-        float& v = value(choice_in(actions_, row), row);
-        v = std::min(v, taken_[0][row]);
-      }
     for (int row = 0; row < rows_; ++row) {
       const auto own = [&](Transitions::Column column) { return batch_.columns[column][row]; };
       const int choice = choice_in(actions_, row);
@@ -318,12 +312,13 @@ void OffPolicy::iterate(float progress) {
 }
 
 void OffPolicy::update(float rate) {
-  pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(); });
-  critic_adam_.steps = adam.steps;  // a checkpoint keeps one count for both
+  const bool with_policy =
+      critic_adam_.steps % policy_period == 0 && critic_adam_.steps >= head_start_;
+  pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(with_policy); });
   critic_adam_.step(critic_, critic_gradients_, rate, pool_);
   static const float share = tune("PR", 1);
-  adam.step(network, policy_gradients_, adam.steps < head_start_ ? 0 : share * rate, pool_);
-  if (adam.steps % target_period != 0) return;
+  if (with_policy) adam.step(network, policy_gradients_, share * rate, pool_);
+  if (critic_adam_.steps % target_period != 0) return;
   const std::span<const float> current = critic_.parameters();
   target_.update(0, current.size(), [&](std::span<float> average) {
     for (std::size_t index = 0; index < average.size(); ++index)
@@ -335,6 +330,7 @@ void OffPolicy::save(TensorFile& checkpoint) const {
   Learner::save(checkpoint);
   save_network(critic_, critic_adam_, "critic.", checkpoint);
   checkpoint.put(target_, "target.", target_.parameters());
+  checkpoint.metadata["critic_steps"] = std::to_string(critic_adam_.steps);
   experience_.save(checkpoint);
 }
 
@@ -342,6 +338,8 @@ void OffPolicy::load(const TensorFile& checkpoint) {
   Learner::load(checkpoint);
   load_network(checkpoint, "critic.", critic_, critic_adam_);
   target_.set_parameters(checkpoint.get(target_, "target."));
+  StoredJson::parse(checkpoint.field("critic_steps")).get_to(critic_adam_.steps);
+  if (critic_adam_.steps < 0) throw InputError("its progress is damaged");
   experience_.load(checkpoint);
 }
 

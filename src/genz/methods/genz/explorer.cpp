@@ -106,7 +106,6 @@ void Explorer::start_attempt(int env) {
   const LabelSet allowed = world_.alphabet.all() & ~subgoal.avoid;
   const std::optional<Label> blank = world_.alphabet.background();
   own.home = !subgoal.has_goal() && !(blank && allowed[*blank]) ? allowed : LabelSet();
-  if (own.home.any()) own.goal = here;
   own.steps_at_home = own.attempt_steps = own.attempt_decisions = 0;
   set_subgoal(env, subgoal);
 }
@@ -122,8 +121,10 @@ void Explorer::try_rare_choice(int env) {
   if (distribution.choices() == 0 || !random_.chance(most_curiosity)) return;
   const auto tries = [&](int choice) { return buffer_.count(percepts_.labels[env], choice); };
   const int rarest = std::ranges::min(std::views::iota(0, distribution.choices()), {}, tries);
-  if (random_.chance(curiosity / most_curiosity / std::sqrt(static_cast<float>(tries(rarest) + 1))))
-    answers_[distribution.controls()][env] = static_cast<float>(rarest);
+  const float chance = curiosity / std::sqrt(static_cast<float>(tries(rarest) + 1));
+  if (!random_.chance(chance / most_curiosity)) return;
+  answers_[distribution.controls()][env] = static_cast<float>(rarest);
+  copies_[env].is_random = true;
 }
 
 /// As under `FG`, an agent that drifts out of its region goes back, and tries again to stay.
@@ -155,7 +156,8 @@ void Explorer::decide(const InputScale* scale) {
     if (!std::exchange(own.is_deciding, false)) continue;
     repeat_.begin({percepts_, env});
     if (--own.burst_left > 0) continue;
-    if (scale == nullptr || (own.explores && random_.chance(own.burst_chance))) {
+    own.is_random = scale == nullptr || (own.explores && random_.chance(own.burst_chance));
+    if (own.is_random) {
       own.burst_left = static_cast<int>(std::min(1 / random_.uniform(), longest_burst));
       distribution.draw_uniformly(random_, answers_.from_row(env));
       continue;
@@ -172,7 +174,8 @@ void Explorer::end_decision(int env, TrainingStatistics& statistics) {
   Copy& own = copies_[env];
   const Percept percept{percepts_, env};
   const int next = buffer_.add(percept);
-  buffer_.link(own.state, answers_.from_row(env), {next, repeat_.steps(env), own.goal});
+  buffer_.link(own.state, answers_.from_row(env),
+               {next, repeat_.steps(env), own.is_random, own.subgoal.reach, own.subgoal.avoid});
   own.is_deciding = percept.ending() == Ending::none;
   own.state = own.is_deciding ? next : ReplayBuffer::none;
 

@@ -42,6 +42,7 @@ class Explorer {
 
     int state = ReplayBuffer::none;  ///< where its action began; `none` while the world resets it
     bool is_deciding = false;
+    bool is_random = false;  ///< its action
   };
 
   void restart_all();

@@ -13,14 +13,14 @@ constexpr long spare_states = 1 << 13;
 constexpr long spare_states_of_env = 256;
 
 /// The columns of a checkpoint's table of decisions.
-enum Column : std::uint8_t { label, ending, next, steps, goal, column_count };
+enum Column : std::uint8_t { label, ending, next, steps, is_random, column_count };
 
 /// What a checkpoint says of each label.
 enum Fate : std::uint8_t { unseen, final, survived };
 
 int capacity_for(const WorldSpec& world, long decisions, int envs) {
-  const long wanted =
-      std::min({2 * decisions, most_states, most_numbers / world.measurement_size()});
+  const long wanted = std::min({2 * decisions, most_states,
+                                most_numbers / (world.measurement_size() + world.alphabet.size())});
   return static_cast<int>(wanted + spare_states + spare_states_of_env * envs);
 }
 
@@ -122,12 +122,16 @@ void ReplayBuffer::save(TensorFile& checkpoint) const {
   };
   checkpoint.tensors["replay.states"] = first(states_->readings, width_);
   checkpoint.tensors["replay.actions"] = first(actions_, action_size_);
+  const int labels = world_.alphabet.size();
+  std::string& subgoals = checkpoint.blobs["replay.subgoals"];
   Tensor& table = checkpoint.tensors["replay.decisions"] = {{rows, column_count}};
   for (int index = 0; index < size_; ++index) {
     const Decision& own = decisions_[index];
     for (const int entry : {int{state(index).label()}, static_cast<int>(state(index).ending()),
-                            own.next, own.steps, int{own.goal}})
+                            own.next, own.steps, own.is_random ? 1 : 0})
       table.values.push_back(static_cast<float>(entry));
+    subgoals += own.reach.to_string().substr(label_limit - labels);
+    subgoals += own.avoid.to_string().substr(label_limit - labels);
   }
   Tensor& fates = checkpoint.tensors["replay.labels"] = {{label_limit}};
   for (int index = 0; index < label_limit; ++index)
@@ -145,14 +149,20 @@ void ReplayBuffer::load(const TensorFile& checkpoint) {
   std::ranges::copy(checkpoint.values("replay.actions", {rows, action_size_}), actions_.begin());
   const std::vector<float>& table = checkpoint.values("replay.decisions", {rows, column_count});
   const int labels = world_.alphabet.size();
+  const auto subgoals = checkpoint.blobs.find("replay.subgoals");
+  if (subgoals == checkpoint.blobs.end() || subgoals->second.size() != 2 * rows * labels)
+    throw InputError("its replay buffer is damaged");
+  const auto subgoal_part = [&](std::size_t part) {
+    return LabelSet(subgoals->second, part * labels, labels);
+  };
   for (int index = 0; index < size_; ++index) {
     const float* row = &table[static_cast<std::size_t>(index) * column_count];
     states_->labels[index] = static_cast<Label>(whole_below(row[label], labels));
     states_->endings[index] =
         static_cast<Ending>(whole_below(row[ending], static_cast<int>(Ending::skipped)));
     decisions_[index] = {whole_below(row[next], size_, none),
-                         whole_below(row[steps], horizon_limit),
-                         static_cast<Label>(whole_below(row[goal], labels))};
+                         whole_below(row[steps], horizon_limit), row[is_random] != 0,
+                         subgoal_part(2 * index), subgoal_part(2 * index + 1)};
     if (world_.actions.choices > 0) whole_below(action(index).back(), world_.actions.choices);
   }
   oldest_ %= capacity();

@@ -16,10 +16,14 @@ class ReplayBuffer {
 
   /// What followed a state.
   struct Decision {
-    int next =
-        none;  ///< the state that it led to; `none` while that is unknown, or after an ending
+    /// The state that it led to; `none` while that is unknown, or after an ending.
+    int next = none;
     int steps = 0;
-    Label goal = 0;  ///< that the agent was making for
+    bool is_random = false;  ///< and not the policy's
+
+    // The subgoal that it was made for.
+    LabelSet reach;
+    LabelSet avoid;
   };
 
   /// For up to this many decisions, where memory allows.

@@ -18,8 +18,12 @@ constexpr float most_arrivals = 0.1F;
 /// The share of the draws that favour rare labels and choices.
 const float even_share = tune("EV", 0.3F);
 
-/// How often a decision is judged against the goal that it was made for, with other hazards.
+/// How often a decision is judged against the subgoal that it was made for.
 const float own_goal_share = tune("OG", 0.5F);
+
+/// Its return then runs for up to this many decisions. An agent that is stuck behind a wall loses
+/// little in one, which a critic is slow to notice.
+const int longest_return = static_cast<int>(tune("NS", 5));
 
 /// Reaching a goal is worth 1, and lingering beside it for ever this much. That draws the agent
 /// along the channels until it has found goals, and is too little to keep it behind a wall.
@@ -53,7 +57,7 @@ void SubgoalReplay::start_worlds(Random random) {
   explorer_.emplace(world_, recipe_, policy_, subgoals_, buffer_, random);
 }
 
-std::pair<int, Label> SubgoalReplay::draw_state(Random& random) const {
+std::pair<int, Subgoal> SubgoalReplay::draw_state(Random& random) const {
   const auto labels = static_cast<float>(world_.alphabet.size());
   const auto rare = static_cast<Label>(random.below(world_.alphabet.size()));
   const float lack =
@@ -63,9 +67,24 @@ std::pair<int, Label> SubgoalReplay::draw_state(Random& random) const {
   const int index = arrival != ReplayBuffer::none ? arrival
                     : random.chance(even_share)   ? buffer_.draw_evenly(random)
                                                   : buffer_.draw(random);
-  if (!random.chance(own_goal_share))
-    return {index, subgoals_.draw_goal(buffer_.state(index).label(), random)};
-  return {index, index == arrival ? rare : buffer_.decision(index).goal};
+  const bool is_own = random.chance(own_goal_share);
+  if (is_own && index != arrival)
+    return {index, {buffer_.decision(index).reach, buffer_.decision(index).avoid}};
+  const Label here = buffer_.state(index).label();
+  return {index, subgoals_.draw(here, is_own ? rare : subgoals_.draw_goal(here, random), random)};
+}
+
+std::pair<int, int> SubgoalReplay::follow(int index, const Subgoal& subgoal) const {
+  int steps = 0;
+  for (int count = 1;; ++count) {
+    steps += buffer_.decision(index).steps;
+    index = buffer_.decision(index).next;
+    const ReplayBuffer::Decision& next = buffer_.decision(index);
+    if (count == longest_return || next.next == ReplayBuffer::none || next.is_random ||
+        next.reach != subgoal.reach || next.avoid != subgoal.avoid ||
+        event_at(buffer_.state(index), subgoal) != LifeTable::Event::none)
+      return {steps, index};
+  }
 }
 
 void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& batch) const {
@@ -76,11 +95,11 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
   const float step_rate = std::log(recipe_.discount) / static_cast<float>(recipe_.hold);
 
   for (int row = 0; row < batch.count; ++row) {
-    const auto [index, goal] = draw_state(random);
-    const int steps = buffer_.decision(index).steps;
+    const auto [index, drawn] = draw_state(random);
+    const Subgoal subgoal = drawn.avoiding(final_labels());
+    const auto [steps, last] = follow(index, subgoal);
     const Percept now = buffer_.state(index);
-    const Percept next = buffer_.state(buffer_.decision(index).next);
-    const Subgoal subgoal = subgoals_.draw(now.label(), goal, random).avoiding(final_labels());
+    const Percept next = buffer_.state(last);
     const Event event = event_at(next, subgoal);
 
     // Hazards often outlast a goal, so the risk goes on after it: arriving must leave a way to

@@ -29,8 +29,11 @@ class SubgoalReplay final : public Experience {
   [[nodiscard]] const LabelSet& final_labels() const { return buffer_.final_labels(); }
 
  private:
-  /// A state to learn from, and the goal to judge its decision against.
-  std::pair<int, Label> draw_state(Random& random) const;
+  /// A state to learn from, and the subgoal to judge its decision against.
+  std::pair<int, Subgoal> draw_state(Random& random) const;
+
+  /// The steps from a state until the critic takes over, and the state that they lead to.
+  [[nodiscard]] std::pair<int, int> follow(int index, const Subgoal& subgoal) const;
 
   const World& world_;
   const Recipe& recipe_;
