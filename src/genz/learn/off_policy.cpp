@@ -26,13 +26,13 @@ constexpr float first_logit = -3;
 // The policy's loss is in decisions: 1 is what it costs to arrive one decision later. These
 // therefore suit any discount, and near goals as well as far ones.
 const float choice_temperature = tune("CT", 0.2F);
-const float control_temperature = tune("AT", 0.1F);
+const float control_temperature = tune("AT", 0.07F);
 const float steepest_slope =
     tune("SL", 2);                     ///< in one control, however sheer a cliff the critic sees
 constexpr float bound_penalty = 0.1F;  ///< for the square of a control's excess over its bound
 
 /// Differences between values below this are noise.
-const float least_value = tune("LV", 0.01F);
+const float least_value = tune("LV", 0.004F);
 
 /// The critic's input for a control from −1 to 1 is this many times that, like other inputs' range.
 constexpr float control_gain = 2;

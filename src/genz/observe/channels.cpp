@@ -36,24 +36,38 @@ Value decode_bounded(const ActionSpace& space, const Value& answer) {
 /// Keeps a division by an empty channel, and its logarithm, finite.
 constexpr float faintest = 1e-30F;
 
+/// A larger channel is a map or an image, and no lidar.
+constexpr int largest_lidar = 32;
+
+/// A thing's closeness is 1 at its edge, and 0 from where its channel is weaker by 1 / this.
+constexpr float steepness = 5;
+
+template <class Number>
+Number closeness(const Number& strength, float edge) {
+  using std::max, std::min;
+  return min(max(strength * (steepness / edge) + (1 - steepness), Number(0.0F)), Number(2.0F));
+}
+
 /// The user's readings, the greatest of the channels to reach and of those to avoid, and whether
 /// the blank label is to be reached or avoided. When the job is to stay in a region, the reach
 /// channel shows that region.
 ///
-/// The general form adds what a network is slow to work out: the reach channel as shares of its
-/// total, which gives a faint goal's direction; the logarithm of that total; and the avoid
-/// channel's greatest sum of two neighbours, which is the nearest hazard if it is a lidar.
+/// The general form adds what a network is slow to work out from a lidar:
+/// - the reach channel as shares of its total, which gives a faint goal's direction
+/// - those shares times the total's logarithm, which is linear in the goal's position
+/// - the avoid channel made steep near an edge, where a few centimetres decide
+/// - the goal's closeness, for staying inside it
 class ReducedChannels final : public MemorylessObserver {
  public:
   ReducedChannels(const WorldSpec& world, const ChannelSensor& sensor, bool is_general, int envs)
       : MemorylessObserver(envs),
         world_(world),
         sensor_(sensor),
-        is_general_(is_general),
+        is_general_(is_general && sensor.channel <= largest_lidar),
         members_(world.alphabet.members()),
         label_channel_(sensor.channel) {
     shape = {.channels = sensor.readings + 2 * sensor.channel + 2 +
-                         (is_general ? 2 * sensor.channel + 1 : 0)};
+                         (is_general_ ? 3 * sensor.channel + 1 : 0)};
   }
 
   void preview(const Percept& percept, const Subgoal& subgoal, float* row) override {
@@ -73,10 +87,12 @@ class ReducedChannels final : public MemorylessObserver {
     row = std::ranges::transform(reach, row, [=](float one) { return one * share; }).out;
     const float level = share * std::log(total + faintest);
     row = std::ranges::transform(reach, row, [=](float one) { return one * level; }).out;
-    float peak = avoid.front() + avoid.back();
-    for (std::size_t index = 1; index < avoid.size(); ++index)
-      peak = std::max(peak, avoid[index - 1] + avoid[index]);
-    *row = peak;
+    for (std::size_t index = 0, last = avoid.size() - 1; index <= last; ++index) {
+      const float pair = avoid[index] + std::max(avoid[index == 0 ? last : index - 1],
+                                                 avoid[index == last ? 0 : index + 1]);
+      *row++ = avoid[index] / (pair + faintest) * closeness(pair, channel_edge);
+    }
+    *row = closeness(total, channel_edge);
   }
 
   [[nodiscard]] float nearness(const float* row) const override {
@@ -112,11 +128,14 @@ class ReducedChannels final : public MemorylessObserver {
                              confined};
     if (is_general_) {
       const Value total = reduce("ReduceSum", reach);
-      const Value turned = slice(graph::join({avoid, avoid}), 1, sensor_.channel);
-      parts.insert(parts.end(),
-                   {reach / (total + faintest),
-                    reach / (total + faintest) * graph::operate("Log", {total + faintest}),
-                    reduce("ReduceMax", avoid + turned)});
+      const Value shares = reach / (total + faintest);
+      const auto turned = [&](int places) {
+        return slice(graph::join({avoid, avoid}), places, sensor_.channel);
+      };
+      const Value pairs = avoid + max(turned(1), turned(sensor_.channel - 1));
+      parts.insert(parts.end(), {shares, shares * graph::operate("Log", {total + faintest}),
+                                 avoid / (pairs + faintest) * closeness(pairs, channel_edge),
+                                 closeness(total, channel_edge)});
     }
     return {join(parts), inputs.memory,
             [&](const Value& answer) { return decode_bounded(world_.actions, answer); }};

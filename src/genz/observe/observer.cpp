@@ -42,9 +42,12 @@ std::unique_ptr<SubgoalObserver> encoded_observer(const WorldSpec& world, int en
 }
 
 std::unique_ptr<SubgoalObserver> make_subgoal_observer(const WorldSpec& world, ObservationForm form,
-                                                       int envs) {
-  return std::visit([&](const auto& sensor) { return subgoal_observer(world, sensor, form, envs); },
-                    world.sensor);
+                                                       int envs, float channel_edge) {
+  auto observer =
+      std::visit([&](const auto& sensor) { return subgoal_observer(world, sensor, form, envs); },
+                 world.sensor);
+  observer->channel_edge = channel_edge;
+  return observer;
 }
 
 std::unique_ptr<FullObserver> make_full_observer(const WorldSpec& world, FullObserver::Form form) {

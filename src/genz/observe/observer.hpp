@@ -74,10 +74,13 @@ class SubgoalObserver : public Observer {
   [[nodiscard]] virtual float nearness(const float* /*row*/) const { return 0; }
 
   virtual void archive(Archive& archive) = 0;
+
+  /// What two neighbours in a user's channel add up to at the edge of its region.
+  float channel_edge = 1;
 };
 
 std::unique_ptr<SubgoalObserver> make_subgoal_observer(const WorldSpec& world, ObservationForm form,
-                                                       int envs);
+                                                       int envs, float channel_edge = 1);
 
 /// A row with a channel of `cells` numbers for each proposition, and then `own` more.
 struct ChannelLayout {

@@ -46,7 +46,7 @@ Explorer::Explorer(const World& world, const Recipe& recipe, const GenzPolicy& p
       random_(random),
       simulator_(world.make_env(world.copies, false)),
       percepts_(simulator_->percepts()),
-      observer_(make_subgoal_observer(world, recipe.sensors, world.copies)),
+      observer_(make_subgoal_observer(world, recipe.sensors, world.copies, recipe.channel_edge)),
       repeat_(recipe.hold, world.copies),
       copies_(world.copies),
       failure_rates_(world.alphabet.size(), 1),

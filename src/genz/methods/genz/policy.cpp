@@ -115,14 +115,15 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
   multiplier_least = outputs.at("multiplier").at(0);
   multiplier_most = outputs.at("multiplier").at(1);
   summed_cost = outputs.value("summed_cost", false);
+  channel_edge = outputs.value("channel_edge", channel_edge);
   reaches_sets = outputs.value("reaches_sets", false);
   final_labels = outputs.value("final_labels", final_labels);
   if (outputs.contains("labels")) outputs.at("labels").get_to(labels_.emplace());
   if (distribution.size < 1 || distribution.size > network.outputs() ||
       distribution.mixed_choices < 0 || distribution.mixed_choices > network.outputs() ||
       (distribution.mixed_choices > 0 && distribution.controls() == 0) ||
-      column(critic_count) != network.outputs() || hold < 1 || discount <= 0 || discount >= 1 ||
-      multiplier_least > multiplier_most) {
+      column(critic_count) != network.outputs() || hold < 1 || channel_edge <= 0 || discount <= 0 ||
+      discount >= 1 || multiplier_least > multiplier_most) {
     throw InputError("its metadata contradicts itself");
   }
   network.set_parameters(file.get(network, ""));
@@ -140,6 +141,7 @@ void GenzPolicy::write(TensorFile& file) const {
                          {"discount", discount},
                          {"multiplier", {multiplier_least, multiplier_most}}};
   if (summed_cost) description["summed_cost"] = true;
+  if (channel_edge != 1) description["channel_edge"] = channel_edge;
   if (reaches_sets) description["reaches_sets"] = true;
   if (!final_labels.empty()) description["final_labels"] = final_labels;
   if (labels_) description["labels"] = *labels_;

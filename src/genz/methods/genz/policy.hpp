@@ -53,8 +53,9 @@ class GenzPolicy final : public Policy {
   float discount;  ///< for that many steps
   float multiplier_least;
   float multiplier_most;
-  bool summed_cost;   ///< V_h is a discounted sum, with no upper bound
-  bool reaches_sets;  ///< it was trained on goals of several labels
+  bool summed_cost;        ///< V_h is a discounted sum, with no upper bound
+  float channel_edge = 1;  ///< for its observer
+  bool reaches_sets;       ///< it was trained on goals of several labels
 
   /// The names in each label on which the world ended every episode in training. The policy is
   /// always shown these as hazards, unless they are its goal.

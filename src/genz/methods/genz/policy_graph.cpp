@@ -70,7 +70,7 @@ Recording GenzPolicy::trace(const World& world) const {
     for (const Label label : listed(ending)) flags[label] = 1;
     inputs.avoid = max(inputs.avoid, model.constant(flags) * (1 - inputs.reach));
   }
-  const auto observer = make_subgoal_observer(world, sensors, 0);
+  const auto observer = make_subgoal_observer(world, sensors, 0, channel_edge);
   const TracedObservation traced = observer->trace(inputs);
   const Value outputs = run_network(model, network, traced.observation);
   const auto estimate = [&](Critic critic) {

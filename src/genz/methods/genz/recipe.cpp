@@ -7,8 +7,8 @@ namespace genz {
 namespace {
 
 /// The one list of settings: each key, its field, and its range or choices.
-ConfigSchema schema_of(Recipe& recipe, bool measures_time) {
-  ConfigSchema schema(recipe, measures_time);
+ConfigSchema schema_of(Recipe& recipe) {
+  ConfigSchema schema(recipe, true);
 
   schema.add("early_stop", recipe.learner.early_stop);
   schema.add("replays", recipe.learner.replays, 0, 1e4);
@@ -65,6 +65,10 @@ void check(const Recipe& recipe, const World& world) {
     throw InputError(
         "the copies of {} step together, so with replays = 0 it needs shards = 1 and hold = 1",
         world.name);
+  if (!world.moves_in_lockstep() &&
+      (recipe.hold == 0 || recipe.discount == 0 || recipe.patience == 0))
+    throw InputError(
+        "hold, discount and patience must be above 0, except in a Gymnasium environment");
   if (learner.is_off_policy() && !world.moves_in_lockstep())
     throw InputError("replays is for a Gymnasium environment, and {} is not one", world.name);
   if (learner.is_off_policy() && (recipe.summed_cost || recipe.outputs != OutputForm::plain))
@@ -87,13 +91,13 @@ void check(const Recipe& recipe, const World& world) {
 Recipe Recipe::load(const std::string& preset, const World& world,
                     const std::vector<std::string>& overrides) {
   Recipe recipe;
-  ConfigSchema schema = schema_of(recipe, world.moves_in_lockstep());
+  ConfigSchema schema = schema_of(recipe);
   for (const std::string& name : {std::string("default"), preset})
     schema.apply_preset(read_source("preset", name), world.kind(), world.robot_kind);
   if (world.moves_in_lockstep()) {
     // The overrides have the last word on the sizes, but they may also choose the learner.
     Recipe chosen = recipe;
-    schema_of(chosen, true).apply_overrides(overrides);
+    schema_of(chosen).apply_overrides(overrides);
     recipe.learner.replays = chosen.learner.replays;
     fit_to_copies(recipe.learner, world.copies);
   }
@@ -105,7 +109,7 @@ Recipe Recipe::load(const std::string& preset, const World& world,
 Recipe Recipe::parse(const std::string& text, const World& world,
                      const std::vector<std::string>& overrides) {
   Recipe recipe;
-  ConfigSchema schema = schema_of(recipe, world.moves_in_lockstep());
+  ConfigSchema schema = schema_of(recipe);
   schema.apply_preset({"the stored recipe", text}, world.kind(), world.robot_kind);
   schema.apply_overrides(overrides);
   check(recipe, world);
@@ -114,7 +118,7 @@ Recipe Recipe::parse(const std::string& text, const World& world,
 
 std::string Recipe::to_toml() const {
   Recipe copy = *this;
-  return schema_of(copy, true).to_toml();
+  return schema_of(copy).to_toml();
 }
 
 }  // namespace genz

@@ -53,6 +53,8 @@ struct Recipe : CommonRecipe {
   bool summed_cost = false;
   bool explore_first = false;
 
+  float channel_edge = 1;  ///< no setting: a probe measures it, for SubgoalObserver::channel_edge
+
   /// The `default` preset, then `preset` (a built-in name or a file), then each KEY=VALUE of
   /// `overrides`, for this world.
   static Recipe load(const std::string& preset, const World& world,

@@ -45,10 +45,10 @@ class ReplayBuffer {
   /// A state whose decision led onto this label from another; `none` if there is none.
   [[nodiscard]] int draw_arrival(Label label, Random& random) const;
 
-  /// The share of the states whose decisions did that.
-  [[nodiscard]] float arrival_share(Label label) const {
-    return static_cast<float>(arrivals_[label].size()) / static_cast<float>(size_);
-  }
+  /// How many there are of those.
+  [[nodiscard]] std::size_t arrivals(Label label) const { return arrivals_[label].size(); }
+
+  [[nodiscard]] int size() const { return size_; }
 
   /// How many of its decisions made this choice on this label. Controls alone are the choice 0.
   [[nodiscard]] std::size_t count(Label label, int choice) const;

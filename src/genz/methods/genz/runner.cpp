@@ -19,7 +19,8 @@ class GenzRunner final : public SubgoalPolicy {
   GenzRunner(const GenzPolicy& policy, const Assignment& assignment)
       : policy_(policy),
         world_(assignment.world),
-        observer_(make_subgoal_observer(assignment.world, policy.sensors, assignment.envs)),
+        observer_(make_subgoal_observer(assignment.world, policy.sensors, assignment.envs,
+                                        policy.channel_edge)),
         workspace_(policy.network, rows, Workspace::Purpose::deciding),
         observations_(rows * observer_->shape.size()),
         outputs_(policy.network.outputs(), rows),

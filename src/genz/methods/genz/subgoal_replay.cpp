@@ -23,11 +23,13 @@ const float own_goal_share = tune("OG", 0.5F);
 
 /// Its return then runs for up to this many decisions. An agent that is stuck behind a wall loses
 /// little in one, which a critic is slow to notice.
-const int longest_return = static_cast<int>(tune("NS", 5));
+const int longest_return = static_cast<int>(tune("NS", 6));
 
-/// Reaching a goal is worth 1, and lingering beside it for ever this much. That draws the agent
-/// along the channels until it has found goals, and is too little to keep it behind a wall.
-const float nearness_reward = tune("NR", 0.05F);
+/// Reaching a goal is worth 1, and lingering beside it for ever this much, which draws the agent
+/// along the channels. It could also keep it behind a wall, so it has halved once the goal has been
+/// found this often.
+const float nearness_reward = tune("NR", 0.1F);
+constexpr float familiar_arrivals = 100;
 
 /// What staying safe for ever is worth, when that is the job: this, and up to twice as much more
 /// where the channel of the region to stay in is strongest.
@@ -61,7 +63,8 @@ std::pair<int, Subgoal> SubgoalReplay::draw_state(Random& random) const {
   const auto labels = static_cast<float>(world_.alphabet.size());
   const auto rare = static_cast<Label>(random.below(world_.alphabet.size()));
   const float lack =
-      std::min(least_arrival_share, most_arrivals / labels) - buffer_.arrival_share(rare);
+      std::min(least_arrival_share, most_arrivals / labels) -
+      static_cast<float>(buffer_.arrivals(rare)) / static_cast<float>(buffer_.size());
   const int arrival =
       random.chance(lack * labels) ? buffer_.draw_arrival(rare, random) : ReplayBuffer::none;
   const int index = arrival != ReplayBuffer::none ? arrival
@@ -87,9 +90,16 @@ std::pair<int, int> SubgoalReplay::follow(int index, const Subgoal& subgoal) con
   }
 }
 
+float SubgoalReplay::novelty(const LabelSet& goal) const {
+  float arrivals = 0;
+  for (int label = 0; label < world_.alphabet.size(); ++label)
+    arrivals += goal[label] ? static_cast<float>(buffer_.arrivals(static_cast<Label>(label))) : 0;
+  return familiar_arrivals / (familiar_arrivals + arrivals);
+}
+
 void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& batch) const {
   using Event = LifeTable::Event;
-  const auto observer = make_subgoal_observer(world_, recipe_.sensors, 0);
+  const auto observer = make_subgoal_observer(world_, recipe_.sensors, 0, recipe_.channel_edge);
   const std::size_t size = observer->shape.size();
   const float usual_nearness = observer->nearness(scale.shift.data());
   const float step_rate = std::log(recipe_.discount) / static_cast<float>(recipe_.hold);
@@ -115,8 +125,8 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
     const float discount = std::exp(step_rate * static_cast<float>(steps));
     const float nearness = observer->nearness(next_row);
     const float pull = nearness > 0 ? nearness / (nearness + usual_nearness) : 0;
-    const float lingering =
-        subgoal.has_goal() ? nearness_reward * pull : survival_reward * (1 + 2 * pull);
+    const float lingering = subgoal.has_goal() ? nearness_reward * novelty(subgoal.reach) * pull
+                                               : survival_reward * (1 + 2 * pull);
     const auto set = [&](int column, float value) { batch.columns[column][row] = value; };
     const bool is_over = event == Event::violation || next.ending() == Ending::terminated;
     set(Transitions::reward, event == Event::success ? discount

@@ -35,6 +35,9 @@ class SubgoalReplay final : public Experience {
   /// The steps from a state until the critic takes over, and the state that they lead to.
   [[nodiscard]] std::pair<int, int> follow(int index, const Subgoal& subgoal) const;
 
+  /// From 1 for a goal that has never been reached, down to 0.
+  [[nodiscard]] float novelty(const LabelSet& goal) const;
+
   const World& world_;
   const Recipe& recipe_;
   const GenzPolicy& policy_;

@@ -22,7 +22,7 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int envs, R
       random_(random),
       simulator_(world.make_env(envs, recipe.sensors == ObservationForm::paper)),
       percepts_(simulator_->percepts()),
-      observer_(make_subgoal_observer(world, recipe.sensors, envs)),
+      observer_(make_subgoal_observer(world, recipe.sensors, envs, recipe.channel_edge)),
       envs_(envs),
       repeated_(*simulator_, *observer_, world.actions.size, recipe.hold, recipe.discount),
       rewards_progress_(Recipe::rewards_progress(world, recipe.sensors)) {

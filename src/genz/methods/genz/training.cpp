@@ -6,8 +6,8 @@
 #include "genz/core/text.hpp"
 #include "genz/learn/ppo.hpp"
 #include "genz/methods/genz/mixed_tasks.hpp"
+#include "genz/methods/genz/probe.hpp"
 #include "genz/methods/genz/subgoal_replay.hpp"
-#include "genz/methods/genz/time_scale.hpp"
 
 namespace genz {
 namespace {
@@ -159,7 +159,9 @@ GenzPolicy train(const World& world, const Recipe& given, const TrainOptions& op
     require_same_network(*start, policy, world);
     policy.seed += " from " + fingerprint(start->serialize());
   }
-  const Recipe recipe = with_time_scale(given, world, random.fork(1));
+  Recipe recipe = probed(given, world, random.fork(1));
+  if (start != nullptr) recipe.channel_edge = start->channel_edge;
+  policy.channel_edge = recipe.channel_edge;
   policy.hold = recipe.hold;
   policy.discount = recipe.discount;
 

@@ -1,7 +1,8 @@
-#include "genz/methods/genz/time_scale.hpp"
+#include "genz/methods/genz/probe.hpp"
 
 #include <cstdio>
 
+#include "genz/core/text.hpp"
 #include "genz/core/tune.hpp"
 #include "genz/methods/genz/policy.hpp"
 
@@ -16,16 +17,19 @@ constexpr int probe_steps = 4096;
 constexpr int probe_steps_of_copy = 4 * block_steps;
 
 /// How much the readings may change within one decision. At 1, they would be unrelated.
-const double most_change = tune("MC", 0.05F);
+const double most_change = tune("MC", 0.08F);
 
 /// An episode has at least this many decisions; one that random actions cut short, the second.
 constexpr int least_decisions = 100;
 constexpr int least_decisions_to_live = 20;
 
 /// The discount looks ahead over this share of an episode, within these numbers of decisions.
-constexpr float foresight_share = 0.2F;
-constexpr float least_foresight = 15;
+constexpr float foresight_share = 1.0F / 12;
+constexpr float least_foresight = 12;
 constexpr float most_foresight = 40;
+
+/// A subgoal is given up after this many times as long.
+constexpr float patience_ratio = 4;
 
 /// What happened under random actions.
 struct Probe {
@@ -44,11 +48,25 @@ struct Probe {
     for (int step = 0; step < std::max(probe_steps_of_copy, probe_steps / copies); ++step) {
       for (const int env : percepts.every_env) {
         std::copy_n(sensor.row_of({percepts, env}), width, std::back_inserter(readings));
+        watch_channels(world, {percepts, env});
         endings.push_back(percepts.endings[env]);
         if (step % block_steps == 0) distribution.draw_uniformly(random, answers.from_row(env));
       }
       observer->decode(percepts.every_env, answers, actions);
       simulator->step(actions, active);
+    }
+  }
+
+  void watch_channels(const World& world, const Percept& percept) {
+    const auto& sensor = std::get<ChannelSensor>(world.sensor);
+    const std::vector<std::string>& names = world.alphabet.propositions();
+    const float* channel = sensor.row_of(percept) + sensor.readings;
+    for (const std::string& name : names) {
+      const bool is_outside = !contains(world.alphabet.names(percept.label()), name);
+      for (int index = 0; is_outside && index < sensor.channel; ++index)
+        channel_edge =
+            std::max(channel_edge, channel[index] + channel[(index + 1) % sensor.channel]);
+      channel += sensor.channel;
     }
   }
 
@@ -91,38 +109,36 @@ struct Probe {
   int width;
   std::vector<float> readings;  ///< a row for each copy at each step
   std::vector<Ending> endings;
+  float channel_edge = 0;  ///< the strongest that a channel has been outside its region
 };
 
-int measure_hold(const World& world, ObservationForm form, Random random) {
-  const int most = std::min(longest_hold, world.horizon / least_decisions);
-  if (most <= 1) return 1;
-  const Probe probe(world, form, random);
-  if (tune("SAY", 0) > 0)
-    for (int lag = 1; lag <= 8; ++lag)
-      std::fprintf(stderr, "lag %d %.3f\n", lag, probe.change_over(lag));
+int hold_for(const Probe& probe, int horizon) {
+  const long most = std::min<long>(
+      {longest_hold, horizon / least_decisions, probe.lifetime() / least_decisions_to_live});
   int hold = 1;
-  while (hold < std::min<long>(most, probe.lifetime() / least_decisions_to_live) &&
-         probe.change_over(hold + 1) <= most_change)
-    ++hold;
+  while (hold < most && probe.change_over(hold + 1) <= most_change) ++hold;
   return hold;
 }
 
 }  // namespace
 
-Recipe with_time_scale(Recipe recipe, const World& world, Random random) {
+Recipe probed(Recipe recipe, const World& world, Random random) {
+  if (!world.moves_in_lockstep()) return recipe;
+  const Probe probe(world, recipe.sensors, random);
+  if (probe.channel_edge > 0) recipe.channel_edge = probe.channel_edge;
   if (recipe.hold == 0)
-    recipe.hold = recipe.learner.is_off_policy() ? measure_hold(world, recipe.sensors, random) : 1;
+    recipe.hold = recipe.learner.is_off_policy() ? hold_for(probe, world.horizon) : 1;
   const auto hold = static_cast<float>(recipe.hold);
   if (recipe.discount == 0) {
     const float decisions = foresight_share * static_cast<float>(world.horizon) / hold;
     recipe.discount = 1 - 1 / std::clamp(decisions, least_foresight, most_foresight);
   }
-  // By then a goal has lost all but a twentieth of its value.
   if (recipe.patience == 0)
-    recipe.patience =
-        static_cast<int>(std::min<float>(3 * hold / (1 - recipe.discount), horizon_limit));
+    recipe.patience = static_cast<int>(
+        std::min<float>(patience_ratio * hold / (1 - recipe.discount), horizon_limit));
   if (tune("SAY", 0) > 0)
-    std::fprintf(stderr, "hold %d discount %g\n", recipe.hold, recipe.discount);
+    std::fprintf(stderr, "hold %d discount %g edge %g\n", recipe.hold, recipe.discount,
+                 recipe.channel_edge);
   return recipe;
 }
 
