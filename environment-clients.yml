@@ -21,3 +21,4 @@ dependencies:
   - pip:
       - minigrid>=3,<4
       - gymnasium-robotics>=1.4,<2
+      - mujoco>=3.3,<3.4  # its Fetch environments fail with MuJoCo 4

@@ -55,6 +55,9 @@ class VectorEnv {
 
   /// Lets step() use this many threads, or every core for 0, where a step is worth sharing out.
   virtual void use_threads(int /*threads*/) {}
+
+  /// Lets step() be less exact where that is much quicker, as training can afford.
+  virtual void use_quick_physics() {}
 };
 
 }  // namespace genz

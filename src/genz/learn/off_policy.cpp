@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "genz/core/json.hpp"
-#include "genz/core/tune.hpp"
 #include "genz/learn/losses.hpp"
 #include "genz/nn/kernels.hpp"
 #include "genz/nn/workspace.hpp"
@@ -12,11 +11,11 @@ namespace genz {
 namespace {
 
 /// Every `target_period` updates, the target moves this share of the way to the critic.
-const float target_rate = tune("TAU", 0.15F);
+constexpr float target_rate = 0.15F;
 constexpr int target_period = 4;
 
 /// The critic's updates for each of the policy's.
-const int policy_period = static_cast<int>(tune("PP", 2));
+constexpr int policy_period = 2;
 
 constexpr long critic_head_start = 3000;
 
@@ -25,14 +24,13 @@ constexpr float first_logit = -3;
 
 // The policy's loss is in decisions: 1 is what it costs to arrive one decision later. These
 // therefore suit any discount, and near goals as well as far ones.
-const float choice_temperature = tune("CT", 0.2F);
-const float control_temperature = tune("AT", 0.07F);
-const float steepest_slope =
-    tune("SL", 2);                     ///< in one control, however sheer a cliff the critic sees
-constexpr float bound_penalty = 0.1F;  ///< for the square of a control's excess over its bound
+constexpr float choice_temperature = 0.2F;
+constexpr float control_temperature = 0.07F;
+constexpr float steepest_slope = 0.7F;  ///< in one control, however sheer a cliff the critic sees
+constexpr float bound_penalty = 0.1F;   ///< for the square of a control's excess over its bound
 
 /// Differences between values below this are noise.
-const float least_value = tune("LV", 0.004F);
+constexpr float least_value = 0.004F;
 
 /// The critic's input for a control from −1 to 1 is this many times that, like other inputs' range.
 constexpr float control_gain = 2;
@@ -316,8 +314,7 @@ void OffPolicy::update(float rate) {
       critic_adam_.steps % policy_period == 0 && critic_adam_.steps >= head_start_;
   pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(with_policy); });
   critic_adam_.step(critic_, critic_gradients_, rate, pool_);
-  static const float share = tune("PR", 1);
-  if (with_policy) adam.step(network, policy_gradients_, share * rate, pool_);
+  if (with_policy) adam.step(network, policy_gradients_, rate, pool_);
   if (critic_adam_.steps % target_period != 0) return;
   const std::span<const float> current = critic_.parameters();
   target_.update(0, current.size(), [&](std::span<float> average) {

@@ -2,7 +2,6 @@
 
 #include <ranges>
 
-#include "genz/core/tune.hpp"
 #include "genz/nn/kernels.hpp"
 
 namespace genz {
@@ -10,15 +9,15 @@ namespace {
 
 /// The share of episodes that explore. Each has its own chance of a burst, between these two, so
 /// that some stray far and some outlive a world in which one wrong step is the last.
-const float exploring_share = tune("ES", 0.7F);
-const float least_burst_chance = tune("LB", 0.005F);
-const float most_burst_chance = tune("MB", 0.3F);
+constexpr float exploring_share = 0.7F;
+constexpr float least_burst_chance = 0.005F;
+constexpr float most_burst_chance = 0.3F;
 
 /// A burst lasts n decisions or more with chance 1 / n, up to this many.
 constexpr float longest_burst = 30;
 
 /// The least tried choice on a label is tried with chance curiosity / √tries, up to the second.
-const float curiosity = tune("CU", 3);
+constexpr float curiosity = 3;
 constexpr float most_curiosity = 0.2F;
 
 /// An agent has settled in a region once it has stayed for this share of its patience.

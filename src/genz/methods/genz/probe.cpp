@@ -1,9 +1,6 @@
 #include "genz/methods/genz/probe.hpp"
 
-#include <cstdio>
-
 #include "genz/core/text.hpp"
-#include "genz/core/tune.hpp"
 #include "genz/methods/genz/policy.hpp"
 
 namespace genz {
@@ -17,7 +14,7 @@ constexpr int probe_steps = 4096;
 constexpr int probe_steps_of_copy = 4 * block_steps;
 
 /// How much the readings may change within one decision. At 1, they would be unrelated.
-const double most_change = tune("MC", 0.08F);
+constexpr double most_change = 0.08;
 
 /// An episode has at least this many decisions; one that random actions cut short, the second.
 constexpr int least_decisions = 100;
@@ -136,9 +133,6 @@ Recipe probed(Recipe recipe, const World& world, Random random) {
   if (recipe.patience == 0)
     recipe.patience = static_cast<int>(
         std::min<float>(patience_ratio * hold / (1 - recipe.discount), horizon_limit));
-  if (tune("SAY", 0) > 0)
-    std::fprintf(stderr, "hold %d discount %g edge %g\n", recipe.hold, recipe.discount,
-                 recipe.channel_edge);
   return recipe;
 }
 

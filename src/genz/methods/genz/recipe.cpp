@@ -31,6 +31,7 @@ ConfigSchema schema_of(Recipe& recipe) {
   schema.add("avoid_all", recipe.avoid_all);
   schema.add("generated_worlds", recipe.generated_worlds);
   schema.add("guided", recipe.guided);
+  schema.add("quick_physics", recipe.quick_physics);
 
   schema.add("value_clip", recipe.value_clip, 0, 1e6);
   schema.add("risk_weight", recipe.risk_weight, 0, 1e4);

@@ -41,6 +41,7 @@ struct Recipe : CommonRecipe {
   bool avoid_all = false;
   bool generated_worlds = false;
   bool guided = false;
+  bool quick_physics = false;
 
   // The objective.
   float value_clip = 0;

@@ -1,7 +1,5 @@
 #include "genz/methods/genz/subgoal_replay.hpp"
 
-#include "genz/core/tune.hpp"
-
 namespace genz {
 namespace {
 
@@ -12,23 +10,23 @@ constexpr int scale_samples = 4096;
 
 /// Arrivals on a label are drawn at least this often, within the second share for all labels. That
 /// flatters a random world's odds of them, but only while they are rarer than this.
-const float least_arrival_share = tune("AS", 0.005F);
+constexpr float least_arrival_share = 0.005F;
 constexpr float most_arrivals = 0.1F;
 
 /// The share of the draws that favour rare labels and choices.
-const float even_share = tune("EV", 0.3F);
+constexpr float even_share = 0.2F;
 
 /// How often a decision is judged against the subgoal that it was made for.
-const float own_goal_share = tune("OG", 0.5F);
+constexpr float own_goal_share = 0.4F;
 
 /// Its return then runs for up to this many decisions. An agent that is stuck behind a wall loses
 /// little in one, which a critic is slow to notice.
-const int longest_return = static_cast<int>(tune("NS", 6));
+constexpr int longest_return = 6;
 
 /// Reaching a goal is worth 1, and lingering beside it for ever this much, which draws the agent
 /// along the channels. It could also keep it behind a wall, so it has halved once the goal has been
 /// found this often.
-const float nearness_reward = tune("NR", 0.1F);
+constexpr float nearness_reward = 0.1F;
 constexpr float familiar_arrivals = 100;
 
 /// What staying safe for ever is worth, when that is the job: this, and up to twice as much more

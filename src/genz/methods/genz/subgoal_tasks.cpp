@@ -30,6 +30,7 @@ SubgoalTasks::SubgoalTasks(const World& world, const Recipe& recipe, int envs, R
     guidance_.emplace(world, percepts_);
     repeated_.step_world = std::bind_front(&Guidance::step, &*guidance_, std::ref(*simulator_));
   }
+  if (recipe.quick_physics) simulator_->use_quick_physics();
   if (world.moves_in_lockstep()) simulator_->reset_all(random_.fork(0));
   for (const int env : percepts_.every_env) {
     envs_[env].layout_steps = recipe.layout_steps;

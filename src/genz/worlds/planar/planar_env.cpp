@@ -27,6 +27,10 @@ class PlanarEnv final : public VectorEnv, Layouts {
     if (simulation_) simulation_->use_threads(threads);
   }
 
+  void use_quick_physics() override {
+    if (simulation_) simulation_->use_quick_integrator();
+  }
+
   void step(ColumnView actions, std::span<const std::uint8_t> active) override {
     const int count = truth_->size();
     for (int control = 0; control < 2 && sensor_.is_point_like; ++control)

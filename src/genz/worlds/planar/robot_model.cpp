@@ -61,6 +61,14 @@ std::shared_ptr<const mjModel> compile(const Setting& setting,
   return {model, mj_deleteModel};
 }
 
+/// RK4 evaluates the dynamics four times a substep, and `implicitfast` once.
+std::shared_ptr<const mjModel> with_quick_integrator(const std::shared_ptr<const mjModel>& model) {
+  if (model->opt.integrator != mjINT_RK4) return model;
+  mjModel* const copy = mj_copyModel(nullptr, model.get());
+  copy->opt.integrator = mjINT_IMPLICITFAST;
+  return {copy, mj_deleteModel};
+}
+
 int find_named(const mjModel& model, mjtObj type, mjtSize count, const Setting& setting) {
   const int found = mj_name2id(&model, type, setting.text().c_str());
   if (found >= 0) return found;
@@ -177,6 +185,7 @@ RobotModel::RobotModel(const Setting& table, const std::filesystem::path& folder
   table.allow_only({"model", "body", "sensors", "keyframe", "substeps", "top_speed", "point_like"});
   name = table.at("model").text();
   model = compile(table.at("model"), folder);
+  quick_model = with_quick_integrator(model);
   check_controls(*model, table.at("model"));
   const Setting named = table.find("body").value_or(table);
   body = table.find("body") ? find_named(*model, mjOBJ_BODY, model->nbody, named)

@@ -32,6 +32,7 @@ struct RobotModel {
   [[nodiscard]] std::string content() const;
 
   std::shared_ptr<const mjModel_> model;
+  std::shared_ptr<const mjModel_> quick_model;  ///< the same, but never with the RK4 integrator
   std::string name;
   int body = 0;
   int keyframe = -1;  ///< where episodes start; with −1, in the pose that the model is drawn in

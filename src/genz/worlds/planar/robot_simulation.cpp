@@ -158,7 +158,7 @@ void RobotSimulation::step_env(int env, ColumnView controls, mjData& data) try {
     data.ctrl[control] =
         range[0] < range[1] ? std::lerp(range[0], range[1], (value + 1) / 2) : value;
   }
-  for (int substep = 0; substep < robot_.substeps; ++substep) mj_step(&model, &data);
+  for (int substep = 0; substep < robot_.substeps; ++substep) mj_step(stepped_, &data);
   mj_checkPos(&model, &data);
   mj_checkVel(&model, &data);
   record(env, data);

@@ -23,6 +23,7 @@ class RobotSimulation {
   RobotSimulation(const RobotModel& robot, int envs, ColumnView table, bool with_accelerations);
 
   void use_threads(int threads);
+  void use_quick_integrator() { stepped_ = robot_.quick_model.get(); }
 
   /// Puts a robot on the floor in its starting keyframe, or else its model's own pose.
   void place(int env, const BodyState& state);
@@ -41,6 +42,7 @@ class RobotSimulation {
   void record_posture(int env, const mjData_& data);
 
   const RobotModel& robot_;
+  const mjModel_* stepped_ = robot_.model.get();
   ColumnView table_;
   bool with_accelerations_;
 
