@@ -1,9 +1,13 @@
-"""Other people's environments as GymWorlds, each with formulas that no training has seen.
+"""Other people's environments as worlds, each with formulas that no training has seen.
 
 The learner's defaults were tuned on all but those in HELD_OUT.
 """
 
+import atexit
+import shutil
+import tempfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import gymnasium
 import gymnasium_robotics
@@ -24,7 +28,7 @@ COLOUR_FORMULAS = [
 
 @dataclass
 class Case:
-    world: genz.GymWorld
+    world: genz.GymWorld | Path
     formulas: list[str]
 
 
@@ -139,6 +143,16 @@ def fetch():
     return Case(genz.GymWorld(fetch_env, COLOURS, sense), COLOUR_FORMULAS)
 
 
+def ant():
+    """Gymnasium's own file, as it stands, with two discs of each colour in a 15 m arena."""
+    model = Path(gymnasium.__file__).parent / "envs/mujoco/assets/ant.xml"
+    regions = ", ".join(f'{{ name = "{name}", count = 2 }}' for name in COLOURS)
+    atexit.register(shutil.rmtree, folder := tempfile.mkdtemp())
+    world = Path(folder, "ant.toml")
+    world.write_text(f'kind = "zones"\nsize = 15\nregions = [{regions}]\nrobot.model = "{model}"\n')
+    return Case(world, COLOUR_FORMULAS)
+
+
 def cliff():
     corners = {"west": 0, "east": 11, "goal": 47, "ledge": 30}
 
@@ -180,6 +194,7 @@ CASES = {
     "PointMaze-Medium": lambda: maze("Medium"),
     "Reacher": reacher,
     "FetchReach": fetch,
+    "Ant": ant,
     "CliffWalking": cliff,
     "MountainCar": mountain_car,
     "Pendulum": pendulum,

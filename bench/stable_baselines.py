@@ -64,7 +64,8 @@ def ours(copies, minibatch, steps):
 
     world = genz.GymWorld(cart_poles(copies), ["left", "right"], sense)
     settings = {"rollout": ROLLOUT, "minibatch": minibatch, "epochs": EPOCHS, "trunk": WIDTHS}
-    return lambda: genz.train(world, settings=settings | {"decisions": steps, "kl_limit": 1e6})
+    settings |= {"replays": 0, "early_stop": False, "decisions": steps, "kl_limit": 1e6}
+    return lambda: genz.train(world, settings=settings)
 
 
 def alone(copies, minibatch, steps):

@@ -10,14 +10,14 @@ from minigrid_missions import COLOURS, FORMULAS, make, sense  # noqa: E402
 
 
 def success(world, decisions, seed):
-    settings = {"decisions": decisions, "discount": 0.9, "patience": 40}
+    settings = {"decisions": decisions, "early_stop": False}
     policy = genz.train(world, settings=settings, seed=seed)
     return statistics.mean(
         genz.run(formula, world=world, policy=policy, episodes=500).success for formula in FORMULAS
     )
 
 
-for decisions in (150_000, 600_000):
+for decisions in (30_000, 120_000):
     for encoded in (False, True):
         world = genz.GymWorld(make, COLOURS, sense, horizon=100, encode_subgoal=encoded)
         successes = [f"{success(world, decisions, seed):.3f}" for seed in (1, 2, 3)]

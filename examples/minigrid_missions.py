@@ -44,6 +44,6 @@ def sense(env: Any, observation: Any, info: Any) -> tuple[Any, Any, Any]:
 
 if __name__ == "__main__":
     world = genz.GymWorld(make, COLOURS, sense, horizon=100)
-    policy = genz.train(world, settings={"decisions": 600_000, "discount": 0.9, "patience": 40})
+    policy = genz.train(world, preset="quick")
     for formula in FORMULAS:
         print(genz.run(formula, world=world, policy=policy, episodes=500).success, formula)

@@ -55,7 +55,7 @@ def test_the_files_in_the_manual_are_read(genz, root, tmp_path):
         for page in ("worlds", "own-world")
         for block in blocks_of(root / f"docs/{page}.md", "toml")
     ]
-    assert len(worlds) == 3
+    assert len(worlds) == 4
     for text in worlds:
         (tmp_path / "world.toml").write_text(text)
         assert "automaton" in genz("explain", "true", "--world", "world.toml").stdout

@@ -25,7 +25,7 @@ def test_files_of_format_version_1_still_open(genz, root, tmp_path):
     (tmp_path / "run/checkpoint.safetensors").write_bytes(
         (fixtures / "checkpoint.safetensors").read_bytes()
     )
-    genz("train", *world, "--preset", fixtures / "recipe.toml", "--out", "run", "--resume")
+    genz("train", *world, "--out", "run", "--resume")  # with its own recipe, whatever the presets
     weights = parts_of(fixtures / "policy.safetensors")[1]
     world_file = (fixtures / "world.toml").read_bytes()
     assert parts_of(tmp_path / "run/policy.safetensors")[1] == weights + world_file

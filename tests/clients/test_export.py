@@ -22,7 +22,7 @@ def fly(root):
 def assert_same_decisions(pilot, agent, senses):
     """`senses` is a generator that is sent each action, and yields readings and a label."""
     readings, label = next(senses)
-    differing = 0
+    compared = differing = 0
     for _ in range(300):
         decision = agent.step(readings, label)
         action = pilot.step(np.float32(readings), label)
@@ -33,8 +33,12 @@ def assert_same_decisions(pilot, agent, senses):
         assert [pilot.labels[goal] for goal in pilot.reach] == [
             set(goal) for goal in [decision.goal] if goal is not None
         ]
-        differing += not np.allclose(action, decision.action, atol=2e-3)
+        # An agent that has stalled draws its actions, and a model cannot.
+        if decision.status != "stuck":
+            compared += 1
+            differing += not np.allclose(action, decision.action, atol=2e-3)
         readings, label = senses.send(decision.action)
+    assert compared >= 10
     assert differing == 0
 
 
@@ -59,6 +63,7 @@ def play(env, seed):
             ["!(blue & !green) U (blue & yellow)", "FG(blue & green)", "FG blue"],
         ),
         ("zones-car", None, ["!yellow U (blue & F green)"]),
+        ("zones-quadruped", None, ["!yellow U (blue & F green)"]),
         ("hard-crowd", None, ["F goal & F home & G !lava", "FG goal", "G !lava"]),
         ("examples/office.toml", None, ["F(coffee & F desk) & G !furniture"]),
         ("examples/warehouse.toml", None, None),

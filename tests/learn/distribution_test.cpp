@@ -88,6 +88,64 @@ TEST(Gradient, ActionDistributions) {
   });
 }
 
+TEST(Gradient, ControlsThatWereDrawn) {
+  on_every_target([] {
+    const ActionDistribution distribution{Kind::gaussian, 2};
+    Random random(1);
+    std::vector<float> values = normal_values(4 * count, random);
+    std::vector<float> slopes = normal_values(2 * count, random);
+    const ColumnView outputs{values.data(), count};
+    const Columns actions(2, count);
+    const Columns gradient(4, count);
+    distribution.sample(outputs, count, random, actions);
+    distribution.differentiate_draws(outputs, actions, count, {slopes.data(), count}, 0.3F,
+                                     gradient);
+
+    for (std::size_t row = 0; row < count; ++row) {
+      PlainDistribution twin{distribution,
+                             {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
+      for (int output = 0; output < 4; ++output) {
+        const int control = output % 2;
+        const double noise = (actions[control][row] - twin.mean(control)) / twin.deviation(control);
+        const auto loss = [&] {
+          return slopes[control * count + row] *
+                     (twin.mean(control) + twin.deviation(control) * noise) -
+                 0.3 * std::log(twin.deviation(control));
+        };
+        EXPECT_NEAR(gradient[output][row], numerical_slope(twin.outputs[output], loss), 5e-4);
+      }
+    }
+  });
+}
+
+TEST(Gradient, AMixedActionIsItsControlsAndItsChoice) {
+  const ActionDistribution mixed{Kind::gaussian, 1, false, 3};
+  Random random(1);
+  std::vector<float> values = normal_values(5 * count, random);
+  const std::vector<float> slopes(count, 1);
+  const ColumnView outputs{values.data(), count};
+  const Columns actions(2, count);
+  const Columns gradient(5, count);
+  std::vector<float> logarithms(count);
+  mixed.sample(outputs, count, random, actions);
+  mixed.log_probability(outputs, actions, count, logarithms.data());
+  mixed.differentiate(outputs, actions, count, slopes.data(), 0, gradient);
+
+  for (std::size_t row = 0; row < count; ++row) {
+    PlainDistribution control{{Kind::gaussian, 1}, {outputs[0][row], outputs[1][row]}};
+    PlainDistribution choice{mixed.choice(), {outputs[2][row], outputs[3][row], outputs[4][row]}};
+    const auto loss = [&] {
+      const ColumnView action = actions.from_row(row);
+      return control.log_probability(action) + choice.log_probability(action.from_column(1));
+    };
+    EXPECT_NEAR(logarithms[row], loss(), 1e-4);
+    for (int output = 0; output < 5; ++output) {
+      double& own = output < 2 ? control.outputs[output] : choice.outputs[output - 2];
+      EXPECT_NEAR(gradient[output][row], numerical_slope(own, loss), 5e-4);
+    }
+  }
+}
+
 TEST(Gradient, TheJump) {
   on_every_target([] {
     for (ActionDistribution distribution : distributions) {

@@ -80,6 +80,19 @@ TEST(Greedy, SwitchesWhenASubgoalIsOutOfReach) {
   EXPECT_EQ(episode.outcome, Outcome::satisfied);
 }
 
+TEST(Greedy, DoesNotPaceForEverWhereNoGoalIsInSight) {
+  const auto world = world_from(
+      "kind = 'grid'\nsize = 25\nview = 7\nhorizon = 3000\nregions = [{name = 'wood', count = 2}]");
+  const Trial trial(world, dynamic_cast<const GenzPolicy&>(*bundled_policy(*world)));
+  EXPECT_GE(trial.run("F wood", greedy, {100}).success, 0.95);
+}
+
+TEST(BundledPolicy, WalksTheQuadruped) {
+  const Trial trial("zones-quadruped");
+  for (const char* formula : {"!yellow U (blue & F green)", "FG blue & G !green"})
+    EXPECT_GE(trial.run(formula, lookahead, {20}).success, 0.95) << formula;
+}
+
 TEST(BundledPolicy, ServesMoreColoursUntouched) {
   for (const char* world : {"zones6", "zones8", "zones10"}) {
     const Trial trial(world);

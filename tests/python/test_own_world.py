@@ -49,7 +49,7 @@ def vector(mode=AutoresetMode.NEXT_STEP):
     return SyncVectorEnv([Field] * 32, autoreset_mode=mode)
 
 
-def train(world, decisions=50_000, **options):
+def train(world, decisions=12_000, **options):
     return genz.train(world, preset="quick", settings={"decisions": decisions}, **options)
 
 
@@ -58,6 +58,12 @@ def test_it_learns_in_any_units_and_any_autoreset_mode(mode):
     world = genz.GymWorld(vector(mode) if mode else Field, NAMES, sense, copies=32)
     result = genz.run("F(a & F(b & F c))", world=world, policy=train(world), episodes=100)
     assert result.success > 0.9
+
+
+def test_ppo_learns_there_too():
+    world = genz.GymWorld(vector(), NAMES, sense)
+    policy = genz.train(world, preset="quick", settings={"decisions": 60_000, "replays": 0})
+    assert genz.run("F(a & F(b & F c))", world=world, policy=policy, episodes=100).success > 0.9
 
 
 def test_channels_serve_new_names_and_flags_do_not():
@@ -70,7 +76,7 @@ def test_channels_serve_new_names_and_flags_do_not():
 
     world = genz.GymWorld(vector(), NAMES, sense, encode_subgoal=True)
     renamed = genz.GymWorld(vector(), ["x", "y", "z"], reordered, encode_subgoal=True)
-    policy = train(world, 100_000)
+    policy = train(world, 40_000)
     assert genz.run("F c", world=world, policy=policy, episodes=50).success > 0.9
     with pytest.raises(genz.InputError, match="flags for blank, a, b, c"):
         genz.run("F z", world=renamed, policy=policy)
@@ -103,7 +109,7 @@ def test_a_saved_policy_drives_an_agent_with_no_world(tmp_path):
     ],
 )
 def test_a_fault_in_the_users_code_is_named_and_the_run_resumes(tmp_path, spoil, error, cause):
-    calls, limit = 0, 450
+    calls, limit = 0, 380
 
     def faulty(*arguments):
         nonlocal calls
@@ -111,7 +117,7 @@ def test_a_fault_in_the_users_code_is_named_and_the_run_resumes(tmp_path, spoil,
         return spoil(*sense(*arguments)) if calls > limit else sense(*arguments)
 
     world = genz.GymWorld(vector(), NAMES, faulty)
-    settings = {"decisions": 8192, "checkpoints": 4}
+    settings = {"decisions": 8192, "checkpoints": 4, "replays": 2}
     with pytest.raises(error, match=cause):
         genz.train(world, settings=settings, out=tmp_path / "broken")
     assert (tmp_path / "broken/checkpoint.safetensors").exists()
@@ -143,10 +149,10 @@ def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
     for call, cause in [
         (lambda: genz.run("F a", world=world), "train one"),
         (lambda: genz.run("F a", world=world, policy=policy, planner="lookahead"), "use greedy"),
-        (lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"), "no layout"),
+        (lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"), "no layout to draw, so its picture is a .gif"),
         (lambda: genz.run("F blue", world="zones", policy=policy), "custom worlds"),
         (lambda: genz.train(Field()), "or a genz.GymWorld"),
-        (lambda: genz.train(world, settings={"hold": 4}), "hold = 1"),
+        (lambda: genz.train(world, settings={"hold": 4, "replays": 0}), "hold = 1"),
         (lambda: genz.GymWorld(Field, ["a", "b", "a"], sense), "listed twice"),
         (lambda: genz.GymWorld(Field, NAMES, sense, labels=[[], "d"]), "unknown name 'd'"),
     ]:

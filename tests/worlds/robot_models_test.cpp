@@ -56,6 +56,58 @@ const std::string keyframes = R"(<keyframe>
   <key name="home" qpos="1 2 0.07 1 0 0 1 0.5 0.5"/></keyframe>)";
 const std::string floor_geom = R"(<geom name="floor" type="plane" size="0 0 1" conaffinity="1"/>)";
 
+std::shared_ptr<const World> quadruped(const Edits& of_model, const Edits& of_world = {}) {
+  return variant("zones-quadruped", "quadruped", of_model, of_world);
+}
+
+TEST(RobotModels, LegsSenseTheirPostureUnlessSensorsAreListed) {
+  const Driven robot(quadruped({}), {1, 1, 2, 0, 0, 0.5F});
+  const std::vector<float> sensed = robot.sensors();
+  ASSERT_EQ(sensed.size(), 12 + 12 + 8);
+  // The vertical, the body's rates, its height and its vertical speed.
+  EXPECT_THAT(std::span(sensed).last(8),
+              testing::Pointwise(testing::FloatNear(1e-5F),
+                                 {0.0F, 0.0F, 1.0F, 0.0F, 0.0F, 0.5F, 0.302F, 0.0F}));
+  EXPECT_TRUE(Driven(quadruped({}, {{"[robot]", "[robot]\nsensors = []"}}), {}).sensors().empty());
+  EXPECT_EQ(car({})->robot_kind, Robot::plain);
+}
+
+TEST(RobotModels, AFallEndsTheEpisode) {
+  const auto ending_after = [](const Edits& edits, const std::vector<float>& action) {
+    const Driven robot(quadruped(edits), {});
+    for (int step = 0; step < 150 && robot.percept().ending() == Ending::none; ++step)
+      robot.step(action);
+    return robot.percept().ending();
+  };
+  const std::vector<float> stance(12, 0);
+  EXPECT_EQ(ending_after({}, stance), Ending::none);
+  EXPECT_EQ(ending_after({{"kp=\"40\"", "kp=\"0.1\""}}, stance), Ending::terminated);
+  EXPECT_EQ(ending_after({{"mass=\"6.2\"", "mass=\"6.2\" pos=\"0 0.3 0.3\""}}, stance),
+            Ending::terminated);
+}
+
+TEST(RobotModels, TheUsualSizesAndSpeedGrowWithTheLegs) {
+  const Edits unsized{{"size = 6.6", ""}, {"margin = 0.8", ""}};
+  const auto small = quadruped({}, unsized);
+  const auto large = quadruped(
+      {{"size=\"0.22 0.09 0.045\"", "size=\"1 0.09 0.045\""}, {"0 0 0.302", "0 0 1.208"}}, unsized);
+  const auto sensor = [](const auto& world) { return std::get<RegionSensor>(world->sensor); };
+  EXPECT_NEAR(sensor(large).half_width / sensor(small).half_width, 2, 0.05);
+  EXPECT_NEAR(sensor(large).top_speed / sensor(small).top_speed, 2, 1e-3);
+}
+
+TEST(RobotModels, OnlyTrainingReplacesTheIntegrator) {
+  const auto posture = [](const Edits& edits, bool is_quick) {
+    const Driven robot(quadruped(edits), {});
+    if (is_quick) robot.vector_env->use_quick_physics();
+    robot.step(std::vector<float>(12, 0.5F));
+    return robot.sensors();
+  };
+  const Edits exact{{"implicitfast", "RK4"}};
+  EXPECT_NE(posture(exact, false), posture({}, false));
+  EXPECT_EQ(posture(exact, true), posture({}, false));
+}
+
 TEST(RobotModels, SensorsAreReadAtTheEndOfTheStep) {
   const auto sensors = appended(R"(<sensor>
     <framepos name="place" objtype="xbody" objname="car"/>

@@ -81,7 +81,8 @@ class SubgoalAgent final : public Agent {
   }
 
   [[nodiscard]] Intent intent(int env) const override {
-    return {planners_[env]->goal(), episodes_[env].subgoal.avoid, planners_[env]->status(),
+    return {planners_[env]->goal(), episodes_[env].subgoal.avoid,
+            policy_->has_stalled(env) ? Status::stuck : planners_[env]->status(),
             episodes_[env].replanned};
   }
 

@@ -41,6 +41,9 @@ class SubgoalPolicy {
   /// Sets the action of each of `envs`. `actions` has a row for every environment.
   virtual void act(const Percepts& percepts, std::span<const int> envs, ColumnView actions) = 0;
 
+  /// Whether it has made no headway with its subgoal for a while, as of its last action.
+  [[nodiscard]] virtual bool has_stalled(int /*env*/) const { return false; }
+
   [[nodiscard]] virtual bool can_evaluate(const Subgoal& /*subgoal*/) const { return false; }
 
   /// Appends a value for each query. Asking changes nothing that act() depends on.

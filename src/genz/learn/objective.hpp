@@ -19,6 +19,7 @@ struct TrainingStatistics {
   double finished = 0;  ///< attempts that were seen to their end, by which curricula judge
   double successes = 0;
   double success_steps = 0;
+  double unfound_goals = 0;  ///< above 0 if some proposition has never been true
   // From Objective::estimate, once for each rollout.
   double rollouts = 0;
   double explained_variance = 0;
@@ -45,7 +46,7 @@ struct TrainingStatistics {
                              &TrainingStatistics::rollouts, &TrainingStatistics::explained_variance,
                              &TrainingStatistics::multiplier, &TrainingStatistics::samples,
                              &TrainingStatistics::divergence, &TrainingStatistics::clipped,
-                             &TrainingStatistics::entropy}) {
+                             &TrainingStatistics::entropy, &TrainingStatistics::unfound_goals}) {
       this->*field += other.*field;
     }
     attempts += other.attempts;

@@ -19,6 +19,12 @@ constexpr std::string_view checkpoint_name = "checkpoint.safetensors";
 constexpr int checkpoint_version = 1;
 constexpr long reports = 200;
 
+/// A run's score is its success less this many times its violation.
+constexpr double violation_weight = 3;
+
+/// The most that a run scores until it has met every goal, however many others it is good at.
+constexpr double score_while_searching = 0.5;
+
 /// Checked before saving, since the gradient would reveal divergence only after the checkpoint.
 void require_sane_weights(const Network& network) {
   if (std::ranges::all_of(network.parameters(),
@@ -183,9 +189,10 @@ void Run::report(double seconds) {
   const TrainingStatistics statistics = learner_.take_statistics();
   if (statistics.finished > 0) {
     using Event = LifeTable::Event;
-    schedule_.review(
-        statistics.attempts.share(Event::success) - statistics.attempts.share(Event::violation),
-        statistics.finished);
+    const double score = statistics.attempts.share(Event::success) -
+                         violation_weight * statistics.attempts.share(Event::violation);
+    schedule_.review(std::min(score, statistics.unfound_goals > 0 ? score_while_searching : 1),
+                     statistics.finished);
   }
   last_ = {static_cast<double>(schedule_.iteration()) / static_cast<double>(schedule_.end()),
            decisions,

@@ -63,6 +63,8 @@ class ReplayBuffer {
   /// The labels on which the world has ended its episode every time.
   [[nodiscard]] const LabelSet& final_labels() const { return final_labels_; }
 
+  [[nodiscard]] LabelSet seen_labels() const { return final_labels_ | survived_labels_; }
+
   void save(TensorFile& checkpoint) const;
   void load(const TensorFile& checkpoint);
 

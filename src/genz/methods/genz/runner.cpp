@@ -12,6 +12,9 @@ constexpr float least_gain = 1e-3F;
 /// A choice whose logit is this far below the best is never drawn: rare choices are the mistakes.
 constexpr float widest_logit_gap = 4;
 
+/// Added to a control's spread, this about triples its deviation.
+constexpr float most_widening = 1.2F;
+
 /// Runs GenZ-LTL's network, and takes its most likely actions. Those can pace to and fro for ever,
 /// or balance before an obstacle. So while the value has stalled, it draws them as in training.
 class GenzRunner final : public SubgoalPolicy {
@@ -51,10 +54,16 @@ class GenzRunner final : public SubgoalPolicy {
       workspace_.decide(observations_.data(), some.size(), outputs_);
       policy_.distribution.mode(outputs_, some.size(), answers_);
       for (std::size_t row = 0; row < some.size(); ++row) {
-        if (has_stalled({percepts, some[row]}, row)) draw_action(some[row], row);
+        watch_value({percepts, some[row]}, row);
+        if (has_stalled(some[row])) draw_action(some[row], row);
       }
       observer_->decode(some, answers_, actions);
     }
+  }
+
+  /// The value has failed to rise for as many decisions as the discount looks ahead.
+  [[nodiscard]] bool has_stalled(int env) const override {
+    return static_cast<float>(attempts_[env].decisions_since_best) * (1 - policy_.discount) > 1;
   }
 
   /// The paper's critics have never been shown a waypoint. One that was rewarded for progress says
@@ -99,14 +108,13 @@ class GenzRunner final : public SubgoalPolicy {
     int decisions_since_best = 0;
   };
 
-  /// Whether the value has failed to rise for as many decisions as the discount looks ahead.
-  bool has_stalled(const Percept& percept, std::size_t row) {
+  void watch_value(const Percept& percept, std::size_t row) {
     Attempt& own = attempts_[percept.env];
     const auto* regions = std::get_if<RegionSensor>(&world_.sensor);
     // Where the engine knows the dynamics, a planner that sets waypoints recovers by itself.
     const bool is_led =
         own.waypoint != nowhere && regions != nullptr && !regions->has_known_dynamics;
-    if (own.reach.none() && !is_led) return false;
+    if (own.reach.none() && !is_led) return;
 
     float value = outputs_[policy_.column(GenzPolicy::value)][row];
     if (price_of_metre_ > 0) {
@@ -117,11 +125,9 @@ class GenzRunner final : public SubgoalPolicy {
                                : distance(here, regions->core(percept, own.waypoint).centre());
       value -= price_of_metre_ * metres;
     }
-    if (value > own.best_value + least_gain) {
-      own.best_value = value;
-      own.decisions_since_best = 0;
-    }
-    return static_cast<float>(own.decisions_since_best++) * (1 - policy_.discount) > 1;
+    const bool has_risen = value > own.best_value + least_gain;
+    own.best_value = has_risen ? value : own.best_value;
+    own.decisions_since_best = has_risen ? 0 : own.decisions_since_best + 1;
   }
 
   void draw_action(int env, std::size_t row) {
@@ -133,6 +139,11 @@ class GenzRunner final : public SubgoalPolicy {
     for (int choice = 0; choice < distribution.choices(); ++choice) {
       if (*logits[choice] < best - widest_logit_gap) *logits[choice] = best - 50;
     }
+    // A waypoint has a route, so a robot that still stands is shaken harder.
+    const Attempt& own = attempts_[env];
+    const float stalls = static_cast<float>(own.decisions_since_best) * (1 - policy_.discount);
+    for (int control = 0; own.waypoint != nowhere && control < distribution.controls(); ++control)
+      outputs_[distribution.controls() + control][row] += std::min((stalls - 1) / 2, most_widening);
     distribution.sample(outputs_.from_row(row), 1, attempts_[env].random, answers_.from_row(row));
   }
 

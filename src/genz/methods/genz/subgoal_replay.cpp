@@ -57,6 +57,15 @@ void SubgoalReplay::start_worlds(Random random) {
   explorer_.emplace(world_, recipe_, policy_, subgoals_, buffer_, random);
 }
 
+void SubgoalReplay::collect(long decisions, const InputScale& scale,
+                            TrainingStatistics& statistics) {
+  explorer_->collect(decisions, &scale, statistics);
+  for (const std::string& name : world_.alphabet.propositions()) {
+    const LabelSet labels = world_.alphabet.having(name);
+    statistics.unfound_goals += labels.any() && (labels & buffer_.seen_labels()).none() ? 1 : 0;
+  }
+}
+
 std::pair<int, Subgoal> SubgoalReplay::draw_state(Random& random) const {
   const auto labels = static_cast<float>(world_.alphabet.size());
   const auto rare = static_cast<Label>(random.below(world_.alphabet.size()));

@@ -19,9 +19,7 @@ class SubgoalReplay final : public Experience {
   void warm_up(Random random, InputScale& scale);
 
   void start_worlds(Random random) override;
-  void collect(long decisions, const InputScale& scale, TrainingStatistics& statistics) override {
-    explorer_->collect(decisions, &scale, statistics);
-  }
+  void collect(long decisions, const InputScale& scale, TrainingStatistics& statistics) override;
   void draw(Random& random, const InputScale& scale, Transitions& batch) const override;
   void save(TensorFile& checkpoint) const override { buffer_.save(checkpoint); }
   void load(const TensorFile& checkpoint) override { buffer_.load(checkpoint); }
