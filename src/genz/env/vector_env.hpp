@@ -58,6 +58,9 @@ class VectorEnv {
 
   /// Lets step() be less exact where that is much quicker, as training can afford.
   virtual void use_quick_physics() {}
+
+  /// For training's rewards: 1 less the cosine of a robot's tilt from the way that it starts.
+  [[nodiscard]] virtual float tilt(int /*env*/) const { return 0; }
 };
 
 }  // namespace genz

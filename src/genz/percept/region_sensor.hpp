@@ -110,6 +110,9 @@ struct RegionSensor {
     return discs;
   }
 
+  /// In metres. A route's clearances are multiples of it, and legs keep to a line less well.
+  [[nodiscard]] float clearance_unit() const { return (has_legs ? 2.0F : 1.0F) * top_speed; }
+
   /// Whether what is sensed of the discs differs from step to step.
   [[nodiscard]] bool is_restless() const { return has_moving_discs || noise > 0; }
 

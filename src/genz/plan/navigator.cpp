@@ -57,7 +57,7 @@ bool Navigator::reroute(const Percept& percept) {
     for (int index = 0; index < place.circles && route_.points.empty(); ++index) {
       own_.target = place.first_circle + index;
       const Point end = sensor_.circle(percept, own_.target).centre();
-      route_.find(obstacles_, {percept.position(), end}, sensor_.top_speed);
+      route_.find(obstacles_, {percept.position(), end}, sensor_.clearance_unit());
     }
   } else if (subgoal.reach[sensor_.ground] && percept.place() != nowhere) {
     route_to_open_ground(percept);
@@ -87,7 +87,7 @@ bool Navigator::route_to_open_ground(const Percept& percept) {
   }
   std::ranges::stable_sort(exits, {}, [&](Point exit) { return distance(here, exit); });
   return std::ranges::any_of(exits | std::views::take(directions), [&](Point exit) {
-    return route_.find(obstacles_, {here, exit}, sensor_.top_speed);
+    return route_.find(obstacles_, {here, exit}, sensor_.clearance_unit());
   });
 }
 

@@ -113,7 +113,7 @@ std::optional<int> RegionRoadmap::extra_steps(const Percept& percept, Point from
   const RegionSensor::Place& place = sensor_.places[to];
   for (int circle = place.first_circle; circle < place.first_circle + place.circles; ++circle) {
     const Point end = sensor_.circle(percept, circle).centre();
-    if (route_.find(obstacles_, {from, end}, sensor_.top_speed))
+    if (route_.find(obstacles_, {from, end}, sensor_.clearance_unit()))
       return steps_for(route_.length_from(0) - distance(from, end)) - 1;
   }
   return std::nullopt;

@@ -10,7 +10,7 @@ namespace {
 
 using Movers = Obstacles::Movers;
 
-// Each in steps at the robot's top speed, in which the point robot goes 3 cm.
+// Each in the sensor's clearance unit: for the point robot, the 3 cm of a step at top speed.
 constexpr float comfortable_clearance = 7;  ///< about the distance in which it can stop
 constexpr std::array narrow_clearances{2.0F, 1.2F, 0.7F};  ///< in the first it can turn on the spot
 constexpr float narrow_price = 30;  ///< the time lost by slowing down for a narrow gap
@@ -194,14 +194,14 @@ float Route::length_from(std::size_t first) const {
   return length;
 }
 
-bool Route::find(const Obstacles& obstacles, LineSegment ends, float top_speed) {
+bool Route::find(const Obstacles& obstacles, LineSegment ends, float unit) {
   thread_local Search search;
   const auto run = [&](float steps, float limit) {
-    if (!search.run(obstacles, movers, ends, steps * top_speed, limit, points)) return false;
-    clearance = steps * top_speed;
+    if (!search.run(obstacles, movers, ends, steps * unit, limit, points)) return false;
+    clearance = steps * unit;
     return true;
   };
-  const float price = narrow_price * top_speed;
+  const float price = narrow_price * unit;
   for (const Movers choice : {Movers::swept, Movers::ignored}) {
     if (choice == Movers::ignored && obstacles.movers().empty()) break;
     movers = choice;
@@ -209,7 +209,7 @@ bool Route::find(const Obstacles& obstacles, LineSegment ends, float top_speed) 
     if (std::ranges::none_of(narrow_clearances, [&](float steps) { return run(steps, INFINITY); }))
       continue;
     if (!run(comfortable_clearance, length_from(0) + price))
-      widen(obstacles, comfortable_clearance * top_speed, *this);
+      widen(obstacles, comfortable_clearance * unit, *this);
     return true;
   }
   points.clear();

@@ -10,8 +10,8 @@ namespace genz {
 /// A way from one point to another round obstacles, as straight segments between corners.
 struct Route {
   /// Finds the shortest that keeps a comfortable clearance, unless a narrower way is much shorter.
-  /// The clearances grow with the robot's `top_speed`. Says whether there is any way.
-  bool find(const Obstacles& obstacles, LineSegment ends, float top_speed);
+  /// The clearances are multiples of `unit`. Says whether there is any way.
+  bool find(const Obstacles& obstacles, LineSegment ends, float unit);
 
   /// From one of its points to the end.
   [[nodiscard]] float length_from(std::size_t first) const;

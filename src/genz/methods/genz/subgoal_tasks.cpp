@@ -8,6 +8,11 @@ namespace {
 /// What one decision costs if the shield replaces it throughout. Reaching a goal is worth 1.
 constexpr float intervention_penalty = 0.04F;
 
+/// A gait that leans, or that outruns its top speed, is one stumble from a fall. These are its
+/// costs beside full progress: for a tilt of 90°, and for each top speed too many.
+constexpr float tilt_penalty = 5;
+constexpr float haste_penalty = 1;
+
 /// How often an episode ends with its attempt under `avoid_all`, so that the next one starts
 /// somewhere new.
 constexpr float fresh_start_share = 0.5F;
@@ -139,8 +144,13 @@ float SubgoalTasks::look_ahead(int env) {
 /// the distance jump, which is not the policy's doing.
 float SubgoalTasks::shaping(int env, int steps) {
   const float before = std::exchange(envs_[env].distance, look_ahead(env));
-  const float reach = std::get<RegionSensor>(world_.sensor).top_speed * static_cast<float>(steps);
-  const float progress = std::clamp((before - envs_[env].distance) / reach, -1.0F, 1.0F);
+  const auto& sensor = std::get<RegionSensor>(world_.sensor);
+  const float pace =
+      (before - envs_[env].distance) / (sensor.top_speed * static_cast<float>(steps));
+  float progress = std::clamp(pace, -1.0F, 1.0F);
+  if (sensor.has_legs)
+    progress -=
+        tilt_penalty * simulator_->tilt(env) + haste_penalty * std::clamp(pace - 1.2F, 0.0F, 1.0F);
   const int interventions = guidance_ ? guidance_->take_interventions(env) : 0;
   return (rewards_progress_ ? progress * (1 - repeated_.discount(steps)) : 0) -
          intervention_penalty * static_cast<float>(interventions) /

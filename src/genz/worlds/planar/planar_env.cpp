@@ -31,6 +31,10 @@ class PlanarEnv final : public VectorEnv, Layouts {
     if (simulation_) simulation_->use_quick_integrator();
   }
 
+  [[nodiscard]] float tilt(int env) const override {
+    return simulation_ ? simulation_->tilt(env) : 0;
+  }
+
   void step(ColumnView actions, std::span<const std::uint8_t> active) override {
     const int count = truth_->size();
     for (int control = 0; control < 2 && sensor_.is_point_like; ++control)

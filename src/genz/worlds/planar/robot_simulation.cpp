@@ -119,7 +119,7 @@ RobotSimulation::RobotSimulation(const RobotModel& robot, int envs, ColumnView t
       table_(table),
       with_accelerations_(with_accelerations),
       states_(envs, std::vector<double>(mj_stateSize(robot.model.get(), whole_state))),
-      fallen_(envs) {
+      postures_(envs) {
   use_threads(1);
 }
 
@@ -215,10 +215,10 @@ void RobotSimulation::record_posture(int env, const mjData& data) {
   const mjtNum height = data.xpos[3 * robot_.body + 2];
   std::array<mjtNum, 9> start{};
   mju_quat2Mat(start.data(), robot_.orientation.data());
-  fallen_[env] = mju_dot3(vertical, &start[6]) < least_uprightness ||
-                         (robot_.height > 0 && height < least_height * robot_.height)
-                     ? 1
-                     : 0;
+  const mjtNum uprightness = mju_dot3(vertical, &start[6]);
+  const bool has_sunk = robot_.height > 0 && height < least_height * robot_.height;
+  postures_[env] = {static_cast<float>(1 - uprightness),
+                    uprightness < least_uprightness || has_sunk};
   if (robot_.joint_speeds.empty()) return;
 
   int column = body::column_count;

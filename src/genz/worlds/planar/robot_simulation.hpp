@@ -32,11 +32,17 @@ class RobotSimulation {
   void step(ColumnView controls, std::span<const std::uint8_t> active);
 
   /// Whether its free body has tipped over or, with legs, sunk to the floor.
-  [[nodiscard]] bool has_fallen(int env) const { return fallen_[env] != 0; }
+  [[nodiscard]] bool has_fallen(int env) const { return postures_[env].has_fallen; }
+  [[nodiscard]] float tilt(int env) const { return postures_[env].tilt; }
 
-  void archive(auto& archive) { archive(states_, fallen_); }
+  void archive(auto& archive) { archive(states_, postures_); }
 
  private:
+  struct Posture {
+    float tilt = 0;
+    bool has_fallen = false;
+  };
+
   void step_env(int env, ColumnView controls, mjData_& data);
   void record(int env, mjData_& data);
   void record_posture(int env, const mjData_& data);
@@ -48,7 +54,7 @@ class RobotSimulation {
 
   // An environment is a few dozen numbers, which a thread loads into its own large workspace.
   std::vector<std::vector<double>> states_;
-  std::vector<std::uint8_t> fallen_;
+  std::vector<Posture> postures_;
   std::vector<std::shared_ptr<mjData_>> workspaces_;
   std::optional<ThreadPool> pool_;
 };
