@@ -41,6 +41,10 @@ genz_layer(env USES genz_percept)
 genz_layer(worlds USES genz_env HIDES mujoco::mujoco ${CMAKE_DL_LIBS})
 genz_layer(agent USES genz_logic genz_percept)
 genz_layer(observe USES genz_agent)
+# The compiler may fuse products differently in a loop's last, partial vector, and an episode would
+# then depend on which others run beside it.
+target_compile_options(genz_percept PRIVATE -ffp-contract=off)
+target_compile_options(genz_observe PRIVATE -ffp-contract=off)
 genz_layer(plan USES genz_agent)
 genz_layer(learn USES genz_nn)
 genz_layer(evaluate USES genz_agent genz_env)

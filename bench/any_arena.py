@@ -65,7 +65,9 @@ def main(worlds: int = 20, first_seed: int = 1000) -> None:
         counts = Counter()
         with tempfile.TemporaryDirectory() as folder:
             for seed in range(first_seed, first_seed + worlds):
-                (world := Path(folder, "world.toml")).write_text(genz.generate_world(family, seed=seed))
+                (world := Path(folder, "world.toml")).write_text(
+                    genz.generate_world(family, seed=seed)
+                )
                 counts.update(score(world, seed))
         shares = (counts[task] / (counts["possible " + task] or math.nan) for task in TASKS)
         print(

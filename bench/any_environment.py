@@ -24,8 +24,13 @@ def measure(name, seed):
         for formula in case.formulas
     ]
     each = "  ".join(f"{one.success:.3f} / {one.violation:.3f}" for one in results)
-    print(f"  seed {seed}: {seconds:.0f} s, {rows[-1]['decisions']:,.0f} decisions: {each}", flush=True)
-    means = (statistics.mean(getattr(one, key) for one in results) for key in ("success", "violation"))
+    print(
+        f"  seed {seed}: {seconds:.0f} s, {rows[-1]['decisions']:,.0f} decisions: {each}",
+        flush=True,
+    )
+    means = (
+        statistics.mean(getattr(one, key) for one in results) for key in ("success", "violation")
+    )
     return seconds, *means
 
 
@@ -35,7 +40,9 @@ def main(seeds="3", *names):
         seconds, success, violation = zip(
             *(measure(name, seed) for seed in range(1, int(seeds) + 1)), strict=True
         )
-        print(f"  worst: {max(seconds):.0f} s, {min(success):.3f} / {max(violation):.3f}", flush=True)
+        print(
+            f"  worst: {max(seconds):.0f} s, {min(success):.3f} / {max(violation):.3f}", flush=True
+        )
 
 
 if __name__ == "__main__":

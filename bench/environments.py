@@ -93,7 +93,9 @@ def taxi():
 def maze_env(size):
     def free_cell(env):
         maze = env.unwrapped.maze
-        return maze.cell_rowcol_to_xy(env.np_random.choice(np.argwhere(np.array(maze.maze_map) != 1)))
+        return maze.cell_rowcol_to_xy(
+            env.np_random.choice(np.argwhere(np.array(maze.maze_map) != 1))
+        )
 
     env = gymnasium.make(f"PointMaze_{size}-v3", max_episode_steps=2000)
     return Balls(env, 0.25, lambda seen: seen["observation"][:2], free_cell, 0.5)
@@ -129,7 +131,9 @@ def reacher():
 
 def fetch_env():
     def near_start(env):
-        return env.unwrapped.initial_gripper_xpos + env.np_random.uniform([-0.15, -0.15, -0.1], 0.15)
+        return env.unwrapped.initial_gripper_xpos + env.np_random.uniform(
+            [-0.15, -0.15, -0.1], 0.15
+        )
 
     env = gymnasium.make("FetchReach-v4", max_episode_steps=100)
     return Balls(env, 0.05, lambda seen: seen["observation"][:3], near_start, 0.125)

@@ -58,7 +58,9 @@ class Reach(gymnasium.Wrapper):
         super().__init__(env)
         self._hold, self._is_shaped = hold, is_shaped
         shown = self.reset()[0]
-        self.observation_space = Dict({key: Box(-np.inf, np.inf, shown[key].shape, float) for key in shown})
+        self.observation_space = Dict(
+            {key: Box(-np.inf, np.inf, shown[key].shape, float) for key in shown}
+        )
 
     def compute_reward(self, achieved, desired, info):
         return (np.linalg.norm(achieved - desired, axis=-1) < self.env.radius) - 1.0
@@ -106,7 +108,9 @@ def ours(name, cap):
 
 def success_of(model, env):
     """It stops as soon as the target is out of reach, and then gives the share so far."""
-    normalise = model.get_vec_normalize_env().normalize_obs if model.get_vec_normalize_env() else dict
+    normalise = (
+        model.get_vec_normalize_env().normalize_obs if model.get_vec_normalize_env() else dict
+    )
     wins = 0
     for episode in range(1, EPISODES + 1):
         observation, is_over = env.reset(seed=episode)[0], False
@@ -123,13 +127,24 @@ def success_of(model, env):
 def theirs(name, learner, cap):
     make, hold, _ = TASKS[name]
     start = time.perf_counter()
-    envs = make_vec_env(lambda: Reach(make(), hold, learner is PPO), COPIES, 1, vec_env_cls=SubprocVecEnv, vec_env_kwargs={"start_method": "fork"})
+    envs = make_vec_env(
+        lambda: Reach(make(), hold, learner is PPO),
+        COPIES,
+        1,
+        vec_env_cls=SubprocVecEnv,
+        vec_env_kwargs={"start_method": "fork"},
+    )
     if learner is PPO:
         model = PPO("MultiInputPolicy", VecNormalize(envs), n_steps=256, batch_size=256, gamma=0.98)
     else:
         # Hindsight needs whole episodes before the first update.
         first = COPIES * (make().spec.max_episode_steps // hold + 1)
-        options = {"learning_starts": first, "gradient_steps": 2, "gamma": 0.97, "learning_rate": 1e-3}
+        options = {
+            "learning_starts": first,
+            "gradient_steps": 2,
+            "gamma": 0.97,
+            "learning_rate": 1e-3,
+        }
         model = SAC("MultiInputPolicy", envs, replay_buffer_class=HerReplayBuffer, **options)
     seconds, success, judge = time.perf_counter() - start, 0, Reach(make(), hold, False)
     while success < TARGET and seconds < cap:
@@ -147,7 +162,9 @@ def main(cap="1200", *names):
     for name in names or TASKS:
         runs = {"genz": ours(name, float(cap))}
         runs |= {learner.__name__: theirs(name, learner, float(cap)) for learner in (PPO, SAC)}
-        words = (f"{who} {success:.2f} after {seconds:.0f} s" for who, (seconds, success) in runs.items())
+        words = (
+            f"{who} {success:.2f} after {seconds:.0f} s" for who, (seconds, success) in runs.items()
+        )
         print(f"{name}:", "; ".join(words), flush=True)
 
 

@@ -104,14 +104,22 @@ def shortest_length(layout: dict) -> float:
     It keeps a fifth of the usual clearance, so that it errs on the short side.
     """
     zones = {
-        name: np.array([(one["x"] + 1j * one["y"], one["radius"]) for one in layout["zones"] if one["name"] == name]).T
+        name: np.array(
+            [
+                (one["x"] + 1j * one["y"], one["radius"])
+                for one in layout["zones"]
+                if one["name"] == name
+            ]
+        ).T
         for name in ("lava", "goal")
     }
     centres, radii = zones["lava"][0], zones["lava"][1].real + CLEARANCE / 5
     end, end_radius = zones["goal"][:, 0]
     turns = np.exp(2j * np.pi * np.arange(16) / 16) / np.cos(np.pi / 16) * 1.0001
     corners = (centres[:, None] + radii[:, None] * turns).ravel()
-    inside = (abs(corners.real) < layout["size"][0] / 2) & (abs(corners.imag) < layout["size"][1] / 2)
+    inside = (abs(corners.real) < layout["size"][0] / 2) & (
+        abs(corners.imag) < layout["size"][1] / 2
+    )
     free = (abs(corners[:, None] - centres) > radii).all(axis=1)
     points = np.concatenate([[end, complex(*layout["start"][:2])], corners[inside & free]])
 

@@ -62,7 +62,11 @@ def write_film(world: GymWorld, record: Info, options: Options, path: pathlib.Pa
     """Plays the first episodes of a result again, side by side."""
     from PIL import Image
 
-    chosen: Info = {name: value for name, value in options.items() if name in _AGENT_OPTIONS and value is not None}
+    chosen: Info = {
+        name: value
+        for name, value in options.items()
+        if name in _AGENT_OPTIONS and value is not None
+    }
     count = min(_EPISODES, record["episodes"], world._copies)
     panels = [_Panel(Agent(record["formula"], **chosen)) for _ in range(count)]
     simulation, sensed = world._simulation, _Sensed()

@@ -33,7 +33,9 @@ class Workers:
         # A process of a multiprocessing.Pool may have no children.
         count = 1 if multiprocessing.current_process().daemon else min(copies, processes)
         self._job = job
-        self._shares = [range(copies * at // count, copies * (at + 1) // count) for at in range(count)]
+        self._shares = [
+            range(copies * at // count, copies * (at + 1) // count) for at in range(count)
+        ]
         self._pipes: list[Connection] = []
         self._processes: list[Any] = []
 

@@ -10,7 +10,10 @@ class Ramp(gymnasium.Env):
     """It moves on whatever it is told, and grows brighter as it does."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 10}
-    observation_space, action_space = gymnasium.spaces.Box(0, 999, (1,)), gymnasium.spaces.Discrete(2)
+    observation_space, action_space = (
+        gymnasium.spaces.Box(0, 999, (1,)),
+        gymnasium.spaces.Discrete(2),
+    )
 
     def __init__(self, render_mode="rgb_array"):
         self.render_mode = render_mode

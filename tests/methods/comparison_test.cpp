@@ -32,7 +32,7 @@ TEST_P(ComparisonMethod, ItsGradientIsTheSlopeOfItsOutputs) {
   for (const std::string mixtures : {"mixtures=0", "mixtures=2"}) {
     ConditionedPolicy policy(
         definition(), *world,
-        definition().settings("grid", false, "default", {mixtures, "trunk=[]", "width=10"}));
+        definition().settings("grid", Robot::none, "default", {mixtures, "trunk=[]", "width=10"}));
     Network& network = policy.network;
     Random random(1);
     network.initialize(random);

@@ -57,7 +57,7 @@ TEST(Constraint, WithoutItViolationsRise) {
   const auto violation = [](std::vector<std::string> overrides) {
     overrides.emplace_back("decisions=5e5");
     double total = 0;
-    for (std::uint64_t seed = 1; seed <= 5; ++seed) {
+    for (std::uint64_t seed = 1; seed <= 10; ++seed) {
       const Trial trial = trained("zones", "quick", overrides, seed);
       total +=
           trial.run("!(blue | green | yellow) U magenta", greedy, {.episodes = 4000}).violation;

@@ -23,7 +23,9 @@ def scores(formula, world, policy, episodes=64):
 
 def metadata(path, key):
     data = path.read_bytes()
-    return json.loads(json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"][key])
+    return json.loads(
+        json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])["__metadata__"][key]
+    )
 
 
 def lake(**options):
@@ -58,7 +60,11 @@ class Courier(gymnasium.Env):
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
-        self.cell, self.end, self.carrying = self.np_random.integers(7), self.np_random.integers(2), 0
+        self.cell, self.end, self.carrying = (
+            self.np_random.integers(7),
+            self.np_random.integers(2),
+            0,
+        )
         return np.array([self.cell, self.end, self.carrying]), {"delivered": False}
 
     def step(self, action):
@@ -203,7 +209,9 @@ def test_copies_that_own_threads_are_not_forked():
 def test_a_finished_run_is_extended_and_keeps_its_policy_meanwhile(tmp_path, make, brief):
     options = {"preset": "quick", "out": tmp_path, "resume": True}
     genz.train(make(), settings=brief, **options)
-    policy, metrics = ((tmp_path / name).read_bytes() for name in ("policy.safetensors", "metrics.csv"))
+    policy, metrics = (
+        (tmp_path / name).read_bytes() for name in ("policy.safetensors", "metrics.csv")
+    )
     longer = brief | {"decisions": 4 * brief["decisions"], "checkpoints": 4}
     with pytest.raises(genz.InputError, match="it had checkpoints"):
         genz.train(make(), settings=longer, **options)

@@ -149,7 +149,10 @@ def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
     for call, cause in [
         (lambda: genz.run("F a", world=world), "train one"),
         (lambda: genz.run("F a", world=world, policy=policy, planner="lookahead"), "use greedy"),
-        (lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"), "no layout to draw, so its picture is a .gif"),
+        (
+            lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"),
+            "no layout to draw, so its picture is a .gif",
+        ),
         (lambda: genz.run("F blue", world="zones", policy=policy), "custom worlds"),
         (lambda: genz.train(Field()), "or a genz.GymWorld"),
         (lambda: genz.train(world, settings={"hold": 4, "replays": 0}), "hold = 1"),

@@ -23,7 +23,13 @@ class Cell(gymnasium.Env):
 def test_attempts_that_a_time_limit_cuts_off_are_counted():
     world = genz.GymWorld(Cell, ["near", "far"], lambda env, at, info: (["near"] * at, [at]))
     rows = []
-    settings = {"decisions": 1e4, "most_avoided": 0, "leave_share": 1, "replays": 0, "stay_share": 0}
+    settings = {
+        "decisions": 1e4,
+        "most_avoided": 0,
+        "leave_share": 1,
+        "replays": 0,
+        "stay_share": 0,
+    }
     genz.train(world, preset="quick", settings=settings, callback=rows.append)
     # A third of the goals are `far`, a third `near`, and a third are to leave `near`.
     assert [row["success"] for row in rows] == pytest.approx([2 / 3] * len(rows), abs=0.15)

@@ -82,8 +82,7 @@ TEST(RobotModels, AFallEndsTheEpisode) {
   const std::vector<float> stance(12, 0);
   EXPECT_EQ(ending_after({}, stance), Ending::none);
   EXPECT_EQ(ending_after({{"kp=\"40\"", "kp=\"0.1\""}}, stance), Ending::terminated);
-  EXPECT_EQ(ending_after({{"mass=\"6.2\"", "mass=\"6.2\" pos=\"0 0.3 0.3\""}}, stance),
-            Ending::terminated);
+  EXPECT_EQ(ending_after({{"<option", "<option gravity=\"0 8 -9\""}}, stance), Ending::terminated);
 }
 
 TEST(RobotModels, TheUsualSizesAndSpeedGrowWithTheLegs) {

@@ -12,6 +12,9 @@ constexpr float least_gain = 1e-3F;
 /// A choice whose logit is this far below the best is never drawn: rare choices are the mistakes.
 constexpr float widest_logit_gap = 4;
 
+/// Draws grow bolder until a stall has lasted this many times as long again.
+constexpr float stalls_to_urgency = 3;
+
 /// Added to a control's spread, this about triples its deviation.
 constexpr float most_widening = 1.2F;
 
@@ -132,18 +135,21 @@ class GenzRunner final : public SubgoalPolicy {
 
   void draw_action(int env, std::size_t row) {
     const ActionDistribution& distribution = policy_.distribution;
+    const Attempt& own = attempts_[env];
+    const float stalls = static_cast<float>(own.decisions_since_best) * (1 - policy_.discount);
+    const float urgency = std::min((stalls - 1) / stalls_to_urgency, 1.0F);
+
     const ColumnView logits = outputs_.from_column(2 * distribution.controls()).from_row(row);
     float best = -INFINITY;
     for (int choice = 0; choice < distribution.choices(); ++choice)
       best = std::max(best, *logits[choice]);
     for (int choice = 0; choice < distribution.choices(); ++choice) {
-      if (*logits[choice] < best - widest_logit_gap) *logits[choice] = best - 50;
+      const float gap = (best - *logits[choice]) / (1 + urgency);
+      *logits[choice] = gap > widest_logit_gap ? -50 : -gap;
     }
     // A waypoint has a route, so a robot that still stands is shaken harder.
-    const Attempt& own = attempts_[env];
-    const float stalls = static_cast<float>(own.decisions_since_best) * (1 - policy_.discount);
     for (int control = 0; own.waypoint != nowhere && control < distribution.controls(); ++control)
-      outputs_[distribution.controls() + control][row] += std::min((stalls - 1) / 2, most_widening);
+      outputs_[distribution.controls() + control][row] += most_widening * urgency;
     distribution.sample(outputs_.from_row(row), 1, attempts_[env].random, answers_.from_row(row));
   }
 
