@@ -190,6 +190,21 @@ def pendulum():
     return Case(world, ["FG top", "F(left & F(right & F top))", "F top & FG bottom"])
 
 
+def acrobot():
+    spots = np.array([[0, -2], [-1.6, -0.5], [1.6, -0.5], [0, 1.6]])
+
+    def sense(env, seen, info):
+        upper = seen[0] + 1j * seen[1]
+        tip = upper * (1 + seen[2] + 1j * seen[3])
+        flags, channels = genz.lidar(spots - [tip.imag, -tip.real], 0.5)
+        return flags, seen, channels
+
+    world = genz.GymWorld(
+        lambda: gymnasium.make("Acrobot-v1"), ["low", "left", "right", "high"], sense
+    )
+    return Case(world, ["F(left & F right)", "!left U right", "F right & FG low"])
+
+
 CASES = {
     "FrozenLake": lambda: lake("FrozenLake-v1"),
     "FrozenLake8x8": lambda: lake("FrozenLake8x8-v1"),
@@ -199,8 +214,9 @@ CASES = {
     "Reacher": reacher,
     "FetchReach": fetch,
     "Ant": ant,
+    "Pendulum": pendulum,
     "CliffWalking": cliff,
     "MountainCar": mountain_car,
-    "Pendulum": pendulum,
+    "Acrobot": acrobot,
 }
-HELD_OUT = ["CliffWalking", "MountainCar", "Pendulum"]
+HELD_OUT = ["CliffWalking", "MountainCar", "Acrobot"]

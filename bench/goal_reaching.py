@@ -8,7 +8,6 @@ time is that of the shortest run, in a series that doubles, whose policy is good
 is not timed.
 """
 
-import itertools
 import sys
 import time
 import warnings
@@ -27,7 +26,7 @@ TARGET, EPISODES, COPIES = 0.95, 100, 8
 
 
 class Arena(gymnasium.Wrapper):
-    """Gymnasium's ant with one goal, as far off as the nearer of two in a 15 m arena tends to be."""
+    """Gymnasium's ant, with one goal: the nearer of two in a 15 m arena."""
 
     radius = 0.9
 
@@ -95,15 +94,15 @@ TASKS = {
 
 
 def ours(name, cap):
-    world = CASES[name]().world
-    for doubling in itertools.count():
-        settings = {"decisions": TASKS[name][2] << doubling, "early_stop": False}
+    world, decisions = CASES[name]().world, TASKS[name][2]
+    while True:
         start = time.perf_counter()
-        policy = genz.train(world, settings=settings)
+        policy = genz.train(world, settings={"decisions": decisions, "early_stop": False})
         seconds = time.perf_counter() - start
         success = genz.run("F red", world=world, policy=policy, episodes=EPISODES).success
         if success >= TARGET or 2 * seconds > cap:
             return seconds, success
+        decisions *= 2
 
 
 def success_of(model, env):

@@ -99,7 +99,7 @@ def are_joined(start: complex, end: complex, discs: list, size: list[float]) -> 
 
 
 def shortest_length(layout: dict) -> float:
-    """Metres from the start to the edge of `goal`, by A* over corners of polygons round the hazards.
+    """Metres from the start to the edge of `goal`, by A* over polygons round the hazards.
 
     It keeps a fifth of the usual clearance, so that it errs on the short side.
     """

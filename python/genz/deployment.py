@@ -11,9 +11,9 @@ from . import _engine
 from .arguments import as_flag, as_floats, as_path, as_text
 from .common import Array, Info, Path, require_same_version
 from .external import Actor, is_actor
-from .options import Options, Planner, Request
 from .gym_world import GymWorld
 from .labels import Label, names_of
+from .options import Options, Planner, Request
 from .policies import Policy
 from .simulations import stack
 

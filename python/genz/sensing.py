@@ -15,7 +15,7 @@ def lidar(
     heading: ArrayLike | None = None,
     falloff: float | None = None,
 ) -> tuple[Array, Array]:
-    """Says whether the agent is inside each disc or ball, and gives a channel that shows where it is.
+    """Says whether the agent is in each disc or ball, and gives a channel that shows where it is.
 
     `offsets` are the centres less the agent's position, with 1, 2 or 3 coordinates on the last
     axis. `radius` is one for all, or broadcasts against the other axes. With a `heading`, one for

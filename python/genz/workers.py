@@ -1,4 +1,4 @@
-"""Processes that share out the copies of a user's environment, since threads would share one core."""
+"""Processes that share out a user's environments, since Python's threads would share one core."""
 
 import mmap
 import multiprocessing

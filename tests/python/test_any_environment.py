@@ -54,7 +54,7 @@ def test_a_goal_that_ends_the_episode_is_left_until_last(lake_policy):
 
 
 class Courier(gymnasium.Env):
-    """A parcel is to be taken from the middle of a corridor to one of its ends. Action 2 lifts it."""
+    """A parcel goes from the middle of a corridor to one end. Action 2 lifts and drops it."""
 
     observation_space, action_space = MultiDiscrete([7, 2, 2]), Discrete(3)
 
@@ -127,6 +127,16 @@ def test_a_body_with_momentum_and_a_mixed_action_learns_to_stay(tmp_path):
     label, readings, channels = sense_puck(env, *env.reset(seed=0))
     decision = genz.Agent("F a", policy=policy).step(readings, label, channels)
     assert env.action_space.contains(world.action_of(decision.action))
+
+
+def test_a_body_that_cannot_brake_arrives_slowly_where_it_is_to_stay():
+    def sense(env, seen, info):
+        flags, channels = genz.lidar([[1, 0]] - seen[:2], 0.3)
+        return flags, seen, channels
+
+    world = genz.GymWorld(lambda: gymnasium.make("Pendulum-v1", 400), ["top"], sense)
+    policy = genz.train(world, preset="quick")
+    assert scores("FG top", world, policy)[0] > 0.9
 
 
 @pytest.mark.parametrize("vectorised", [False, True])

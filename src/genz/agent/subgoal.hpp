@@ -17,12 +17,18 @@ struct Subgoal {
   /// The label that the waypoint is on the way to, for a policy that knows only labels.
   std::optional<Label> destination;
 
+  /// Where there is no map: the job after this one is to stay within `reach`.
+  bool then_stays = false;
+
   [[nodiscard]] bool has_goal() const { return waypoint != nowhere || reach.any(); }
 
-  /// The same, but keeping out of these labels too, unless they are its goal.
-  [[nodiscard]] Subgoal avoiding(const LabelSet& labels) const {
+  /// The same in a world that ends on these labels. They are hazards unless they are the goal, and
+  /// nothing can stay on one.
+  [[nodiscard]] Subgoal avoiding(const LabelSet& final_labels) const {
     Subgoal result = *this;
-    result.avoid |= labels & ~reach;
+    result.then_stays = then_stays && (reach & ~final_labels).any();
+    if (result.then_stays) result.reach &= ~final_labels;
+    result.avoid |= final_labels & ~result.reach;
     return result;
   }
 

@@ -23,7 +23,7 @@ constexpr long reports = 200;
 constexpr double violation_weight = 3;
 
 /// The most that a run scores until it has met every goal, however many others it is good at.
-constexpr double score_while_searching = 0.5;
+constexpr double score_while_searching = 0.65;
 
 /// Checked before saving, since the gradient would reveal divergence only after the checkpoint.
 void require_sane_weights(const Network& network) {

@@ -44,7 +44,9 @@ std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const Region
 std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const ChannelSensor& sensor,
                                             FullObserver::Form form);
 
-/// A flag for each label to reach, one for each to avoid, and then every proposition's channel.
-std::unique_ptr<SubgoalObserver> encoded_observer(const WorldSpec& world, int envs);
+/// A flag for each label to reach, one for each to avoid, and then every proposition's channel. If
+/// it `shows_stays`, a flag for Subgoal::then_stays comes first.
+std::unique_ptr<SubgoalObserver> encoded_observer(const WorldSpec& world, int envs,
+                                                  bool shows_stays = false);
 
 }  // namespace genz

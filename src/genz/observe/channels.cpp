@@ -52,7 +52,7 @@ Number closeness(const Number& strength, float edge) {
 /// the blank label is to be reached or avoided. When the job is to stay in a region, the reach
 /// channel shows that region.
 ///
-/// The general form adds what a network is slow to work out from a lidar:
+/// The general form adds Subgoal::then_stays, and what a network is slow to work out from a lidar:
 /// - the reach channel as shares of its total, which gives a faint goal's direction
 /// - those shares times the total's logarithm, which is linear in the goal's position
 /// - the avoid channel made steep near an edge, where a few centimetres decide
@@ -63,11 +63,12 @@ class ReducedChannels final : public MemorylessObserver {
       : MemorylessObserver(envs),
         world_(world),
         sensor_(sensor),
-        is_general_(is_general && sensor.channel <= largest_lidar),
+        is_general_(is_general),
+        has_lidar_features_(is_general && sensor.channel <= largest_lidar),
         members_(world.alphabet.members()),
         label_channel_(sensor.channel) {
-    shape = {.channels = sensor.readings + 2 * sensor.channel + 2 +
-                         (is_general_ ? 3 * sensor.channel + 1 : 0)};
+    shape = {.channels = sensor.readings + 2 * sensor.channel + 2 + (is_general ? 1 : 0) +
+                         (has_lidar_features_ ? 3 * sensor.channel + 1 : 0)};
   }
 
   void preview(const Percept& percept, const Subgoal& subgoal, float* row) override {
@@ -80,7 +81,8 @@ class ReducedChannels final : public MemorylessObserver {
     row = merge(percept, subgoal.avoid, row);
     *row++ = blank && subgoal.reach[*blank] ? 1 : 0;
     *row++ = confined ? 1 : 0;
-    if (!is_general_) return;
+    if (is_general_) *row++ = subgoal.then_stays ? 1 : 0;
+    if (!has_lidar_features_) return;
 
     const float total = std::reduce(reach.begin(), reach.end());
     const float share = 1 / (total + faintest);
@@ -126,7 +128,8 @@ class ReducedChannels final : public MemorylessObserver {
     const Value avoid = merged(inputs.avoid);
     std::vector<Value> parts{slice(inputs.measurement, 0, sensor_.readings), reach, avoid, leaving,
                              confined};
-    if (is_general_) {
+    if (is_general_) parts.push_back(model.constant({0}));
+    if (has_lidar_features_) {
       const Value total = reduce("ReduceSum", reach);
       const Value shares = reach / (total + faintest);
       const auto turned = [&](int places) {
@@ -163,6 +166,7 @@ class ReducedChannels final : public MemorylessObserver {
   const WorldSpec& world_;
   const ChannelSensor& sensor_;
   bool is_general_;
+  bool has_lidar_features_;
   std::vector<std::vector<int>> members_;  ///< the propositions of each label
   std::vector<float> label_channel_;
 };
@@ -208,7 +212,7 @@ std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
   if (form == ObservationForm::paper || form == ObservationForm::encoded)
     throw InputError("{} has only compact and general sensors; choose flags with encode_subgoal",
                      world.name);
-  auto observer = sensor.encoded ? encoded_observer(world, envs)
+  auto observer = sensor.encoded ? encoded_observer(world, envs, form == ObservationForm::general)
                                  : std::make_unique<ReducedChannels>(
                                        world, sensor, form == ObservationForm::general, envs);
   observer->unscaled = observer->shape.size();

@@ -38,8 +38,12 @@ class GreedyPlanner final : public Planner {
         tracker_.is_holding() ? viable(tracker_.subgoals(), monitor) : untried_;
     if (tracker_.is_holding() || offered.reach.none())
       candidates_.push_back({.avoid = tracker_.hazards(monitor)});
-    for (LabelSet left = offered.reach; left.any(); left &= ~candidates_.back().reach)
-      candidates_.push_back({first_goal(left, monitor), offered.avoid});
+    for (LabelSet left = offered.reach; left.any(); left &= ~candidates_.back().reach) {
+      const LabelSet goal = first_goal(left, monitor);
+      candidates_.push_back({.reach = goal,
+                             .avoid = offered.avoid,
+                             .then_stays = offers_sets_ && must_stay(first_of(goal), monitor)});
+    }
     return candidates_;
   }
 
@@ -88,6 +92,15 @@ class GreedyPlanner final : public Planner {
     for (int label = first; offers_sets_ && label < world_.alphabet.size(); ++label)
       goal[label] = labels[label] && state_after(label) == state_after(first);
     return goal;
+  }
+
+  /// Whether the formula would hold on this label, but not on the blank one after it.
+  [[nodiscard]] bool must_stay(Label label, const MonitorState& monitor) const {
+    const Monitor& table = monitor.mission().monitor();
+    const int next = table.next(monitor.state(), label);
+    const std::optional<Label> blank = world_.alphabet.background();
+    return next != Monitor::satisfied && table.holding(next)[label] && blank &&
+           !table.holding(next)[*blank];
   }
 
   /// While the formula holds, the first candidate is to stay. The others come back to it, for when

@@ -35,6 +35,10 @@ LifeTable::Event event_at(const Percept& percept, const Subgoal& subgoal) {
   return is_harmed ? LifeTable::Event::violation : LifeTable::Event::none;
 }
 
+Subgoal sequel_of(const Subgoal& reached, const Alphabet& alphabet) {
+  return {.avoid = reached.then_stays ? alphabet.all() & ~reached.reach : reached.avoid};
+}
+
 Explorer::Explorer(const World& world, const Recipe& recipe, const GenzPolicy& policy,
                    const LabelSets& subgoals, ReplayBuffer& buffer, Random random)
     : world_(world),
@@ -101,10 +105,12 @@ void Explorer::start_attempt(int env) {
   do {
     own.goal = subgoals_.draw_goal(here, random_);
   } while (own.explores && !random_.chance(std::max(least_practice, failure_rates_[own.goal])));
-  const Subgoal subgoal = subgoals_.draw(here, own.goal, random_);
+  const Subgoal subgoal = subgoals_.draw(here, own.goal, random_).avoiding(buffer_.final_labels());
   const LabelSet allowed = world_.alphabet.all() & ~subgoal.avoid;
   const std::optional<Label> blank = world_.alphabet.background();
-  own.home = !subgoal.has_goal() && !(blank && allowed[*blank]) ? allowed : LabelSet();
+  own.way_home = subgoal.then_stays ? subgoal : Subgoal();
+  if (!subgoal.has_goal() && !(blank && allowed[*blank]))
+    own.way_home = {.reach = allowed, .then_stays = true};
   own.steps_at_home = own.attempt_steps = own.attempt_decisions = 0;
   set_subgoal(env, subgoal);
 }
@@ -129,11 +135,12 @@ void Explorer::try_rare_choice(int env) {
 /// As under `FG`, an agent that drifts out of its region goes back, and tries again to stay.
 LifeTable::Event Explorer::follow_settling(int env) {
   Copy& own = copies_[env];
-  if (percepts_.endings[env] == Ending::terminated) return LifeTable::Event::violation;
-  const bool is_home = own.home[percepts_.labels[env]];
+  if (event_at({percepts_, env}, own.way_home) == LifeTable::Event::violation ||
+      percepts_.endings[env] == Ending::terminated)
+    return LifeTable::Event::violation;
+  const bool is_home = own.way_home.reach[percepts_.labels[env]];
   own.steps_at_home = is_home ? own.steps_at_home + repeat_.steps(env) : 0;
-  set_subgoal(env,
-              is_home ? Subgoal{.avoid = world_.alphabet.all() & ~own.home} : Subgoal{own.home});
+  set_subgoal(env, is_home ? sequel_of(own.way_home, world_.alphabet) : own.way_home);
   return static_cast<float>(own.steps_at_home) >=
                  settling_share * static_cast<float>(recipe_.patience)
              ? LifeTable::Event::success
@@ -174,19 +181,20 @@ void Explorer::end_decision(int env, TrainingStatistics& statistics) {
   const Percept percept{percepts_, env};
   const int next = buffer_.add(percept);
   buffer_.link(own.state, answers_.from_row(env),
-               {next, repeat_.steps(env), own.is_random, own.subgoal.reach, own.subgoal.avoid});
+               {next, repeat_.steps(env), own.is_random, own.subgoal});
   own.is_deciding = percept.ending() == Ending::none;
   own.state = own.is_deciding ? next : ReplayBuffer::none;
 
-  const bool has_goal = own.subgoal.has_goal() || own.home.any();
+  const bool has_goal = own.subgoal.has_goal() || own.way_home.has_goal();
   own.attempt_steps += repeat_.steps(env);
-  Event event = own.home.any() ? follow_settling(env) : event_at(percept, own.subgoal);
+  Event event = own.way_home.has_goal() ? follow_settling(env) : event_at(percept, own.subgoal);
   if (event == Event::none && own.attempt_steps >= recipe_.patience / (has_goal ? 1 : 4))
     event = Event::timeout;
   if (has_goal && !own.explores)
     statistics.record(own.attempt_decisions++, event, own.attempt_steps);
   if (event == Event::none) return;
-  if (float& rate = failure_rates_[own.goal]; own.home.none() && own.subgoal.reach[own.goal])
+  if (float& rate = failure_rates_[own.goal];
+      !own.way_home.has_goal() && own.subgoal.reach[own.goal])
     rate = std::lerp(event == Event::success ? 0.0F : 1.0F, rate, failure_memory);
   start_attempt(env);
 }

@@ -12,6 +12,9 @@ namespace genz {
 /// What a decision that has led to this percept does to an attempt at a subgoal.
 LifeTable::Event event_at(const Percept& percept, const Subgoal& subgoal);
 
+/// The job that follows a goal: to stay there, or else to keep clear of the same hazards.
+Subgoal sequel_of(const Subgoal& reached, const Alphabet& alphabet);
+
 /// Fills a replay buffer: it attempts one random subgoal after another in the user's environments.
 ///
 /// Each copy decides when its own action ends, so the copies need not keep in step. Some episodes
@@ -35,7 +38,7 @@ class Explorer {
 
     Subgoal subgoal;
     Label goal = 0;
-    LabelSet home;  ///< where the job is to settle, if it is
+    Subgoal way_home;  ///< where the job is to settle in a region: the way into it
     int steps_at_home = 0;
     int attempt_steps = 0;
     int attempt_decisions = 0;

@@ -6,6 +6,7 @@ LabelSets::LabelSets(const Alphabet& alphabet, const Recipe& recipe)
     : recipe_(recipe), all_(alphabet.all()), members_(alphabet.members()) {
   for (const std::string& name : alphabet.propositions()) {
     having_.push_back(alphabet.having(name));
+    named_ |= having_.back();
     if (having_.back().any()) listed_.push_back(listed(having_.back()));
   }
 }
@@ -33,6 +34,7 @@ Subgoal LabelSets::draw(Label here, Label goal, Random& random) const {
   if ((subgoal.reach & ~subgoal.avoid).any() && random.chance(0.5F))
     subgoal.reach &= ~subgoal.avoid;
   subgoal.avoid &= ~subgoal.reach;
+  subgoal.then_stays = random.chance(recipe_.stay_share) && (subgoal.reach & ~named_).none();
   return subgoal;
 }
 

@@ -31,6 +31,7 @@ class LabelSets {
 
   const Recipe& recipe_;
   LabelSet all_;
+  LabelSet named_;                          ///< all but the blank one
   std::vector<std::vector<int>> members_;   ///< the propositions of each label
   std::vector<LabelSet> having_;            ///< the labels of each proposition
   std::vector<std::vector<Label>> listed_;  ///< the same, for those that have any

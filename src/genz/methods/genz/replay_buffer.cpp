@@ -8,20 +8,23 @@ namespace {
 constexpr long most_states = 1 << 19;
 constexpr long most_numbers = 1 << 25;  ///< 128 MB, which every checkpoint holds too
 
-/// Room for the decisions that come before training, and for those still under way.
+/// Room for the decisions that come before training. It has the last number of states for each
+/// environment however large they are, so that no decision that is under way loses its own.
 constexpr long spare_states = 1 << 13;
 constexpr long spare_states_of_env = 256;
+constexpr long least_states_of_env = 32;
 
 /// The columns of a checkpoint's table of decisions.
-enum Column : std::uint8_t { label, ending, next, steps, is_random, column_count };
+enum Column : std::uint8_t { label, ending, next, steps, is_random, then_stays, column_count };
 
 /// What a checkpoint says of each label.
 enum Fate : std::uint8_t { unseen, final, survived };
 
 int capacity_for(const WorldSpec& world, long decisions, int envs) {
-  const long wanted = std::min({2 * decisions, most_states,
-                                most_numbers / (world.measurement_size() + world.alphabet.size())});
-  return static_cast<int>(wanted + spare_states + spare_states_of_env * envs);
+  const long wanted = 2 * decisions + spare_states + spare_states_of_env * envs;
+  const long affordable = most_numbers / (world.measurement_size() + world.alphabet.size());
+  return static_cast<int>(
+      std::max(std::min({wanted, most_states, affordable}), least_states_of_env * envs));
 }
 
 int whole_below(float value, int end, int least = 0) {
@@ -127,11 +130,12 @@ void ReplayBuffer::save(TensorFile& checkpoint) const {
   Tensor& table = checkpoint.tensors["replay.decisions"] = {{rows, column_count}};
   for (int index = 0; index < size_; ++index) {
     const Decision& own = decisions_[index];
-    for (const int entry : {int{state(index).label()}, static_cast<int>(state(index).ending()),
-                            own.next, own.steps, own.is_random ? 1 : 0})
+    for (const int entry :
+         {int{state(index).label()}, static_cast<int>(state(index).ending()), own.next, own.steps,
+          own.is_random ? 1 : 0, own.subgoal.then_stays ? 1 : 0})
       table.values.push_back(static_cast<float>(entry));
-    subgoals += own.reach.to_string().substr(label_limit - labels);
-    subgoals += own.avoid.to_string().substr(label_limit - labels);
+    subgoals += own.subgoal.reach.to_string().substr(label_limit - labels);
+    subgoals += own.subgoal.avoid.to_string().substr(label_limit - labels);
   }
   Tensor& fates = checkpoint.tensors["replay.labels"] = {{label_limit}};
   for (int index = 0; index < label_limit; ++index)
@@ -161,8 +165,11 @@ void ReplayBuffer::load(const TensorFile& checkpoint) {
     states_->endings[index] =
         static_cast<Ending>(whole_below(row[ending], static_cast<int>(Ending::skipped)));
     decisions_[index] = {whole_below(row[next], size_, none),
-                         whole_below(row[steps], horizon_limit), row[is_random] != 0,
-                         subgoal_part(2 * index), subgoal_part(2 * index + 1)};
+                         whole_below(row[steps], horizon_limit),
+                         row[is_random] != 0,
+                         {.reach = subgoal_part(2 * index),
+                          .avoid = subgoal_part(2 * index + 1),
+                          .then_stays = row[then_stays] != 0}};
     if (world_.actions.choices > 0) whole_below(action(index).back(), world_.actions.choices);
   }
   oldest_ %= capacity();

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "genz/agent/subgoal.hpp"
 #include "genz/nn/tensor_file.hpp"
 #include "genz/percept/world_spec.hpp"
 
@@ -20,10 +21,7 @@ class ReplayBuffer {
     int next = none;
     int steps = 0;
     bool is_random = false;  ///< and not the policy's
-
-    // The subgoal that it was made for.
-    LabelSet reach;
-    LabelSet avoid;
+    Subgoal subgoal;         ///< that it was made for
   };
 
   /// For up to this many decisions, where memory allows.

@@ -33,6 +33,9 @@ constexpr float familiar_arrivals = 100;
 /// where the channel of the region to stay in is strongest.
 constexpr float survival_reward = 0.25F;
 
+/// For getting into a region in which the job is to stay, however briefly.
+constexpr float passing_reward = 0.05F;
+
 }  // namespace
 
 SubgoalReplay::SubgoalReplay(const World& world, const Recipe& recipe, const GenzPolicy& policy)
@@ -78,8 +81,7 @@ std::pair<int, Subgoal> SubgoalReplay::draw_state(Random& random) const {
                     : random.chance(even_share)   ? buffer_.draw_evenly(random)
                                                   : buffer_.draw(random);
   const bool is_own = random.chance(own_goal_share);
-  if (is_own && index != arrival)
-    return {index, {buffer_.decision(index).reach, buffer_.decision(index).avoid}};
+  if (is_own && index != arrival) return {index, buffer_.decision(index).subgoal};
   const Label here = buffer_.state(index).label();
   return {index, subgoals_.draw(here, is_own ? rare : subgoals_.draw_goal(here, random), random)};
 }
@@ -91,7 +93,7 @@ std::pair<int, int> SubgoalReplay::follow(int index, const Subgoal& subgoal) con
     index = buffer_.decision(index).next;
     const ReplayBuffer::Decision& next = buffer_.decision(index);
     if (count == longest_return || next.next == ReplayBuffer::none || next.is_random ||
-        next.reach != subgoal.reach || next.avoid != subgoal.avoid ||
+        next.subgoal != subgoal ||
         event_at(buffer_.state(index), subgoal) != LifeTable::Event::none)
       return {steps, index};
   }
@@ -119,29 +121,33 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
     const Percept next = buffer_.state(last);
     const Event event = event_at(next, subgoal);
 
-    // Hazards often outlast a goal, so the risk goes on after it: arriving must leave a way to
-    // stop.
+    const bool has_arrived = event == Event::success;
     float* next_row = &batch.next_observations[row * size];
     observer->preview(now, subgoal, &batch.observations[row * size]);
-    observer->preview(next,
-                      event == Event::success
-                          ? Subgoal{.avoid = subgoal.avoid}.avoiding(final_labels())
-                          : subgoal,
-                      next_row);
+    observer->preview(
+        next, has_arrived ? sequel_of(subgoal, world_.alphabet).avoiding(final_labels()) : subgoal,
+        next_row);
 
     const float discount = std::exp(step_rate * static_cast<float>(steps));
     const float nearness = observer->nearness(next_row);
     const float pull = nearness > 0 ? nearness / (nearness + usual_nearness) : 0;
     const float lingering = subgoal.has_goal() ? nearness_reward * novelty(subgoal.reach) * pull
                                                : survival_reward * (1 + 2 * pull);
+    const float arrival = subgoal.then_stays ? passing_reward : 1;
+
+    // A goal to stay in is worth the stay. After any other the risk goes on, since hazards often
+    // outlast a goal. Either way, the agent learns to arrive so that it can stop.
+    const auto carries_on = [&](bool after_arrival) {
+      const bool goes_on = event == Event::none || (has_arrived && after_arrival);
+      return goes_on && next.ending() != Ending::terminated ? discount : 0;
+    };
     const auto set = [&](int column, float value) { batch.columns[column][row] = value; };
-    const bool is_over = event == Event::violation || next.ending() == Ending::terminated;
-    set(Transitions::reward, event == Event::success ? discount
-                             : event == Event::none  ? (1 - discount) * lingering
-                                                     : 0);
+    set(Transitions::reward, has_arrived            ? discount * arrival
+                             : event == Event::none ? (1 - discount) * lingering
+                                                    : 0);
     set(Transitions::cost, event == Event::violation ? 1 : 0);
-    set(Transitions::value_discount, event == Event::none ? discount : 0);
-    set(Transitions::risk_discount, is_over ? 0 : discount);
+    set(Transitions::value_discount, carries_on(subgoal.then_stays));
+    set(Transitions::risk_discount, carries_on(!subgoal.then_stays));
     for (int column = Transitions::first_action; const float number : buffer_.action(index))
       set(column++, number);
   }
