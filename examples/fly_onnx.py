@@ -18,6 +18,7 @@ class Pilot:
     held: int
     label: int
     reach: list[int]
+    flag: int
     avoid: list[int]
 
     def __init__(self, folder: Path) -> None:
@@ -39,13 +40,13 @@ class Pilot:
         decided = self.state["outcome"] in ("satisfied", "violated")
         if self.state["stage"] != last.get("stage") or (decided and self.state is not last):
             self.offers = itertools.cycle([self.state["subgoals"], self.state["detours"]])
-            self.untried: list[int] = []
+            self.untried: list[tuple[list[int], int]] = []
             self.choose()
         elif self.waited >= self.mission["patience"] and self.state["outcome"] == "pending":
             self.choose()
 
         if self.held >= self.mission["hold"] or label != self.label:
-            self.action, _, _, self.memory = self.ask(self.reach, self.avoid)
+            self.action, _, _, self.memory = self.ask(self.reach, self.flag)
             self.held, self.label = 0, label
         self.held += 1
         self.waited += 1
@@ -54,23 +55,24 @@ class Pilot:
     def choose(self) -> None:
         """Takes the best subgoal that has not been tried, or else stays safe where it is."""
         self.waited, self.held = 0, self.mission["hold"]
-        self.reach, self.avoid = [], self.state["hazards"]
+        self.reach, self.flag, self.avoid = [], 1, self.state["hazards"]
         holding = self.state["outcome"] != "pending"
-        if holding and self.ask([], self.avoid)[2] < self.mission["untenable_risk"]:
+        if holding and self.ask([], 1)[2] < self.mission["untenable_risk"]:
             return
         for _ in range(2):
             if not self.untried:
                 self.offer = next(self.offers)
-                self.untried = list(self.offer["reach"])
+                sets = [(goal["reach"], goal["flag"]) for goal in self.offer.get("goals", [])]
+                self.untried = sets or [([label], 1) for label in self.offer["reach"]]
         if self.untried:
             self.avoid = self.offer["avoid"]
-            self.reach = [max(self.untried, key=lambda goal: self.ask([goal], self.avoid)[1])]
-            self.untried.remove(self.reach[0])
+            self.reach, self.flag = max(self.untried, key=lambda goal: self.ask(*goal)[1])
+            self.untried.remove((self.reach, self.flag))
 
-    def ask(self, reach: list[int], avoid: list[int]) -> Any:
+    def ask(self, reach: list[int], flag: int) -> Any:
         """Gives the action, worth, risk and next memory."""
         flags = np.zeros((2, len(self.labels)), np.float32)
-        flags[0, reach] = flags[1, avoid] = 1
+        flags[0, reach], flags[1, self.avoid] = flag, 1
         inputs = {"readings": self.readings, "reach": flags[0], "avoid": flags[1]}
         return self.model.run(None, inputs | {"memory": self.memory})
 

@@ -1,5 +1,6 @@
 """Processes that share out a user's environments, since Python's threads would share one core."""
 
+import gc
 import mmap
 import multiprocessing
 import pickle
@@ -41,16 +42,22 @@ class Workers:
 
     def __enter__(self) -> Self:
         context = multiprocessing.get_context("fork")
-        for share in self._shares[1:]:
-            ours, theirs = context.Pipe()
-            self._pipes.append(ours)
-            process = context.Process(target=self._serve, args=(theirs, share), daemon=True)
-            with warnings.catch_warnings():
-                # Python warns of any other thread, and NumPy always has idle ones.
-                warnings.filterwarnings("ignore", ".*multi-threaded", DeprecationWarning)
-                process.start()
-            theirs.close()
-            self._processes.append(process)
+        was_collecting = gc.isenabled()
+        gc.disable()  # see _serve
+        try:
+            for share in self._shares[1:]:
+                ours, theirs = context.Pipe()
+                self._pipes.append(ours)
+                process = context.Process(target=self._serve, args=(theirs, share), daemon=True)
+                with warnings.catch_warnings():
+                    # Python warns of any other thread, and NumPy always has idle ones.
+                    warnings.filterwarnings("ignore", ".*multi-threaded", DeprecationWarning)
+                    process.start()
+                theirs.close()
+                self._processes.append(process)
+        finally:
+            if was_collecting:
+                gc.enable()
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -80,6 +87,10 @@ class Workers:
                 raise error
 
     def _serve(self, pipe: Connection, share: range) -> None:
+        # The parent's garbage is not ours to finalise: that could delete its files, or wait for ever
+        # on threads that were not forked.
+        gc.freeze()
+        gc.enable()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for ours in self._pipes:
             ours.close()  # so that it sees the end of a parent that is killed

@@ -30,14 +30,14 @@ def assert_same_decisions(pilot, agent, senses):
         undecided = {"holding": "pending"}
         outcomes = pilot.state["outcome"], decision.outcome
         assert len({undecided.get(outcome, outcome) for outcome in outcomes}) == 1
-        assert [pilot.labels[goal] for goal in pilot.reach] == [
+        assert [pilot.labels[goal] for goal in pilot.reach[:1]] == [
             set(goal) for goal in [decision.goal] if goal is not None
         ]
         # An agent that has stalled draws its actions, and a model cannot.
         if decision.status != "stuck":
             compared += 1
             differing += not np.allclose(action, decision.action, atol=2e-3)
-        readings, label = senses.send(decision.action)
+        readings, label = senses.send(action if decision.status == "stuck" else decision.action)
     assert compared >= 10
     assert differing == 0
 
@@ -134,9 +134,10 @@ def test_a_users_world_is_exported_with_its_scaling(fly, genz, tmp_path, encoded
         make, ["x", "y"], sense, labels=labels, copies=8, encode_subgoal=encoded
     )
     package.train(world, settings={"decisions": 8000}, out=tmp_path / "run")
-    genz("export", "GF(x & y) & GF !x", "--policy", "run", "--out", "files")
-    agent = package.Agent("GF(x & y) & GF !x", policy=tmp_path / "run")
-    assert_same_decisions(fly.Pilot(tmp_path / "files"), agent, swing(make()))
+    for formula in ("GF(x & y) & GF !x", "F y & FG x"):
+        genz("export", formula, "--policy", "run", "--out", "files", "--overwrite")
+        agent = package.Agent(formula, policy=tmp_path / "run")
+        assert_same_decisions(fly.Pilot(tmp_path / "files"), agent, swing(make()))
 
 
 @pytest.mark.parametrize(

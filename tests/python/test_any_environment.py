@@ -1,5 +1,6 @@
 """Environments of several kinds, with default settings or a shorter run of them."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -197,6 +198,26 @@ def test_a_fault_in_a_worker_comes_through(fault, error, cause):
         genz.train(world, settings=BRIEF, threads=2)
     assert multiprocessing.active_children() == []
     genz.train(world, settings=BRIEF, threads=1)
+
+
+def test_a_worker_leaves_its_parents_garbage_alone(tmp_path):
+    parent = os.getpid()
+
+    class Litter:
+        def __del__(self):
+            (tmp_path / str(os.getpid())).touch()
+
+    def sense(env, *arguments):
+        if os.getpid() != parent and not hasattr(sense, "has_collected"):
+            sense.has_collected = gc.collect()
+        return sense_puck(env, *arguments)
+
+    world, litter = puck(sense=sense), Litter()
+    litter.cycle = litter
+    del litter
+    genz.train(world, settings={"decisions": 1}, threads=2)
+    gc.collect()
+    assert [path.name for path in tmp_path.iterdir()] == [str(parent)]
 
 
 def test_copies_that_own_threads_are_not_forked():

@@ -123,9 +123,8 @@ class SubgoalAgent final : public Agent {
   }
 
   const Percepts& track(const Percepts& percepts, std::span<const int> envs) {
-    if (!tracker_) return percepts;
-    tracker_->update(percepts, envs);
-    return tracker_->estimates();
+    if (tracker_) tracker_->update(percepts, envs);
+    return *(tracker_ ? &tracker_->estimates() : &percepts);
   }
 
   /// The planners see `percepts`, and the policy sees `shown`.

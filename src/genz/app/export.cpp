@@ -65,7 +65,9 @@ std::vector<fs::path> export_files(const std::optional<std::string>& formula,
   const fs::path model_path = folder / "policy.onnx";
   const fs::path table_path = folder / "mission.json";
   const std::string model = onnx_file(policy->trace(*world), *world);
-  const std::string table = mission ? mission_table(*mission, *world, policy->action_repeat()) : "";
+  const std::string table =
+      mission ? mission_table(*mission, *world, policy->action_repeat(), policy->goal_rules(*world))
+              : "";
   if (mission && agent.planner != "greedy")
     require_greedy_to_suffice(*mission, *world, agent, request);
 

@@ -50,7 +50,8 @@ struct Inputs {
   Value measurement;  ///< the input named "readings"
   Value reach;        ///< a flag for each label
   Value avoid;
-  Value memory;  ///< the previous decision's `next_memory` output
+  Value memory;          ///< the previous decision's `next_memory` output
+  Value then_stays = 0;  ///< users give it as a `reach` of 2
 };
 
 /// Any operator of ONNX's operator set 18.

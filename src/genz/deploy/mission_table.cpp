@@ -13,15 +13,12 @@ using Json = nlohmann::ordered_json;
 
 constexpr int format_version = 1;
 
-Json describe(const Subgoals& subgoals) {
-  return {{"reach", listed(subgoals.reach)},
-          {"avoid", listed(subgoals.reach.any() ? subgoals.avoid : LabelSet())}};
-}
-
 /// Numbers every reachable pair of monitor state and subgoal tracker. State 0 precedes the trace.
 class Table {
  public:
-  Table(const Mission& mission, int labels) {
+  Table(const Mission& mission, const Alphabet& alphabet, const GoalRules& rules)
+      : alphabet_(alphabet), rules_(rules) {
+    const int labels = alphabet.size();
     Json& start = states.emplace_back(Json{{"outcome", "pending"}});
     for (int label = 0; label < labels; ++label)
       start["next"].push_back(number(MonitorState(mission, static_cast<Label>(label)), {}));
@@ -52,15 +49,27 @@ class Table {
     return hazard_sets_.try_emplace(monitor.hazards(), hazard_sets_.size()).first->second;
   }
 
+  [[nodiscard]] Json describe(const Subgoals& all, const MonitorState& monitor) const {
+    const Subgoals offered = rules_.viable(all, monitor);
+    Json result{{"reach", listed(offered.reach)},
+                {"avoid", listed(offered.reach.any() ? offered.avoid : LabelSet())}};
+    std::vector<Subgoal> goals;
+    if (rules_.has_sets) rules_.append_goals(offered, monitor, alphabet_, goals);
+    for (const Subgoal& goal : goals)
+      result["goals"].push_back({{"reach", listed(goal.reach)}, {"flag", goal.then_stays ? 2 : 1}});
+    return result;
+  }
+
   void add_state(std::size_t index, int labels) {
     const auto [monitor, tracker] = reached_[index];
     // A table cannot count steps, so its `holding` depends only on the current label.
     const Outcome undecided = monitor.is_repeatable() ? Outcome::holding : Outcome::pending;
-    Json state{{"outcome", name_of(monitor.is_decided() ? judge(monitor) : undecided)},
-               {"stage", stages_.try_emplace(tracker.position(), stages_.size()).first->second},
-               {"subgoals", describe(tracker.subgoals())},
-               {"detours", describe(tracker.is_holding() ? Subgoals() : tracker.detours())},
-               {"hazards", listed(tracker.hazards(monitor))}};
+    Json state{
+        {"outcome", name_of(monitor.is_decided() ? judge(monitor) : undecided)},
+        {"stage", stages_.try_emplace(tracker.position(), stages_.size()).first->second},
+        {"subgoals", describe(tracker.subgoals(), monitor)},
+        {"detours", describe(tracker.is_holding() ? Subgoals() : tracker.detours(), monitor)},
+        {"hazards", listed(tracker.hazards(monitor))}};
     for (int label = 0; label < labels; ++label) {
       MonitorState next = monitor;
       next.step(static_cast<Label>(label));
@@ -69,6 +78,8 @@ class Table {
     states.push_back(std::move(state));
   }
 
+  const Alphabet& alphabet_;
+  const GoalRules& rules_;
   std::vector<std::pair<MonitorState, SubgoalTracker>> reached_;
   std::map<std::tuple<Position, int, int>, std::size_t> numbers_;
   std::map<Position, std::size_t> stages_;
@@ -77,7 +88,8 @@ class Table {
 
 }  // namespace
 
-std::string mission_table(const Mission& mission, const World& world, int action_repeat) {
+std::string mission_table(const Mission& mission, const World& world, int action_repeat,
+                          const GoalRules& rules) {
   Json table{{"format", "genz mission"},
              {"format_version", format_version},
              {"formula", mission.reading()},
@@ -91,7 +103,7 @@ std::string mission_table(const Mission& mission, const World& world, int action
   std::string text = table.dump();
   text.back() = ',';
   text += "\"states\":[";
-  for (const Json& state : Table(mission, world.alphabet.size()).states)
+  for (const Json& state : Table(mission, world.alphabet, rules).states)
     text += '\n' + state.dump() + ',';
   text.back() = '\n';
   return text + "]}\n";

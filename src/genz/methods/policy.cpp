@@ -147,6 +147,7 @@ AgentFactory Policy::agents(const World& world, Planning planning) const {
   if (const std::string reason = incompatibility(world); !reason.empty())
     throw InputError("the policy cannot run in {}: {}", world.name, reason);
   if (planning.planner.empty()) planning.planner = default_planner(world);
+  planning.goals = goal_rules(world);
   return [self = shared_from_this(), planning](const Assignment& assignment) {
     return self->agent(assignment, planning);
   };

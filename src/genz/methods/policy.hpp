@@ -46,6 +46,8 @@ class Policy : public std::enable_shared_from_this<Policy> {
   /// The best planner that it can run with; empty for a method that has no choice of one.
   [[nodiscard]] virtual std::string default_planner(const World& /*world*/) const { return ""; }
 
+  [[nodiscard]] virtual GoalRules goal_rules(const WorldSpec& /*world*/) const { return {}; }
+
   /// The whole policy, from a measurement to an action. Throws InputError if it cannot be exported.
   [[nodiscard]] virtual graph::Recording trace(const World& world) const;
 

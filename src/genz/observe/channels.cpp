@@ -128,7 +128,7 @@ class ReducedChannels final : public MemorylessObserver {
     const Value avoid = merged(inputs.avoid);
     std::vector<Value> parts{slice(inputs.measurement, 0, sensor_.readings), reach, avoid, leaving,
                              confined};
-    if (is_general_) parts.push_back(model.constant({0}));
+    if (is_general_) parts.push_back(inputs.then_stays);
     if (has_lidar_features_) {
       const Value total = reduce("ReduceSum", reach);
       const Value shares = reach / (total + faintest);

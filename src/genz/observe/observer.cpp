@@ -29,7 +29,7 @@ class EncodedObserver final : public MemorylessObserver {
   [[nodiscard]] TracedObservation trace(const graph::Inputs& inputs) const override {
     TracedObservation traced = full_->trace(inputs);
     traced.observation = graph::join({inputs.reach, inputs.avoid, traced.observation});
-    if (shows_stays_) traced.observation = graph::join({0, traced.observation});
+    if (shows_stays_) traced.observation = graph::join({inputs.then_stays, traced.observation});
     return traced;
   }
 

@@ -64,8 +64,13 @@ class Tracer {
     const float thrust = sensor_.is_point_like ? compact_thrust : 1;
     if (is_general) {
       const Value clearance = distance_ - radius_;
-      const Surroundings<Value> more{any(aimed_at) * clearance[goal], any(aimed_at) * radius_[goal],
-                                     clearance[nearest(avoid)]};
+      const Value zero = model_.constant({0});  // arithmetic needs a tensor to record on
+      const Surroundings<Value> more{.goal_distance = any(aimed_at) * clearance[goal],
+                                     .goal_radius = any(aimed_at) * radius_[goal],
+                                     .hazard_distance = clearance[nearest(avoid)],
+                                     .is_detour = zero,
+                                     .is_final = zero,
+                                     .onward_distance = zero};
       const auto own = general(*this, now_, more);
       std::vector<Value> parts(own.begin(), own.end());
       parts.push_back(range_scan(hazards()));

@@ -1,7 +1,6 @@
 #include <climits>
 #include <ranges>
 
-#include "genz/logic/outcome.hpp"
 #include "genz/logic/subgoal_tracker.hpp"
 #include "genz/plan/builtin.hpp"
 
@@ -13,8 +12,7 @@ class GreedyPlanner final : public Planner {
   GreedyPlanner(const WorldSpec& world, const Planning& planning)
       : world_(world),
         patience_(planning.switching ? world.patience() : INT_MAX),
-        offers_sets_(planning.offers_sets),
-        final_labels_(planning.final_labels) {
+        rules_(planning.goals) {
     candidates_.reserve(world.alphabet.size() + 1);
   }
 
@@ -35,15 +33,10 @@ class GreedyPlanner final : public Planner {
     candidates_.clear();
     if (!tracker_.is_holding()) refill(monitor);
     const Subgoals offered =
-        tracker_.is_holding() ? viable(tracker_.subgoals(), monitor) : untried_;
+        tracker_.is_holding() ? rules_.viable(tracker_.subgoals(), monitor) : untried_;
     if (tracker_.is_holding() || offered.reach.none())
       candidates_.push_back({.avoid = tracker_.hazards(monitor)});
-    for (LabelSet left = offered.reach; left.any(); left &= ~candidates_.back().reach) {
-      const LabelSet goal = first_goal(left, monitor);
-      candidates_.push_back({.reach = goal,
-                             .avoid = offered.avoid,
-                             .then_stays = offers_sets_ && must_stay(first_of(goal), monitor)});
-    }
+    rules_.append_goals(offered, monitor, world_.alphabet, candidates_);
     return candidates_;
   }
 
@@ -68,39 +61,8 @@ class GreedyPlanner final : public Planner {
   void refill(const MonitorState& monitor) {
     for (int attempt = 0; attempt < 2 && untried_.reach.none(); ++attempt) {
       detouring_ = !detouring_;
-      untried_ = viable(detouring_ ? tracker_.detours() : tracker_.subgoals(), monitor);
+      untried_ = rules_.viable(detouring_ ? tracker_.detours() : tracker_.subgoals(), monitor);
     }
-  }
-
-  /// Leaves out the labels that would end the episode with the formula unfinished.
-  [[nodiscard]] Subgoals viable(Subgoals subgoals, const MonitorState& monitor) const {
-    for (LabelSet left = subgoals.reach & final_labels_; left.any(); left.reset(first_of(left))) {
-      MonitorState next = monitor;
-      next.step(first_of(left));
-      if (judge(next, Ending::terminated) == Outcome::violated) subgoals.reach.reset(next.label());
-    }
-    return subgoals;
-  }
-
-  /// The first of these labels and, if goals are sets, the others that would do as well.
-  [[nodiscard]] LabelSet first_goal(const LabelSet& labels, const MonitorState& monitor) const {
-    const auto state_after = [&](int label) {
-      return monitor.mission().monitor().next(monitor.state(), label);
-    };
-    const Label first = first_of(labels);
-    LabelSet goal = only(first);
-    for (int label = first; offers_sets_ && label < world_.alphabet.size(); ++label)
-      goal[label] = labels[label] && state_after(label) == state_after(first);
-    return goal;
-  }
-
-  /// Whether the formula would hold on this label, but not on the blank one after it.
-  [[nodiscard]] bool must_stay(Label label, const MonitorState& monitor) const {
-    const Monitor& table = monitor.mission().monitor();
-    const int next = table.next(monitor.state(), label);
-    const std::optional<Label> blank = world_.alphabet.background();
-    return next != Monitor::satisfied && table.holding(next)[label] && blank &&
-           !table.holding(next)[*blank];
   }
 
   /// While the formula holds, the first candidate is to stay. The others come back to it, for when
@@ -121,8 +83,7 @@ class GreedyPlanner final : public Planner {
 
   const WorldSpec& world_;
   int patience_;
-  bool offers_sets_;
-  LabelSet final_labels_;
+  GoalRules rules_;
   SubgoalTracker tracker_;
 
   Subgoals untried_;

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "genz/agent/planner.hpp"
+#include "genz/plan/goal_rules.hpp"
 
 namespace genz {
 
@@ -13,10 +14,7 @@ struct Planning {
   bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
   bool shield = true;          ///< with a planner that has one
   bool recovery = true;        ///< where there is a shield, the planner helps a policy that fails
-
-  // What greedy is told of a policy that was trained in a world with no map.
-  bool offers_sets = false;  ///< a goal is all the labels that lead to one state
-  LabelSet final_labels;     ///< the world ends its episode on these
+  GoalRules goals;             ///< for greedy; the policy sets them
 };
 
 /// A planner's entry in the registry.

@@ -173,14 +173,15 @@ std::string GenzPolicy::mismatch(const World& world) const {
   return "";
 }
 
-LabelSet GenzPolicy::final_labels_in(const Alphabet& alphabet) const {
+GoalRules GenzPolicy::goal_rules(const WorldSpec& world) const {
+  const Alphabet& alphabet = world.alphabet;
   LabelSet labels;
   for (int label = 0; label < alphabet.size(); ++label) {
     labels[label] = std::ranges::any_of(final_labels, [&](const std::vector<std::string>& names) {
       return std::ranges::is_permutation(names, alphabet.labels()[label]);
     });
   }
-  return labels;
+  return {reaches_sets, labels};
 }
 
 float GenzPolicy::price_of_metre(const WorldSpec& world) const {

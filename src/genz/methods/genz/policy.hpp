@@ -40,7 +40,7 @@ class GenzPolicy final : public Policy {
   /// by that less this much for each metre to go. It is 0 for any other policy.
   [[nodiscard]] float price_of_metre(const WorldSpec& world) const;
 
-  [[nodiscard]] LabelSet final_labels_in(const Alphabet& alphabet) const;
+  [[nodiscard]] GoalRules goal_rules(const WorldSpec& world) const override;
 
   /// The policy must outlive it.
   [[nodiscard]] std::unique_ptr<SubgoalPolicy> runner(const Assignment& assignment) const;

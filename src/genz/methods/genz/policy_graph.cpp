@@ -65,7 +65,11 @@ Recording GenzPolicy::trace(const World& world) const {
                 model.input("reach", world.alphabet.size()),
                 model.input("avoid", world.alphabet.size()),
                 model.input("memory", Inputs::memory_size)};
-  if (const LabelSet ending = final_labels_in(world.alphabet); ending.any()) {
+  if (reaches_sets) {
+    inputs.then_stays = 1 < any(inputs.reach);
+    inputs.reach = min(inputs.reach, 1);
+  }
+  if (const LabelSet ending = goal_rules(world).final_labels; ending.any()) {
     std::vector<float> flags(world.alphabet.size());
     for (const Label label : listed(ending)) flags[label] = 1;
     inputs.avoid = max(inputs.avoid, model.constant(flags) * (1 - inputs.reach));

@@ -167,7 +167,7 @@ class GenzRunner final : public SubgoalPolicy {
   const GenzPolicy& policy_;
   const WorldSpec& world_;
   float price_of_metre_ = policy_.price_of_metre(world_);
-  LabelSet final_labels_ = policy_.final_labels_in(world_.alphabet);
+  LabelSet final_labels_ = policy_.goal_rules(world_).final_labels;
   float steps_per_nat_ = -static_cast<float>(policy_.hold) / std::log(policy_.discount);
   std::unique_ptr<SubgoalObserver> observer_;
   Workspace workspace_;
@@ -185,10 +185,7 @@ std::unique_ptr<SubgoalPolicy> GenzPolicy::runner(const Assignment& assignment) 
 
 std::unique_ptr<Agent> GenzPolicy::agent(const Assignment& assignment,
                                          const Planning& planning) const {
-  Planning own = planning;
-  own.offers_sets = reaches_sets;
-  own.final_labels = final_labels_in(assignment.world.alphabet);
-  return planning_agents(own, std::bind_front(&GenzPolicy::runner, this),
+  return planning_agents(planning, std::bind_front(&GenzPolicy::runner, this),
                          shows_waypoints(assignment.world, sensors))(assignment);
 }
 
