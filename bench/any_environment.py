@@ -11,7 +11,7 @@ from environments import CASES, HELD_OUT
 
 import genz
 
-EPISODES = 256
+EPISODES = 128
 
 
 def measure(name, seed):

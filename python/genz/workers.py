@@ -87,7 +87,7 @@ class Workers:
                 raise error
 
     def _serve(self, pipe: Connection, share: range) -> None:
-        # The parent's garbage is not ours to finalise: that could delete its files, or wait for ever
+        # Finalising the parent's garbage here could delete its files, or wait for ever
         # on threads that were not forked.
         gc.freeze()
         gc.enable()

@@ -33,19 +33,23 @@ def assert_same_decisions(pilot, agent, senses):
         assert [pilot.labels[goal] for goal in pilot.reach[:1]] == [
             set(goal) for goal in [decision.goal] if goal is not None
         ]
-        # An agent that has stalled draws its actions, and a model cannot.
-        if decision.status != "stuck":
+        # An agent that has stalled on the way to a goal draws its actions, and a model cannot.
+        if decision.status != "stuck" and (decision.outcome != "holding" or not decision.goal):
             compared += 1
             differing += not np.allclose(action, decision.action, atol=2e-3)
-        readings, label = senses.send(action if decision.status == "stuck" else decision.action)
+        try:
+            readings, label = senses.send(decision.action)
+        except StopIteration:
+            break
     assert compared >= 10
     assert differing == 0
 
 
 def play(env, seed):
-    info = env.reset(seed=seed)[1]
-    while True:
-        info = env.step((yield info["readings"], info["label"]))[4]
+    """Until the robot leaves the arena, which a table cannot tell."""
+    info, has_left = env.reset(seed=seed)[1], False
+    while not has_left:
+        _, _, has_left, _, info = env.step((yield info["readings"], info["label"]))
 
 
 @pytest.mark.parametrize(
