@@ -113,6 +113,6 @@ def test_a_diverged_run_never_saves_its_ruined_weights(genz, tmp_path):
 
 
 def test_a_refused_resume_names_the_settings_that_the_run_had(genz):
-    genz(*TRAIN, "--set", "decisions=1e4", "--out", "run")
-    refusal = genz.refusal(*TRAIN, "--out", "run", "--resume")
-    assert refusal.splitlines()[1:] == ["  it had decisions = 10000"]
+    genz(*TRAIN, "--set", "decisions=1e5", "--out", "run")
+    refusal = genz.refusal(*TRAIN, "--set", "decisions=1e4", "--out", "run", "--resume")
+    assert refusal.splitlines()[1:] == ["  it had decisions = 100000"]

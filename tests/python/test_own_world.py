@@ -252,10 +252,10 @@ class Endless(Line):
         (lambda: gymnasium.vector.VectorWrapper(gymnasium.make_vec("CartPole-v1", 2)), 500),
     ],
 )
-def test_the_horizon_is_the_environments_time_limit(make, horizon):
+def test_the_horizon_is_the_environments_time_limit(line_policy, make, horizon):
     env = make()
     world = line_world(env)
-    result = genz.run("G !right", world=world, policy=train(world, 1))
+    result = genz.run("G !right", world=world, policy=line_policy)
     env.close()
     assert result.record["horizon"] == horizon
 
