@@ -252,10 +252,14 @@ class Endless(Line):
         (lambda: gymnasium.vector.VectorWrapper(gymnasium.make_vec("CartPole-v1", 2)), 500),
     ],
 )
-def test_the_horizon_is_the_environments_time_limit(line_policy, make, horizon):
+def test_the_horizon_is_the_environments_time_limit(make, horizon):
+    class Leftward:
+        def act(self, batch):
+            return np.zeros(len(batch))
+
     env = make()
     world = line_world(env)
-    result = genz.run("G !right", world=world, policy=line_policy)
+    result = genz.run("G !right", world=world, policy=Leftward())
     env.close()
     assert result.record["horizon"] == horizon
 
