@@ -155,8 +155,8 @@ class OffPolicy::Shard {
     for (int row = 0; row < rows_; ++row) {
       const auto own = [&](Transitions::Column column) { return batch_.columns[column][row]; };
       const int choice = choice_in(actions_, row);
-      targets_[0][row] =
-          own(Transitions::reward) + own(Transitions::value_discount) * value(choice, row);
+      targets_[0][row] = std::min(
+          own(Transitions::reward) + own(Transitions::value_discount) * value(choice, row), 1.0F);
       targets_[1][row] =
           own(Transitions::cost) + own(Transitions::risk_discount) * risk(choice, row);
     }

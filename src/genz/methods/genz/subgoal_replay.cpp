@@ -131,12 +131,14 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
     const float discount = std::exp(step_rate * static_cast<float>(steps));
     const float nearness = observer->nearness(next_row);
     const float pull = nearness > 0 ? nearness / (nearness + usual_nearness) : 0;
-    const float lingering = subgoal.has_goal() ? nearness_reward * novelty(subgoal.reach) * pull
-                                               : survival_reward * (1 + 2 * pull);
     const float arrival = subgoal.then_stays ? passing_reward : 1;
+    const float perfect_stay = survival_reward * (1 + 2 * pull);
+    const float lingering =
+        subgoal.has_goal() ? nearness_reward * novelty(subgoal.reach) * pull : perfect_stay;
 
-    // A goal to stay in is worth the stay. After any other the risk goes on, since hazards often
-    // outlast a goal. Either way, the agent learns to arrive so that it can stop.
+    // A goal to stay in is worth the stay, scaled so that a perfect one is worth what any goal is.
+    // After another goal the risk goes on, since hazards often outlast it. Either way, the agent
+    // learns to arrive so that it can stop.
     const auto carries_on = [&](bool after_arrival) {
       const bool goes_on = event == Event::none || (has_arrived && after_arrival);
       return goes_on && next.ending() != Ending::terminated ? discount : 0;
@@ -146,7 +148,8 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
                              : event == Event::none ? (1 - discount) * lingering
                                                     : 0);
     set(Transitions::cost, event == Event::violation ? 1 : 0);
-    set(Transitions::value_discount, carries_on(subgoal.then_stays));
+    set(Transitions::value_discount,
+        carries_on(subgoal.then_stays) * (has_arrived ? (1 - arrival) / perfect_stay : 1));
     set(Transitions::risk_discount, carries_on(!subgoal.then_stays));
     for (int column = Transitions::first_action; const float number : buffer_.action(index))
       set(column++, number);
