@@ -32,7 +32,8 @@ class AllRegions final : public FullObserver {
                         rows + first_feature_);
       for (const auto [circle, proposition] : sensor_.zones) {
         const Point offset = sensor_.circle(percept, circle).centre() - percept.position();
-        const auto [ahead, left] = features::Vector<float>::from_compass(columns_of(percept), offset.x, offset.y);
+        const auto [ahead, left] =
+            features::Vector<float>::from_compass(columns_of(percept), offset.x, offset.y);
         lidar_.add(ahead, left, response_, rows + first_lidar_ + proposition * lidar_bins);
       }
       features::copy_own_sensors(sensor_, percept, rows += shape.size());
@@ -43,7 +44,7 @@ class AllRegions final : public FullObserver {
   void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
     for (std::size_t row = 0; row < envs.size(); ++row) {
       features::decode_row({}, sensor_.is_point_like ? features::compact_thrust : 1, controls_,
-                 answers.from_row(row), actions.from_row(envs[row]));
+                           answers.from_row(row), actions.from_row(envs[row]));
     }
   }
 

@@ -72,8 +72,8 @@ class ReducedRegions final : public SubgoalObserver {
 
   void decode(std::span<const int> envs, ColumnView answers, ColumnView actions) const override {
     for (std::size_t row = 0; row < envs.size(); ++row) {
-      features::decode_row(aims_[envs[row]].mirror, mirrored_ ? features::compact_thrust : 1, controls_,
-                 answers.from_row(row), actions.from_row(envs[row]));
+      features::decode_row(aims_[envs[row]].mirror, mirrored_ ? features::compact_thrust : 1,
+                           controls_, answers.from_row(row), actions.from_row(envs[row]));
     }
   }
 

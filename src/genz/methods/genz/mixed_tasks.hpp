@@ -4,7 +4,8 @@
 
 namespace genz {
 
-/// SubgoalTasks in small groups of environments, each with a world or a kind of guidance of its own.
+/// SubgoalTasks in small groups of environments, each with a world or a kind of guidance of its
+/// own.
 class MixedTasks final : public Tasks {
  public:
   MixedTasks(const World& world, const Recipe& recipe, int envs, Random random);

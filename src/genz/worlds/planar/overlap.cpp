@@ -60,7 +60,8 @@ Circle widened(std::span<const Circle> discs, std::uint32_t face, Circle circle)
   for (float step = circle.radius < spacing ? spacing : 0; step > circle.radius / 8 + 1e-5F;) {
     const Circle from = circle;
     for (int direction = 0; direction < directions; ++direction) {
-      const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(direction) / directions;
+      const float angle =
+          2 * std::numbers::pi_v<float> * static_cast<float>(direction) / directions;
       const auto [cover, next] = room_at(discs, from.centre() + step * Point::at_angle(angle));
       if (cover == face && next.radius > circle.radius + step / 100) circle = next;
     }
