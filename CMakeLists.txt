@@ -63,6 +63,7 @@ include(cmake/mujoco_plugins.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(genz ${cli_sources})
+genz_unity_build(genz ${cli_sources})
 target_link_libraries(genz PRIVATE genz_app CLI11::CLI11 indicators::indicators
                                    ${CMAKE_DL_LIBS})
 

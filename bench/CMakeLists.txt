@@ -3,6 +3,7 @@ find_package(Python REQUIRED COMPONENTS Interpreter)
 
 file(GLOB bench_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(genz_bench EXCLUDE_FROM_ALL ${bench_sources})
+genz_unity_build(genz_bench ${bench_sources})
 target_compile_definitions(genz_bench PRIVATE GENZ_COMMAND="$<TARGET_FILE:genz>"
                                               GENZ_PYTHON="${Python_EXECUTABLE}"
                                               GENZ_PACKAGE="${PROJECT_BINARY_DIR}/python"

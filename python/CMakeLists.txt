@@ -6,8 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 
 # build/python is a package that imports as it is: the module, its stub, and links to the sources.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/genz)
-file(MAKE_DIRECTORY ${package})
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/genz genz/*.py genz/py.typed)
+file(MAKE_DIRECTORY ${package}/benchmarks)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/genz genz/*.py genz/py.typed)
 foreach(source IN LISTS sources)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/genz/${source} ${package}/${source} SYMBOLIC)
 endforeach()
@@ -16,6 +16,7 @@ file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 # Without a domain of its own, it would share C++ objects with other packages' nanobind modules,
 # which have another C++ runtime than the wheel's. STABLE_ABI takes effect from Python 3.12.
 nanobind_add_module(_engine NB_DOMAIN genz STABLE_ABI NB_SUPPRESS_WARNINGS ${bindings})
+genz_unity_build(_engine ${bindings})
 get_target_property(nanobind_library _engine LINK_LIBRARIES)
 list(FILTER nanobind_library INCLUDE REGEX ^nanobind)
 target_compile_options(${nanobind_library} PRIVATE -Wno-shadow)

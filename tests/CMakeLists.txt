@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(genz_tests EXCLUDE_FROM_ALL ${test_sources})
+genz_unity_build(genz_tests ${test_sources})
 target_link_libraries(genz_tests PRIVATE GTest::gtest_main GTest::gmock)
 set_property(TARGET genz_tests APPEND PROPERTY BUILD_RPATH ${PROJECT_BINARY_DIR})  # for modules
 

@@ -47,6 +47,14 @@ void bind_training(nb::module_& module) {
           "file"_a)
       .def("serialize", [](const Policy& self) { return to_bytes(self.serialize()); })
       .def("save", &Policy::save, "path"_a, "overwrite"_a)
+      .def("effects",
+           [](const Policy& self) {
+             std::vector<std::string> lines;
+             for (const auto& effect :
+                  self.label_model ? self.label_model->effects : LabelModel().effects)
+               lines.push_back(self.label_model->describe(effect));
+             return lines;
+           })
       .def_ro("method", &Policy::method)
       .def_ro("world", &Policy::world_name)
       .def_ro("recipe", &Policy::recipe);

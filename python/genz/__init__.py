@@ -5,6 +5,7 @@
 True
 """
 
+from . import benchmarks
 from ._engine import Decision, InputError, version
 from .automata import Automaton, Edge, State, Subgoal
 from .deployment import Agent, export
@@ -51,6 +52,7 @@ __all__ = [
     "TensorBoard",
     "VectorWorldEnv",
     "WorldEnv",
+    "benchmarks",
     "evaluate",
     "explain",
     "export",

@@ -45,6 +45,11 @@ class Policy:
         """Every setting of its training, as a preset file."""
         return self._policy.recipe
 
+    @property
+    def effects(self) -> list[str]:
+        """What it learned in a GymWorld, such as "purple removes green" or "door needs key"."""
+        return self._policy.effects()
+
     def __repr__(self) -> str:
         return f"Policy(method={self.method!r}, world={self.world!r})"
 

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = ActionDistribution::Kind;
 
-constexpr std::size_t count = 37;  // fills no vector evenly
+constexpr std::size_t samples = 37;  // fills no vector evenly
 
 /// The twin of a distribution in double precision, for one sample.
 struct PlainDistribution {
@@ -60,19 +60,19 @@ TEST(Gradient, ActionDistributions) {
   on_every_target([] {
     for (const ActionDistribution distribution : distributions) {
       Random random(1);
-      std::vector<float> values = normal_values(4 * count, random);
-      const std::vector<float> slopes = normal_values(count, random);
-      const ColumnView outputs{values.data(), count};
-      const Columns actions(2, count);
-      const Columns gradient(4, count);
-      std::vector<float> logarithms(count);
-      distribution.sample(outputs, count, random, actions);
-      distribution.log_probability(outputs, actions, count, logarithms.data());
+      std::vector<float> values = normal_values(4 * samples, random);
+      const std::vector<float> slopes = normal_values(samples, random);
+      const ColumnView outputs{values.data(), samples};
+      const Columns actions(2, samples);
+      const Columns gradient(4, samples);
+      std::vector<float> logarithms(samples);
+      distribution.sample(outputs, samples, random, actions);
+      distribution.log_probability(outputs, actions, samples, logarithms.data());
       const float entropies =
-          distribution.differentiate(outputs, actions, count, slopes.data(), 0.3F, gradient);
+          distribution.differentiate(outputs, actions, samples, slopes.data(), 0.3F, gradient);
 
       double expected_entropies = 0;
-      for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t row = 0; row < samples; ++row) {
         PlainDistribution twin{
             distribution, {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
         const auto loss = [&] {
@@ -92,23 +92,23 @@ TEST(Gradient, ControlsThatWereDrawn) {
   on_every_target([] {
     const ActionDistribution distribution{Kind::gaussian, 2};
     Random random(1);
-    std::vector<float> values = normal_values(4 * count, random);
-    std::vector<float> slopes = normal_values(2 * count, random);
-    const ColumnView outputs{values.data(), count};
-    const Columns actions(2, count);
-    const Columns gradient(4, count);
-    distribution.sample(outputs, count, random, actions);
-    distribution.differentiate_draws(outputs, actions, count, {slopes.data(), count}, 0.3F,
+    std::vector<float> values = normal_values(4 * samples, random);
+    std::vector<float> slopes = normal_values(2 * samples, random);
+    const ColumnView outputs{values.data(), samples};
+    const Columns actions(2, samples);
+    const Columns gradient(4, samples);
+    distribution.sample(outputs, samples, random, actions);
+    distribution.differentiate_draws(outputs, actions, samples, {slopes.data(), samples}, 0.3F,
                                      gradient);
 
-    for (std::size_t row = 0; row < count; ++row) {
+    for (std::size_t row = 0; row < samples; ++row) {
       PlainDistribution twin{distribution,
                              {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
       for (int output = 0; output < 4; ++output) {
         const int control = output % 2;
         const double noise = (actions[control][row] - twin.mean(control)) / twin.deviation(control);
         const auto loss = [&] {
-          return slopes[control * count + row] *
+          return slopes[control * samples + row] *
                      (twin.mean(control) + twin.deviation(control) * noise) -
                  0.3 * std::log(twin.deviation(control));
         };
@@ -121,17 +121,17 @@ TEST(Gradient, ControlsThatWereDrawn) {
 TEST(Gradient, AMixedActionIsItsControlsAndItsChoice) {
   const ActionDistribution mixed{Kind::gaussian, 1, false, 3};
   Random random(1);
-  std::vector<float> values = normal_values(5 * count, random);
-  const std::vector<float> slopes(count, 1);
-  const ColumnView outputs{values.data(), count};
-  const Columns actions(2, count);
-  const Columns gradient(5, count);
-  std::vector<float> logarithms(count);
-  mixed.sample(outputs, count, random, actions);
-  mixed.log_probability(outputs, actions, count, logarithms.data());
-  mixed.differentiate(outputs, actions, count, slopes.data(), 0, gradient);
+  std::vector<float> values = normal_values(5 * samples, random);
+  const std::vector<float> slopes(samples, 1);
+  const ColumnView outputs{values.data(), samples};
+  const Columns actions(2, samples);
+  const Columns gradient(5, samples);
+  std::vector<float> logarithms(samples);
+  mixed.sample(outputs, samples, random, actions);
+  mixed.log_probability(outputs, actions, samples, logarithms.data());
+  mixed.differentiate(outputs, actions, samples, slopes.data(), 0, gradient);
 
-  for (std::size_t row = 0; row < count; ++row) {
+  for (std::size_t row = 0; row < samples; ++row) {
     PlainDistribution control{{Kind::gaussian, 1}, {outputs[0][row], outputs[1][row]}};
     PlainDistribution choice{mixed.choice(), {outputs[2][row], outputs[3][row], outputs[4][row]}};
     const auto loss = [&] {
@@ -152,19 +152,19 @@ TEST(Gradient, TheJump) {
       const ActionDistribution move = distribution;
       distribution.can_jump = true;
       Random random(1);
-      std::vector<float> values = normal_values(5 * count, random);
-      const std::vector<float> slopes = normal_values(count, random);
-      const ColumnView outputs{values.data(), count};
-      const Columns actions(3, count);
-      const Columns gradient(5, count);
-      std::vector<float> logarithms(count);
-      distribution.sample(outputs, count, random, actions);
-      distribution.log_probability(outputs, actions, count, logarithms.data());
-      distribution.differentiate(outputs, actions, count, slopes.data(), 0.3F, gradient);
+      std::vector<float> values = normal_values(5 * samples, random);
+      const std::vector<float> slopes = normal_values(samples, random);
+      const ColumnView outputs{values.data(), samples};
+      const Columns actions(3, samples);
+      const Columns gradient(5, samples);
+      std::vector<float> logarithms(samples);
+      distribution.sample(outputs, samples, random, actions);
+      distribution.log_probability(outputs, actions, samples, logarithms.data());
+      distribution.differentiate(outputs, actions, samples, slopes.data(), 0.3F, gradient);
 
-      const std::span<const float> jumps(actions[move.action_size()], count);
+      const std::span<const float> jumps(actions[move.action_size()], samples);
       EXPECT_THAT(jumps, testing::AllOf(testing::Contains(0), testing::Contains(1)));
-      for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t row = 0; row < samples; ++row) {
         PlainDistribution twin{
             move, {outputs[0][row], outputs[1][row], outputs[2][row], outputs[3][row]}};
         double logit = outputs[4][row];

@@ -8,23 +8,23 @@
 namespace genz {
 namespace {
 
-constexpr std::size_t count = 37;  // fills no vector evenly
+constexpr std::size_t rows = 37;  // fills no vector evenly
 
 TEST(Gradient, ClippedSurrogate) {
   on_every_target([] {
     Random random(3);
-    const auto fresh = normal_values(count, random, 0.3F);
-    const auto old = normal_values(count, random, 0.1F);
-    const auto advantage = normal_values(count, random);
-    const auto penalty = normal_values(count, random);
-    std::vector<float> ratios(count);
-    std::vector<float> slopes(count);
+    const auto fresh = normal_values(rows, random, 0.3F);
+    const auto old = normal_values(rows, random, 0.1F);
+    const auto advantage = normal_values(rows, random);
+    const auto penalty = normal_values(rows, random);
+    std::vector<float> ratios(rows);
+    std::vector<float> slopes(rows);
     const SurrogateSums sums =
-        differentiate_surrogate({fresh.data(), old.data(), advantage.data(), penalty.data(), count},
+        differentiate_surrogate({fresh.data(), old.data(), advantage.data(), penalty.data(), rows},
                                 0.2F, 0.5F, ratios.data(), slopes.data());
     double divergence = 0;
     int clipped = 0;
-    for (std::size_t row = 0; row < count; ++row) {
+    for (std::size_t row = 0; row < rows; ++row) {
       double logarithm = fresh[row];
       const auto ratio = [&] { return std::exp(logarithm - old[row]); };
       const auto loss = [&] {
@@ -47,16 +47,16 @@ TEST(Gradient, Critics) {
   on_every_target([] {
     for (const Link link : {Link::identity, Link::softplus, Link::sigmoid}) {
       Random random(4);
-      const auto outputs = normal_values(count, random, 2);
-      const auto old = normal_values(count, random);
-      std::vector<float> targets(count);
+      const auto outputs = normal_values(rows, random, 2);
+      const auto old = normal_values(rows, random);
+      std::vector<float> targets(rows);
       for (float& target : targets) target = random.uniform();
-      std::vector<float> gradient(count);
-      std::vector<float> estimates(count);
-      apply_link(link, outputs.data(), count, estimates.data());
-      differentiate_critic(link, {outputs.data(), old.data(), targets.data(), count}, 0.2F, 0.7F,
+      std::vector<float> gradient(rows);
+      std::vector<float> estimates(rows);
+      apply_link(link, outputs.data(), rows, estimates.data());
+      differentiate_critic(link, {outputs.data(), old.data(), targets.data(), rows}, 0.2F, 0.7F,
                            gradient.data());
-      for (std::size_t row = 0; row < count; ++row) {
+      for (std::size_t row = 0; row < rows; ++row) {
         double output = outputs[row];
         const double target = targets[row];
         const auto estimate = [&] {

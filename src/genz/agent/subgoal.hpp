@@ -17,8 +17,9 @@ struct Subgoal {
   /// The label that the waypoint is on the way to, for a policy that knows only labels.
   std::optional<Label> destination;
 
-  /// Where there is no map: the job after this one is to stay within `reach`.
-  bool then_stays = false;
+  // Where there is no map, what comes next, if that changes how to act.
+  bool then_stays = false;  ///< the next job is to stay within `reach`
+  LabelSet later;           ///< a later goal, which a wrong way into `reach` could lose
 
   [[nodiscard]] bool has_goal() const { return waypoint != nowhere || reach.any(); }
 

@@ -45,7 +45,7 @@ int horizon_for(const World& world) {
 
 Check Check::of(const Policy& policy, const World& world, bool recovery, int threads,
                 const std::function<void()>& poll) {
-  Check check{.has_map = policy.default_planner(world) != "greedy"};
+  Check check{.has_map = world.place_count() > 0 && policy.default_planner(world) != "greedy"};
   const AgentFactory agents = policy.agents(world, {.recovery = recovery});
   const auto missions = missions_for(world.alphabet);
   for (const auto& mission : missions) {
@@ -56,7 +56,7 @@ Check Check::of(const Policy& policy, const World& world, bool recovery, int thr
                                  .keeps_summaries = true,
                                  .poll = poll};
     for (const EpisodeSummary& episode : run_episodes(world, *mission, agents, options).summaries) {
-      if (episode.steps == 0 || episode.status == Status::no_way) continue;
+      if (episode.steps == 0 || (check.has_map && episode.status == Status::no_way)) continue;
       ++check.episodes;
       check.successes += is_success(episode.outcome) ? 1 : 0;
       check.violations += episode.outcome == Outcome::violated ? 1 : 0;

@@ -68,7 +68,8 @@ std::vector<fs::path> export_files(const std::optional<std::string>& formula,
   const std::string table =
       mission ? mission_table(*mission, *world, policy->action_repeat(), policy->goal_rules(*world))
               : "";
-  if (mission && agent.planner != "greedy")
+  const bool can_simulate = world->blueprint.empty() || world->moves_in_lockstep();
+  if (mission && agent.planner != "greedy" && can_simulate)
     require_greedy_to_suffice(*mission, *world, agent, request);
 
   const FolderLock lock(folder, FolderLock::IfBusy::refuse);

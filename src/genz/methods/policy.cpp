@@ -148,6 +148,7 @@ AgentFactory Policy::agents(const World& world, Planning planning) const {
     throw InputError("the policy cannot run in {}: {}", world.name, reason);
   if (planning.planner.empty()) planning.planner = default_planner(world);
   planning.goals = goal_rules(world);
+  planning.model = model_for(world);
   return [self = shared_from_this(), planning](const Assignment& assignment) {
     return self->agent(assignment, planning);
   };

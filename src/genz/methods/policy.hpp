@@ -48,6 +48,11 @@ class Policy : public std::enable_shared_from_this<Policy> {
 
   [[nodiscard]] virtual GoalRules goal_rules(const WorldSpec& /*world*/) const { return {}; }
 
+  /// Null unless it has learned one of this world's labels.
+  [[nodiscard]] std::shared_ptr<const LabelModel> model_for(const WorldSpec& world) const {
+    return label_model && label_model->fits(world.alphabet) ? label_model : nullptr;
+  }
+
   /// The whole policy, from a measurement to an action. Throws InputError if it cannot be exported.
   [[nodiscard]] virtual graph::Recording trace(const World& world) const;
 
@@ -62,6 +67,7 @@ class Policy : public std::enable_shared_from_this<Policy> {
   std::string recipe;
   std::string seed;
   std::string engine_version;  ///< of the genz that made it; empty for one before 0.3.0
+  std::shared_ptr<const LabelModel> label_model;  ///< of its world, if that has no map
 
  protected:
   Policy(std::string method_name, const World& world, std::string recipe_text);

@@ -45,8 +45,8 @@ std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const Channe
                                             FullObserver::Form form);
 
 /// A flag for each label to reach, one for each to avoid, and then every proposition's channel. If
-/// it `shows_stays`, a flag for Subgoal::then_stays comes first.
+/// it `shows_sequel`, flags for Subgoal::then_stays and Subgoal::later come first.
 std::unique_ptr<SubgoalObserver> encoded_observer(const WorldSpec& world, int envs,
-                                                  bool shows_stays = false);
+                                                  bool shows_sequel = false);
 
 }  // namespace genz

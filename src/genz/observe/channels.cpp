@@ -52,22 +52,31 @@ Number closeness(const Number& strength, float edge) {
 /// the blank label is to be reached or avoided. When the job is to stay in a region, the reach
 /// channel shows that region.
 ///
-/// The general form adds Subgoal::then_stays, and what a network is slow to work out from a lidar:
+/// The general form adds Subgoal::then_stays, the channel of Subgoal::later, any flags for the
+/// propositions, and what a network is slow to work out from a lidar:
 /// - the reach channel as shares of its total, which gives a faint goal's direction
 /// - those shares times the total's logarithm, which is linear in the goal's position
 /// - the avoid channel made steep near an edge, where a few centimetres decide
 /// - the goal's closeness, for staying inside it
 class ReducedChannels final : public MemorylessObserver {
  public:
-  ReducedChannels(const WorldSpec& world, const ChannelSensor& sensor, bool is_general, int envs)
+  ReducedChannels(const WorldSpec& world, const ChannelSensor& sensor, ObservationForm form,
+                  int envs)
       : MemorylessObserver(envs),
         world_(world),
         sensor_(sensor),
-        is_general_(is_general),
-        has_lidar_features_(is_general && sensor.channel <= largest_lidar),
+        is_general_(form == ObservationForm::general),
+        has_lidar_features_(is_general_ && sensor.channel <= largest_lidar),
         members_(world.alphabet.members()),
         label_channel_(sensor.channel) {
-    shape = {.channels = sensor.readings + 2 * sensor.channel + 2 + (is_general ? 1 : 0) +
+    for (const std::string& name : world.alphabet.propositions()) {
+      if (!shows_propositions(world, form)) break;
+      halves_.push_back(world.alphabet.having(name));
+      halves_.push_back(world.alphabet.all() & ~halves_.back());
+    }
+    shape = {.channels = sensor.readings + 2 * sensor.channel + 2 +
+                         (is_general_ ? 1 + sensor.channel : 0) +
+                         2 * static_cast<int>(halves_.size()) +
                          (has_lidar_features_ ? 3 * sensor.channel + 1 : 0)};
   }
 
@@ -81,7 +90,13 @@ class ReducedChannels final : public MemorylessObserver {
     row = merge(percept, subgoal.avoid, row);
     *row++ = blank && subgoal.reach[*blank] ? 1 : 0;
     *row++ = confined ? 1 : 0;
-    if (is_general_) *row++ = subgoal.then_stays ? 1 : 0;
+    if (!is_general_) return;
+    *row++ = subgoal.then_stays ? 1 : 0;
+    row = merge(percept, subgoal.later, row);
+    for (const LabelSet& half : halves_) {
+      *row++ = subgoal.reach.any() && (subgoal.reach & ~half).none() ? 1 : 0;
+      *row++ = static_cast<float>((subgoal.avoid & half).count()) * share_of_one(half);
+    }
     if (!has_lidar_features_) return;
 
     const float total = std::reduce(reach.begin(), reach.end());
@@ -89,10 +104,9 @@ class ReducedChannels final : public MemorylessObserver {
     row = std::ranges::transform(reach, row, [=](float one) { return one * share; }).out;
     const float level = share * std::log(total + faintest);
     row = std::ranges::transform(reach, row, [=](float one) { return one * level; }).out;
-    for (std::size_t index = 0, last = avoid.size() - 1; index <= last; ++index) {
-      const float pair = avoid[index] + std::max(avoid[index == 0 ? last : index - 1],
-                                                 avoid[index == last ? 0 : index + 1]);
-      *row++ = avoid[index] / (pair + faintest) * closeness(pair, channel_edge);
+    for (std::size_t index = 0; index < avoid.size(); ++index) {
+      const float strength = strength_around(avoid, index);
+      *row++ = avoid[index] / (strength + faintest) * closeness(strength, channel_edge);
     }
     *row = closeness(total, channel_edge);
   }
@@ -128,23 +142,36 @@ class ReducedChannels final : public MemorylessObserver {
     const Value avoid = merged(inputs.avoid);
     std::vector<Value> parts{slice(inputs.measurement, 0, sensor_.readings), reach, avoid, leaving,
                              confined};
-    if (is_general_) parts.push_back(inputs.then_stays);
+    if (is_general_) parts.insert(parts.end(), {inputs.then_stays, reach * 0});
+    for (const LabelSet& half : halves_) {
+      std::vector<float> flags(members_.size());
+      for (const Label label : listed(half)) flags[label] = 1;
+      const Value within = model.constant(flags);
+      parts.push_back(any(inputs.reach) * (1 - any(inputs.reach * (1 - within))));
+      parts.push_back(reduce("ReduceSum", inputs.avoid * within) * share_of_one(half));
+    }
     if (has_lidar_features_) {
       const Value total = reduce("ReduceSum", reach);
       const Value shares = reach / (total + faintest);
       const auto turned = [&](int places) {
         return slice(graph::join({avoid, avoid}), places, sensor_.channel);
       };
-      const Value pairs = avoid + max(turned(1), turned(sensor_.channel - 1));
-      parts.insert(parts.end(), {shares, shares * graph::operate("Log", {total + faintest}),
-                                 avoid / (pairs + faintest) * closeness(pairs, channel_edge),
-                                 closeness(total, channel_edge)});
+      const Value strengths =
+          avoid + turned(1) + (sensor_.channel > 2 ? turned(sensor_.channel - 1) : 0);
+      parts.insert(parts.end(),
+                   {shares, shares * graph::operate("Log", {total + faintest}),
+                    avoid / (strengths + faintest) * closeness(strengths, channel_edge),
+                    closeness(total, channel_edge)});
     }
     return {join(parts), inputs.memory,
             [&](const Value& answer) { return decode_bounded(world_.actions, answer); }};
   }
 
  private:
+  static float share_of_one(const LabelSet& labels) {
+    return 1 / std::max(1.0F, static_cast<float>(labels.count()));
+  }
+
   /// A label's channel is the least of its propositions', and a set's the greatest of its labels'.
   float* merge(const Percept& percept, const LabelSet& shown, float* row) {
     const int size = sensor_.channel;
@@ -169,6 +196,10 @@ class ReducedChannels final : public MemorylessObserver {
   bool has_lidar_features_;
   std::vector<std::vector<int>> members_;  ///< the propositions of each label
   std::vector<float> label_channel_;
+
+  /// The labels with each flagged proposition, and those without. For each, a row says whether the
+  /// goal lies within it, and what share of it is avoided.
+  std::vector<LabelSet> halves_;
 };
 
 /// The measurement itself, with the readings moved to its end for a network.
@@ -206,6 +237,13 @@ class AllChannels final : public FullObserver {
 
 }  // namespace
 
+bool shows_propositions(const WorldSpec& world, ObservationForm form) {
+  const auto* sensor = std::get_if<ChannelSensor>(&world.sensor);
+  return sensor != nullptr && !sensor->encoded && form == ObservationForm::general &&
+         world.actions.choices > 0 &&
+         std::ranges::any_of(world.alphabet.labels(), [](auto& names) { return names.size() > 1; });
+}
+
 std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
                                                   const ChannelSensor& sensor, ObservationForm form,
                                                   int envs) {
@@ -213,8 +251,7 @@ std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
     throw InputError("{} has only compact and general sensors; choose flags with encode_subgoal",
                      world.name);
   auto observer = sensor.encoded ? encoded_observer(world, envs, form == ObservationForm::general)
-                                 : std::make_unique<ReducedChannels>(
-                                       world, sensor, form == ObservationForm::general, envs);
+                                 : std::make_unique<ReducedChannels>(world, sensor, form, envs);
   observer->unscaled = observer->shape.size();
   return observer;
 }

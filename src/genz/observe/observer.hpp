@@ -29,6 +29,17 @@ inline bool shows_waypoints(const WorldSpec& world, ObservationForm form) {
   return world.place_count() > 0 && form != ObservationForm::encoded;
 }
 
+/// Whether the general form of a world's channels also flags each proposition. Where labels combine
+/// them and actions have choices, a goal may be no place: which of two things to put down, say.
+bool shows_propositions(const WorldSpec& world, ObservationForm form);
+
+/// A lidar shares each thing between neighbouring directions, so its strength is their sum.
+inline float strength_around(std::span<const float> channel, std::size_t index) {
+  const std::size_t size = channel.size();
+  return channel[index] + channel[index + 1 == size ? 0 : index + 1] +
+         (size > 2 ? channel[index == 0 ? size - 1 : index - 1] : 0);
+}
+
 /// An observation and the decoding of a policy's action, as part of an exported model.
 struct TracedObservation {
   graph::Value observation;
@@ -75,7 +86,7 @@ class SubgoalObserver : public Observer {
 
   virtual void archive(Archive& archive) = 0;
 
-  /// What two neighbours in a user's channel add up to at the edge of its region.
+  /// strength_around() a user's channel at the edge of its region.
   float channel_edge = 1;
 };
 

@@ -13,6 +13,7 @@ inline constexpr float untenable_risk = 0.5F;
 // These choose places and their order by the cost of the whole remaining task.
 Planners make_cell_lookahead(const Assignment& assignment, const Planning& planning);
 Planners make_region_lookahead(const Assignment& assignment, const Planning& planning);
+Planners make_label_lookahead(const Assignment& assignment, const Planning& planning);
 
 /// The optimal baseline for grids: exact search of the full map.
 Planners make_optimal(const Assignment& assignment, const Planning& planning);

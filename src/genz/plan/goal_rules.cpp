@@ -4,6 +4,14 @@
 
 namespace genz {
 
+bool must_stay(const MonitorState& monitor, Label label, const Alphabet& alphabet) {
+  const Monitor& table = monitor.mission().monitor();
+  const std::optional<Label> blank = alphabet.background();
+  const int next = table.next(monitor.state(), label);
+  return next != Monitor::satisfied && table.holding(next)[label] && blank &&
+         !table.holding(next)[*blank];
+}
+
 Subgoals GoalRules::viable(Subgoals offered, const MonitorState& monitor) const {
   for (LabelSet left = offered.reach & final_labels; left.any(); left.reset(first_of(left))) {
     MonitorState next = monitor;
@@ -16,7 +24,6 @@ Subgoals GoalRules::viable(Subgoals offered, const MonitorState& monitor) const 
 void GoalRules::append_goals(const Subgoals& offered, const MonitorState& monitor,
                              const Alphabet& alphabet, std::vector<Subgoal>& goals) const {
   const Monitor& table = monitor.mission().monitor();
-  const std::optional<Label> blank = alphabet.background();
   for (LabelSet left = offered.reach; left.any(); left &= ~goals.back().reach) {
     const Label first = first_of(left);
     Subgoal& goal = goals.emplace_back(only(first), offered.avoid);
@@ -24,9 +31,7 @@ void GoalRules::append_goals(const Subgoals& offered, const MonitorState& monito
     const int next = table.next(monitor.state(), first);
     for (int label = first; label < alphabet.size(); ++label)
       goal.reach[label] = left[label] && table.next(monitor.state(), label) == next;
-    // The formula would hold on this label, but not on the blank one after it.
-    goal.then_stays = next != Monitor::satisfied && table.holding(next)[first] && blank &&
-                      !table.holding(next)[*blank];
+    goal.then_stays = must_stay(monitor, first, alphabet);
   }
 }
 

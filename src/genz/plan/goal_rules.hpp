@@ -5,6 +5,9 @@
 
 namespace genz {
 
+/// Whether the formula would hold on a label if it came next, but not on the blank one after it.
+bool must_stay(const MonitorState& monitor, Label label, const Alphabet& alphabet);
+
 /// How the labels that lead on become the goals that `greedy` offers a policy. By default, each
 /// label is a goal, as in the paper.
 struct GoalRules {

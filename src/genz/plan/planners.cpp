@@ -7,6 +7,7 @@ namespace genz {
 namespace {
 
 Planners make_lookahead(const Assignment& assignment, const Planning& planning) {
+  if (planning.model) return make_label_lookahead(assignment, planning);
   return std::holds_alternative<CellSensor>(assignment.world.sensor)
              ? make_cell_lookahead(assignment, planning)
              : make_region_lookahead(assignment, planning);
@@ -33,18 +34,20 @@ const PlannerKind& find_planner(std::string_view name) {
   return *found;
 }
 
-std::string default_planner(bool shows_waypoints) {
-  return shows_waypoints ? "lookahead" : "greedy";
+std::string default_planner(bool can_look_ahead) {
+  return can_look_ahead ? "lookahead" : "greedy";
 }
 
 AgentFactory planning_agents(const Planning& planning, const PolicyFactory& policy,
                              bool shows_waypoints) {
   return [=, &kind = find_planner(planning.planner)](const Assignment& assignment) {
-    if (kind.sets_waypoints && !shows_waypoints) {
+    const bool takes_model = kind.make == make_lookahead;
+    if (kind.sets_waypoints && !shows_waypoints && !(takes_model && planning.model)) {
       throw InputError(
-          "the {} planner needs a map of places and sensors that show them, which this policy in "
+          "the {} planner needs a map of places and sensors that show them{}, which this policy in "
           "{} lacks; use greedy",
-          kind.name, assignment.world.name);
+          kind.name, takes_model ? ", or a model of these labels from its training" : "",
+          assignment.world.name);
     }
     Planners planners = kind.make(assignment, planning);
     const bool shield = kind.is_shielded && planning.shield;

@@ -4,6 +4,7 @@
 
 #include "genz/agent/planner.hpp"
 #include "genz/plan/goal_rules.hpp"
+#include "genz/plan/label_model.hpp"
 
 namespace genz {
 
@@ -14,7 +15,10 @@ struct Planning {
   bool switching = true;       ///< greedy sets a subgoal aside once it has taken too long
   bool shield = true;          ///< with a planner that has one
   bool recovery = true;        ///< where there is a shield, the planner helps a policy that fails
-  GoalRules goals;             ///< for greedy; the policy sets them
+
+  // The policy sets these.
+  GoalRules goals;
+  std::shared_ptr<const LabelModel> model;  ///< takes the place of a map; null if it has none
 };
 
 /// A planner's entry in the registry.
@@ -33,8 +37,8 @@ std::vector<std::string> planner_names();
 /// Throws InputError if there is none of this name.
 const PlannerKind& find_planner(std::string_view name);
 
-/// The best planner for a policy that can, or cannot, be shown waypoints.
-std::string default_planner(bool shows_waypoints);
+/// The best planner for a policy that has waypoints or a model to plan with, or has neither.
+std::string default_planner(bool can_look_ahead);
 
 /// Agents in which that planner leads this policy, or else the planner's own.
 AgentFactory planning_agents(const Planning& planning, const PolicyFactory& policy = {},

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int arena_columns = 56;
 constexpr float most_tiles_across = 60;
-constexpr int most_captions = 8;
+constexpr int most_legend_lines = 8;
 
 struct Glyph {
   std::string text = " ";
@@ -109,7 +109,7 @@ std::string episode_sketch(const Episode& episode, const Mission& mission, const
     for (int position = segment.first + 1; position <= segment.last; ++position)
       at(episode.states[position]) = dot;
     const std::string note = painted(dot, coloured) + " " + segment.caption;
-    if (!contains(notes, note) && notes.size() <= most_captions) notes.push_back(note);
+    if (!contains(notes, note) && notes.size() <= most_legend_lines) notes.push_back(note);
   }
   at(episode.states.back()) = {"E"};
   at(episode.states.front()) = {"S"};

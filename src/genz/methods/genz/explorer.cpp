@@ -27,6 +27,11 @@ constexpr float settling_share = 0.3F;
 constexpr float least_practice = 0.3F;
 constexpr float failure_memory = 0.98F;
 
+/// A goal that seems to be lost is drawn again, up to this many times. Now and then it is kept, so
+/// that the belief stays tested.
+constexpr int most_redraws = 16;
+constexpr float doubt = 0.2F;
+
 }  // namespace
 
 LifeTable::Event event_at(const Percept& percept, const Subgoal& subgoal) {
@@ -36,6 +41,7 @@ LifeTable::Event event_at(const Percept& percept, const Subgoal& subgoal) {
 }
 
 Subgoal sequel_of(const Subgoal& reached, const Alphabet& alphabet) {
+  if (reached.later.any()) return {.reach = reached.later};
   return {.avoid = reached.then_stays ? alphabet.all() & ~reached.reach : reached.avoid};
 }
 
@@ -94,7 +100,8 @@ void Explorer::restart_all() {
 void Explorer::start_episode(int env) {
   copies_[env] = {.explores = random_.chance(exploring_share),
                   .burst_chance = random_.log_uniform(least_burst_chance, most_burst_chance),
-                  .state = buffer_.add({percepts_, env}),
+                  .visited = only(percepts_.labels[env]),
+                  .state = buffer_.add({percepts_, env}, true),
                   .is_deciding = true};
   start_attempt(env);
 }
@@ -102,10 +109,14 @@ void Explorer::start_episode(int env) {
 void Explorer::start_attempt(int env) {
   Copy& own = copies_[env];
   const Label here = percepts_.labels[env];
+  const LabelSet lost = consequences_ ? consequences_->lost(own.visited, here) : LabelSet();
+  int redraws = 0;
   do {
     own.goal = subgoals_.draw_goal(here, random_);
-  } while (own.explores && !random_.chance(std::max(least_practice, failure_rates_[own.goal])));
+  } while ((own.explores && !random_.chance(std::max(least_practice, failure_rates_[own.goal]))) ||
+           (lost[own.goal] && !random_.chance(doubt) && ++redraws < most_redraws));
   const Subgoal subgoal = subgoals_.draw(here, own.goal, random_).avoiding(buffer_.final_labels());
+  own.is_scored = !own.explores && (!subgoal.has_goal() || (subgoal.reach & ~lost).any());
   const LabelSet allowed = world_.alphabet.all() & ~subgoal.avoid;
   const std::optional<Label> blank = world_.alphabet.background();
   own.way_home = subgoal.then_stays ? subgoal : Subgoal();
@@ -179,7 +190,8 @@ void Explorer::end_decision(int env, TrainingStatistics& statistics) {
   using Event = LifeTable::Event;
   Copy& own = copies_[env];
   const Percept percept{percepts_, env};
-  const int next = buffer_.add(percept);
+  const int next = buffer_.add(percept, false);
+  own.visited.set(percept.label());
   buffer_.link(own.state, answers_.from_row(env),
                {next, repeat_.steps(env), own.is_random, own.subgoal});
   own.is_deciding = percept.ending() == Ending::none;
@@ -188,9 +200,11 @@ void Explorer::end_decision(int env, TrainingStatistics& statistics) {
   const bool has_goal = own.subgoal.has_goal() || own.way_home.has_goal();
   own.attempt_steps += repeat_.steps(env);
   Event event = own.way_home.has_goal() ? follow_settling(env) : event_at(percept, own.subgoal);
-  if (event == Event::none && own.attempt_steps >= recipe_.patience / (has_goal ? 1 : 4))
+  // A stay that is under way may outlast the patience.
+  if (event == Event::none && own.steps_at_home == 0 &&
+      own.attempt_steps >= recipe_.patience / (has_goal ? 1 : 4))
     event = Event::timeout;
-  if (has_goal && !own.explores)
+  if (has_goal && own.is_scored)
     statistics.record(own.attempt_decisions++, event, own.attempt_steps);
   if (event == Event::none) return;
   if (float& rate = failure_rates_[own.goal];

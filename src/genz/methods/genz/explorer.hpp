@@ -6,13 +6,15 @@
 #include "genz/methods/genz/policy.hpp"
 #include "genz/methods/genz/replay_buffer.hpp"
 #include "genz/nn/workspace.hpp"
+#include "genz/plan/label_model.hpp"
 
 namespace genz {
 
 /// What a decision that has led to this percept does to an attempt at a subgoal.
 LifeTable::Event event_at(const Percept& percept, const Subgoal& subgoal);
 
-/// The job that follows a goal: to stay there, or else to keep clear of the same hazards.
+/// The job that follows a goal: to stay there, its later goal, or else to keep clear of the same
+/// hazards.
 Subgoal sequel_of(const Subgoal& reached, const Alphabet& alphabet);
 
 /// Fills a replay buffer: it attempts one random subgoal after another in the user's environments.
@@ -29,15 +31,20 @@ class Explorer {
   /// With no scale, every action is random.
   void collect(long decisions, const InputScale* scale, TrainingStatistics& statistics);
 
+  /// Goals that it says are lost are seldom attempted, and never scored.
+  void set_model(const LabelModel& model) { consequences_.emplace(model, world_.alphabet); }
+
  private:
   struct Copy {
     bool explores = false;
     float burst_chance = 0;  ///< at each decision, of a run of one random action
     int burst_left = 0;
     int episode_steps = 0;
+    LabelSet visited;
 
     Subgoal subgoal;
     Label goal = 0;
+    bool is_scored = false;
     Subgoal way_home;  ///< where the job is to settle in a region: the way into it
     int steps_at_home = 0;
     int attempt_steps = 0;
@@ -66,6 +73,7 @@ class Explorer {
   std::unique_ptr<VectorEnv> simulator_;
   const Percepts& percepts_;
   std::unique_ptr<SubgoalObserver> observer_;
+  std::optional<Consequences> consequences_;
   ActionRepeat repeat_;
   std::vector<Copy> copies_;
   std::vector<float> failure_rates_;  ///< of each label as a goal, lately

@@ -1,6 +1,11 @@
 #include "genz/methods/genz/label_sets.hpp"
 
 namespace genz {
+namespace {
+
+constexpr float pair_share = 0.3F;
+
+}  // namespace
 
 LabelSets::LabelSets(const Alphabet& alphabet, const Recipe& recipe)
     : recipe_(recipe), all_(alphabet.all()), members_(alphabet.members()) {
@@ -35,6 +40,8 @@ Subgoal LabelSets::draw(Label here, Label goal, Random& random) const {
     subgoal.reach &= ~subgoal.avoid;
   subgoal.avoid &= ~subgoal.reach;
   subgoal.then_stays = random.chance(recipe_.stay_share) && (subgoal.reach & ~named_).none();
+  if (!fragile.empty() && !subgoal.then_stays && random.chance(pair_share))
+    subgoal.later = fragile[random.below(fragile.size())] & ~subgoal.reach;
   return subgoal;
 }
 

@@ -18,6 +18,9 @@ class LabelSets {
   /// Usually a subgoal that `goal` would complete; sometimes one to stay, to leave or to keep safe.
   [[nodiscard]] Subgoal draw(Label here, Label goal, Random& random) const;
 
+  /// Goals that can be lost. Some subgoals have one of these as their `later`.
+  std::vector<LabelSet> fragile;
+
  private:
   [[nodiscard]] const LabelSet& any_proposition(Random& random) const {
     return having_[random.below(having_.size())];

@@ -64,6 +64,41 @@ std::vector<LayerPlan> layers_from(const StoredJson& layers) {
   return result;
 }
 
+StoredJson to_json(const LabelModel& model) {
+  std::vector<std::array<int, 3>> moves;
+  for (int from = 0; from < std::ssize(model.moves); ++from) {
+    for (const auto& [to, steps] : model.moves[from]) moves.push_back({from, to, steps});
+  }
+  std::vector<std::array<int, 3>> effects;
+  for (const auto& [cause, affected, removes] : model.effects)
+    effects.push_back({cause, affected, removes ? 1 : 0});
+  StoredJson result{{"moves", moves}, {"effects", effects}, {"fragile", model.fragile}};
+  result["propositions"] = model.propositions;
+  result["labels"] = model.labels;
+  return result;
+}
+
+LabelModel model_from(const StoredJson& stored) {
+  LabelModel model{stored.at("propositions"), stored.at("labels")};
+  const auto below = [](const StoredJson& number, std::size_t end, int least = 0) {
+    if (number.get<int>() < least || number.get<std::size_t>() >= end)
+      throw InputError("its model of the labels is damaged");
+    return number.get<int>();
+  };
+  const std::size_t names = model.propositions.size();
+  model.moves.resize(std::min<std::size_t>(model.labels.size(), label_limit));
+  for (const StoredJson& move : stored.at("moves")) {
+    model.moves[below(move.at(0), model.moves.size())].push_back(
+        {static_cast<Label>(below(move.at(1), model.moves.size())),
+         below(move.at(2), LabelModel::longest_move + 1, 1)});
+  }
+  for (const StoredJson& effect : stored.at("effects"))
+    model.effects.push_back(
+        {below(effect.at(0), names), below(effect.at(1), names), effect.at(2) != 0});
+  for (const StoredJson& one : stored.at("fragile")) model.fragile.push_back(below(one, names));
+  return model;
+}
+
 Architecture architecture_in(const TensorFile& file) {
   const StoredJson network = StoredJson::parse(file.field("network"));
   const StoredJson shape = StoredJson::parse(file.field("observes")).at("shape");
@@ -99,7 +134,8 @@ GenzPolicy::GenzPolicy(const World& world, const Recipe& settings, Precision pre
       reaches_sets(settings.learner.is_off_policy()) {
   if (settings.learner.is_off_policy()) multiplier_least = multiplier_most;
   if (settings.generated_worlds) traits[general_trait] = "true";
-  if (sensors == ObservationForm::encoded) labels_ = world.alphabet.members();
+  if (sensors == ObservationForm::encoded || shows_propositions(world, sensors))
+    labels_ = world.alphabet.members();
 }
 
 GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architecture_in(file)) {
@@ -127,6 +163,9 @@ GenzPolicy::GenzPolicy(const TensorFile& file) : Policy(file), network(architect
     throw InputError("its metadata contradicts itself");
   }
   network.set_parameters(file.get(network, ""));
+  if (file.metadata.contains("label_model"))
+    label_model =
+        std::make_shared<LabelModel>(model_from(StoredJson::parse(file.field("label_model"))));
 }
 
 void GenzPolicy::write(TensorFile& file) const {
@@ -146,6 +185,7 @@ void GenzPolicy::write(TensorFile& file) const {
   if (!final_labels.empty()) description["final_labels"] = final_labels;
   if (labels_) description["labels"] = *labels_;
   file.metadata["network"] = description.dump();
+  if (label_model) file.metadata["label_model"] = to_json(*label_model).dump();
   file.metadata["observes"] = StoredJson{
       {"sensors", sensor_names[static_cast<int>(sensors)]},
       {"shape",

@@ -31,7 +31,7 @@ class GenzPolicy final : public Policy {
   void read_critics(ColumnView outputs, std::size_t count) const;
 
   [[nodiscard]] std::string default_planner(const World& world) const override {
-    return genz::default_planner(shows_waypoints(world, sensors));
+    return genz::default_planner(shows_waypoints(world, sensors) || model_for(world));
   }
   [[nodiscard]] graph::Recording trace(const World& world) const override;
   [[nodiscard]] int action_repeat() const override { return hold; }
@@ -62,7 +62,7 @@ class GenzPolicy final : public Policy {
   std::vector<std::vector<std::string>> final_labels;
 
  private:
-  /// Encoded sensors tie it to these labels, each a list of propositions by index.
+  /// Flags for labels or propositions tie it to these labels, each a list of propositions by index.
   std::optional<std::vector<std::vector<int>>> labels_;
 
   void write(TensorFile& file) const override;

@@ -13,6 +13,8 @@ constexpr int block_steps = 2 * longest_hold;
 constexpr int probe_steps = 4096;
 constexpr int probe_steps_of_copy = 4 * block_steps;
 
+constexpr std::size_t least_entries = 12;
+
 /// How much the readings may change within one decision. At 1, they would be unrelated.
 constexpr double most_change = 0.08;
 
@@ -42,7 +44,10 @@ struct Probe {
     const std::vector<std::uint8_t> active(copies, 1);
 
     simulator->reset_all(random.fork(0));
-    for (int step = 0; step < std::max(probe_steps_of_copy, probe_steps / copies); ++step) {
+    // Where episodes are too short for an action to be kept, only the channels need measuring.
+    const int steps = std::max(probe_steps_of_copy, probe_steps / copies) /
+                      (world.horizon < 2 * least_decisions ? 4 : 1);
+    for (int step = 0; step < steps; ++step) {
       for (const int env : percepts.every_env) {
         std::copy_n(sensor.row_of({percepts, env}), width, std::back_inserter(readings));
         watch_channels(world, {percepts, env});
@@ -57,14 +62,28 @@ struct Probe {
   void watch_channels(const World& world, const Percept& percept) {
     const auto& sensor = std::get<ChannelSensor>(world.sensor);
     const std::vector<std::string>& names = world.alphabet.propositions();
-    const float* channel = sensor.row_of(percept) + sensor.readings;
-    for (const std::string& name : names) {
-      const bool is_outside = !contains(world.alphabet.names(percept.label()), name);
-      for (int index = 0; is_outside && index < sensor.channel; ++index)
-        channel_edge =
-            std::max(channel_edge, channel[index] + channel[(index + 1) % sensor.channel]);
-      channel += sensor.channel;
+    const float* channels = sensor.row_of(percept) + sensor.readings;
+    last_strengths.resize(copies * names.size());
+    for (std::size_t name = 0; name < names.size(); ++name) {
+      float& last = last_strengths[percept.env * names.size() + name];
+      const bool is_inside = contains(world.alphabet.names(percept.label()), names[name]);
+      if (is_inside && last > 0) entry_strengths.push_back(last);
+      last = 0;
+      const std::span channel(channels + name * sensor.channel, sensor.channel);
+      for (int index = 0; !is_inside && index < sensor.channel; ++index)
+        last = std::max(last, strength_around(channel, index));
+      strongest_outside = std::max(strongest_outside, last);
+      if (percept.ending() != Ending::none) last = 0;
     }
+  }
+
+  /// How strong a channel is at the edge of its region: on the last steps before it is entered. Two
+  /// regions in one direction can make it stronger, so the greatest serves only if those are few.
+  [[nodiscard]] float channel_edge() {
+    if (entry_strengths.size() < least_entries) return strongest_outside;
+    const auto chosen = entry_strengths.begin() + std::ssize(entry_strengths) * 3 / 4;
+    std::ranges::nth_element(entry_strengths, chosen);
+    return *chosen;
   }
 
   /// Half the mean square of a reading's change over `lag` steps of one action, as a share of its
@@ -106,7 +125,9 @@ struct Probe {
   int width;
   std::vector<float> readings;  ///< a row for each copy at each step
   std::vector<Ending> endings;
-  float channel_edge = 0;  ///< the strongest that a channel has been outside its region
+  std::vector<float> last_strengths;  ///< of each copy's channels; 0 inside their regions
+  std::vector<float> entry_strengths;
+  float strongest_outside = 0;
 };
 
 int hold_for(const Probe& probe, int horizon) {
@@ -121,8 +142,8 @@ int hold_for(const Probe& probe, int horizon) {
 
 Recipe probed(Recipe recipe, const World& world, Random random) {
   if (!world.moves_in_lockstep()) return recipe;
-  const Probe probe(world, recipe.sensors, random);
-  if (probe.channel_edge > 0) recipe.channel_edge = probe.channel_edge;
+  Probe probe(world, recipe.sensors, random);
+  if (const float edge = probe.channel_edge(); edge > 0) recipe.channel_edge = edge;
   if (recipe.hold == 0)
     recipe.hold = recipe.learner.is_off_policy() ? hold_for(probe, world.horizon) : 1;
   const auto hold = static_cast<float>(recipe.hold);

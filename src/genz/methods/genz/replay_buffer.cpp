@@ -15,7 +15,16 @@ constexpr long spare_states_of_env = 256;
 constexpr long least_states_of_env = 32;
 
 /// The columns of a checkpoint's table of decisions.
-enum Column : std::uint8_t { label, ending, next, steps, is_random, then_stays, column_count };
+enum Column : std::uint8_t {
+  label,
+  ending,
+  starts,
+  next,
+  steps,
+  is_random,
+  then_stays,
+  column_count
+};
 
 /// What a checkpoint says of each label.
 enum Fate : std::uint8_t { unseen, final, survived };
@@ -40,17 +49,19 @@ ReplayBuffer::ReplayBuffer(const WorldSpec& world, long decisions, int envs)
       width_(world.measurement_size()),
       action_size_(world.actions.size),
       states_(world.make_percepts(capacity_for(world, decisions, envs))),
+      starts_(capacity()),
       decisions_(capacity()),
       actions_(capacity() * action_size_),
       arrivals_(world.alphabet.size()) {}
 
-int ReplayBuffer::add(const Percept& percept) {
+int ReplayBuffer::add(const Percept& percept, bool starts_episode) {
   const int index = std::exchange(oldest_, (oldest_ + 1) % capacity());
   if (decisions_[index].next != none) unfile(index);
   size_ = std::max(size_, index + 1);
   world_.measure(percept, &states_->readings[index * width_]);
   const Label here = states_->labels[index] = percept.label();
   states_->endings[index] = percept.ending();
+  starts_[index] = starts_episode;
   decisions_[index] = {};
   if (percept.ending() != Ending::terminated) survived_labels_.set(here);
   final_labels_[here] = !survived_labels_[here];
@@ -130,12 +141,12 @@ void ReplayBuffer::save(TensorFile& checkpoint) const {
   Tensor& table = checkpoint.tensors["replay.decisions"] = {{rows, column_count}};
   for (int index = 0; index < size_; ++index) {
     const Decision& own = decisions_[index];
-    for (const int entry :
-         {int{state(index).label()}, static_cast<int>(state(index).ending()), own.next, own.steps,
-          own.is_random ? 1 : 0, own.subgoal.then_stays ? 1 : 0})
+    for (const int entry : {int{state(index).label()}, static_cast<int>(state(index).ending()),
+                            starts_[index] ? 1 : 0, own.next, own.steps, own.is_random ? 1 : 0,
+                            own.subgoal.then_stays ? 1 : 0})
       table.values.push_back(static_cast<float>(entry));
-    subgoals += own.subgoal.reach.to_string().substr(label_limit - labels);
-    subgoals += own.subgoal.avoid.to_string().substr(label_limit - labels);
+    for (const LabelSet& part : {own.subgoal.reach, own.subgoal.avoid, own.subgoal.later})
+      subgoals += part.to_string().substr(label_limit - labels);
   }
   Tensor& fates = checkpoint.tensors["replay.labels"] = {{label_limit}};
   for (int index = 0; index < label_limit; ++index)
@@ -154,7 +165,7 @@ void ReplayBuffer::load(const TensorFile& checkpoint) {
   const std::vector<float>& table = checkpoint.values("replay.decisions", {rows, column_count});
   const int labels = world_.alphabet.size();
   const auto subgoals = checkpoint.blobs.find("replay.subgoals");
-  if (subgoals == checkpoint.blobs.end() || subgoals->second.size() != 2 * rows * labels)
+  if (subgoals == checkpoint.blobs.end() || subgoals->second.size() != 3 * rows * labels)
     throw InputError("its replay buffer is damaged");
   const auto subgoal_part = [&](std::size_t part) {
     return LabelSet(subgoals->second, part * labels, labels);
@@ -167,14 +178,20 @@ void ReplayBuffer::load(const TensorFile& checkpoint) {
     decisions_[index] = {whole_below(row[next], size_, none),
                          whole_below(row[steps], horizon_limit),
                          row[is_random] != 0,
-                         {.reach = subgoal_part(2 * index),
-                          .avoid = subgoal_part(2 * index + 1),
-                          .then_stays = row[then_stays] != 0}};
+                         {.reach = subgoal_part(3 * index),
+                          .avoid = subgoal_part(3 * index + 1),
+                          .then_stays = row[then_stays] != 0,
+                          .later = subgoal_part(3 * index + 2)}};
+    starts_[index] = row[starts] != 0;
     if (world_.actions.choices > 0) whole_below(action(index).back(), world_.actions.choices);
   }
   oldest_ %= capacity();
   for (int turn = 0; turn < size_; ++turn) {
-    if (const int index = (oldest_ + turn) % size_; decisions_[index].next != none) file(index);
+    const int index = (oldest_ + turn) % size_;
+    if (decisions_[index].next == none) continue;
+    if ((decisions_[index].next - oldest_ + size_) % size_ <= turn)  // an episode would never end
+      throw InputError("its replay buffer is damaged");
+    file(index);
   }
   if (strata_.empty()) throw InputError("its replay buffer is empty");
   const std::vector<float>& fates = checkpoint.values("replay.labels", {label_limit});

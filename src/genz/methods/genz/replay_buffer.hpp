@@ -28,7 +28,7 @@ class ReplayBuffer {
   ReplayBuffer(const WorldSpec& world, long decisions, int envs);
 
   /// Keeps a state in place of the oldest, and gives its index.
-  int add(const Percept& percept);
+  int add(const Percept& percept, bool starts_episode);
 
   /// Records what followed a state. `action` is one row.
   void link(int state, ColumnView action, const Decision& decision);
@@ -52,6 +52,7 @@ class ReplayBuffer {
   [[nodiscard]] std::size_t count(Label label, int choice) const;
 
   [[nodiscard]] Percept state(int index) const { return {*states_, index}; }
+  [[nodiscard]] bool starts_episode(int index) const { return starts_[index]; }
   [[nodiscard]] const Decision& decision(int index) const { return decisions_[index]; }
   [[nodiscard]] std::span<const float> action(int index) const {
     return std::span(actions_).subspan(static_cast<std::size_t>(index) * action_size_,
@@ -84,6 +85,7 @@ class ReplayBuffer {
   std::size_t width_;
   std::size_t action_size_;
   std::unique_ptr<Percepts> states_;
+  std::vector<bool> starts_;
   std::vector<Decision> decisions_;
   std::vector<float> actions_;
   std::vector<Stratum> strata_;            ///< in the order of their keys; none is empty

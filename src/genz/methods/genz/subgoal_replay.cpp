@@ -1,5 +1,7 @@
 #include "genz/methods/genz/subgoal_replay.hpp"
 
+#include "genz/methods/genz/model_fit.hpp"
+
 namespace genz {
 namespace {
 
@@ -31,9 +33,9 @@ constexpr float familiar_arrivals = 100;
 
 /// What staying safe for ever is worth, when that is the job: this, and up to twice as much more
 /// where the channel of the region to stay in is strongest.
-constexpr float survival_reward = 0.25F;
+constexpr float lasting_reward = 0.25F;
 
-/// For getting into a region in which the job is to stay, however briefly.
+/// For reaching a goal whose worth lies in what follows, however that goes.
 constexpr float passing_reward = 0.05F;
 
 }  // namespace
@@ -47,6 +49,8 @@ SubgoalReplay::SubgoalReplay(const World& world, const Recipe& recipe, const Gen
 
 void SubgoalReplay::warm_up(Random random, InputScale& scale) {
   start_worlds(random.fork(0));
+  for (const std::string& name : world_.alphabet.propositions())  // so that `later` has a scale
+    subgoals_.fragile.push_back(world_.alphabet.having(name));
   TrainingStatistics ignored;
   explorer_->collect(std::max(first_decisions, first_decisions_of_copy * world_.copies), nullptr,
                      ignored);
@@ -58,10 +62,26 @@ void SubgoalReplay::warm_up(Random random, InputScale& scale) {
 
 void SubgoalReplay::start_worlds(Random random) {
   explorer_.emplace(world_, recipe_, policy_, subgoals_, buffer_, random);
+  decisions_to_update_ = 0;
+}
+
+LabelModel SubgoalReplay::fit_model() const {
+  return fit_label_model(buffer_, world_.alphabet, recipe_.patience);
+}
+
+void SubgoalReplay::update_model() {
+  const LabelModel model = fit_model();
+  explorer_->set_model(model);
+  subgoals_.fragile.clear();
+  for (const int proposition : model.fragile)
+    subgoals_.fragile.push_back(world_.alphabet.having(model.propositions[proposition]));
+  decisions_to_update_ = buffer_.size() / 8;
 }
 
 void SubgoalReplay::collect(long decisions, const InputScale& scale,
                             TrainingStatistics& statistics) {
+  if (decisions_to_update_ <= 0) update_model();
+  decisions_to_update_ -= decisions;
   explorer_->collect(decisions, &scale, statistics);
   for (const std::string& name : world_.alphabet.propositions()) {
     const LabelSet labels = world_.alphabet.having(name);
@@ -131,12 +151,14 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
     const float discount = std::exp(step_rate * static_cast<float>(steps));
     const float nearness = observer->nearness(next_row);
     const float pull = nearness > 0 ? nearness / (nearness + usual_nearness) : 0;
-    const float arrival = subgoal.then_stays ? passing_reward : 1;
-    const float perfect_stay = survival_reward * (1 + 2 * pull);
+    const bool has_sequel = subgoal.then_stays || subgoal.later.any();
+    const float arrival = has_sequel ? passing_reward : 1;
+    const float perfect_stay = lasting_reward * (1 + 2 * pull);
     const float lingering =
         subgoal.has_goal() ? nearness_reward * novelty(subgoal.reach) * pull : perfect_stay;
 
     // A goal to stay in is worth the stay, scaled so that a perfect one is worth what any goal is.
+    // One with a later goal is worth that goal from where it arrives.
     // After another goal the risk goes on, since hazards often outlast it. Either way, the agent
     // learns to arrive so that it can stop.
     const auto carries_on = [&](bool after_arrival) {
@@ -149,8 +171,9 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
                                                     : 0);
     set(Transitions::cost, event == Event::violation ? 1 : 0);
     set(Transitions::value_discount,
-        carries_on(subgoal.then_stays) * (has_arrived ? (1 - arrival) / perfect_stay : 1));
-    set(Transitions::risk_discount, carries_on(!subgoal.then_stays));
+        carries_on(has_sequel) *
+            (has_arrived ? (1 - arrival) / (subgoal.then_stays ? perfect_stay : 1) : 1));
+    set(Transitions::risk_discount, carries_on(!has_sequel));
     for (int column = Transitions::first_action; const float number : buffer_.action(index))
       set(column++, number);
   }

@@ -26,7 +26,12 @@ class SubgoalReplay final : public Experience {
 
   [[nodiscard]] const LabelSet& final_labels() const { return buffer_.final_labels(); }
 
+  [[nodiscard]] LabelModel fit_model() const;
+
  private:
+  /// Tells the explorer what is lost, and the subgoals what can be.
+  void update_model();
+
   /// A state to learn from, and the subgoal to judge its decision against.
   std::pair<int, Subgoal> draw_state(Random& random) const;
 
@@ -42,6 +47,7 @@ class SubgoalReplay final : public Experience {
   LabelSets subgoals_;
   ReplayBuffer buffer_;
   std::optional<Explorer> explorer_;
+  long decisions_to_update_ = 0;
 };
 
 }  // namespace genz

@@ -173,6 +173,7 @@ GenzPolicy train(const World& world, const Recipe& given, const TrainOptions& op
                       recipe.learner, options.threads, random.fork(2), start != nullptr);
     const auto measure = [&](Random stream) { replay.warm_up(stream, learner.scale); };
     bytes = run(learner, policy, world, options, start, measure, [&] {
+      policy.label_model = std::make_shared<LabelModel>(replay.fit_model());
       for (const Label label : listed(replay.final_labels()))
         policy.final_labels.push_back(world.alphabet.names(label));
     });
