@@ -52,6 +52,7 @@ struct Inputs {
   Value avoid;
   Value memory;          ///< the previous decision's `next_memory` output
   Value then_stays = 0;  ///< users give it as a `reach` of 2
+  Value label = 0;       ///< the present one's number, which few models take
 };
 
 /// Any operator of ONNX's operator set 18.

@@ -85,8 +85,8 @@ class OffPolicy::Shard {
         wanted_(options_),
         unused_gradient_(critic_gradient.size()) {}
 
-  void differentiate(bool with_policy) {
-    learner_.experience_.draw(random, learner_.scale, batch_);
+  void differentiate(int shard, bool with_policy) {
+    learner_.experience_.draw(shard, random, learner_.scale, batch_);
     find_targets();
     show(batch_.observations);
     differentiate_critic();
@@ -312,7 +312,7 @@ void OffPolicy::iterate(float progress) {
 void OffPolicy::update(float rate) {
   const bool with_policy =
       critic_adam_.steps % policy_period == 0 && critic_adam_.steps >= head_start_;
-  pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(with_policy); });
+  pool_.run(settings.shards, [&](int shard) { shards_[shard]->differentiate(shard, with_policy); });
   critic_adam_.step(critic_, critic_gradients_, rate, pool_);
   if (with_policy) adam.step(network, policy_gradients_, rate, pool_);
   if (critic_adam_.steps % target_period != 0) return;

@@ -33,8 +33,9 @@ class Experience {
   /// Makes and remembers at least this many decisions, with the policy as it now is.
   virtual void collect(long decisions, const InputScale& scale, TrainingStatistics& statistics) = 0;
 
-  /// Fills every row from memory, with unscaled observations. Threads may call it together.
-  virtual void draw(Random& random, const InputScale& scale, Transitions& batch) const = 0;
+  /// Fills every row from memory, with unscaled observations. Shards may call it together.
+  virtual void draw(int shard, Random& random, const InputScale& scale,
+                    Transitions& batch) const = 0;
 
   virtual void save(TensorFile& checkpoint) const = 0;
   virtual void load(const TensorFile& checkpoint) = 0;

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "genz/observe/by_sensor.hpp"
+#include "genz/observe/proposition_flags.hpp"
 
 namespace genz {
 namespace {
@@ -52,8 +53,8 @@ Number closeness(const Number& strength, float edge) {
 /// the blank label is to be reached or avoided. When the job is to stay in a region, the reach
 /// channel shows that region.
 ///
-/// The general form adds Subgoal::then_stays, the channel of Subgoal::later, any flags for the
-/// propositions, and what a network is slow to work out from a lidar:
+/// The general form adds Subgoal::then_stays, the channel of Subgoal::later, any PropositionFlags,
+/// and what a network is slow to work out from a lidar:
 /// - the reach channel as shares of its total, which gives a faint goal's direction
 /// - those shares times the total's logarithm, which is linear in the goal's position
 /// - the avoid channel made steep near an edge, where a few centimetres decide
@@ -69,14 +70,9 @@ class ReducedChannels final : public MemorylessObserver {
         has_lidar_features_(is_general_ && sensor.channel <= largest_lidar),
         members_(world.alphabet.members()),
         label_channel_(sensor.channel) {
-    for (const std::string& name : world.alphabet.propositions()) {
-      if (!shows_propositions(world, form)) break;
-      halves_.push_back(world.alphabet.having(name));
-      halves_.push_back(world.alphabet.all() & ~halves_.back());
-    }
+    if (shows_propositions(world, form)) flags_.emplace(world.alphabet);
     shape = {.channels = sensor.readings + 2 * sensor.channel + 2 +
-                         (is_general_ ? 1 + sensor.channel : 0) +
-                         2 * static_cast<int>(halves_.size()) +
+                         (is_general_ ? 1 + sensor.channel : 0) + (flags_ ? flags_->size() : 0) +
                          (has_lidar_features_ ? 3 * sensor.channel + 1 : 0)};
   }
 
@@ -87,16 +83,15 @@ class ReducedChannels final : public MemorylessObserver {
     const std::span<const float> reach(row, sensor_.channel);
     row = merge(percept, confined && !subgoal.has_goal() ? ~subgoal.avoid : subgoal.reach, row);
     const std::span<const float> avoid(row, sensor_.channel);
-    row = merge(percept, subgoal.avoid, row);
+    row = merge(percept,
+                flags_ ? flags_->places_to_avoid(percept.label(), subgoal.avoid) : subgoal.avoid,
+                row);
     *row++ = blank && subgoal.reach[*blank] ? 1 : 0;
     *row++ = confined ? 1 : 0;
     if (!is_general_) return;
     *row++ = subgoal.then_stays ? 1 : 0;
     row = merge(percept, subgoal.later, row);
-    for (const LabelSet& half : halves_) {
-      *row++ = subgoal.reach.any() && (subgoal.reach & ~half).none() ? 1 : 0;
-      *row++ = static_cast<float>((subgoal.avoid & half).count()) * share_of_one(half);
-    }
+    if (flags_) row = flags_->write(percept.label(), subgoal, row);
     if (!has_lidar_features_) return;
 
     const float total = std::reduce(reach.begin(), reach.end());
@@ -139,17 +134,11 @@ class ReducedChannels final : public MemorylessObserver {
     const Value confined = blank ? inputs.avoid[*blank] : model.constant({0});
     const Value reach =
         merged(choose(confined * (1 - any(inputs.reach)), 1 - inputs.avoid, inputs.reach));
-    const Value avoid = merged(inputs.avoid);
+    const Value avoid = merged(flags_ ? flags_->places_to_avoid(inputs) : inputs.avoid);
     std::vector<Value> parts{slice(inputs.measurement, 0, sensor_.readings), reach, avoid, leaving,
                              confined};
     if (is_general_) parts.insert(parts.end(), {inputs.then_stays, reach * 0});
-    for (const LabelSet& half : halves_) {
-      std::vector<float> flags(members_.size());
-      for (const Label label : listed(half)) flags[label] = 1;
-      const Value within = model.constant(flags);
-      parts.push_back(any(inputs.reach) * (1 - any(inputs.reach * (1 - within))));
-      parts.push_back(reduce("ReduceSum", inputs.avoid * within) * share_of_one(half));
-    }
+    if (flags_) parts.push_back(flags_->trace(inputs));
     if (has_lidar_features_) {
       const Value total = reduce("ReduceSum", reach);
       const Value shares = reach / (total + faintest);
@@ -168,10 +157,6 @@ class ReducedChannels final : public MemorylessObserver {
   }
 
  private:
-  static float share_of_one(const LabelSet& labels) {
-    return 1 / std::max(1.0F, static_cast<float>(labels.count()));
-  }
-
   /// A label's channel is the least of its propositions', and a set's the greatest of its labels'.
   float* merge(const Percept& percept, const LabelSet& shown, float* row) {
     const int size = sensor_.channel;
@@ -196,10 +181,7 @@ class ReducedChannels final : public MemorylessObserver {
   bool has_lidar_features_;
   std::vector<std::vector<int>> members_;  ///< the propositions of each label
   std::vector<float> label_channel_;
-
-  /// The labels with each flagged proposition, and those without. For each, a row says whether the
-  /// goal lies within it, and what share of it is avoided.
-  std::vector<LabelSet> halves_;
+  std::optional<PropositionFlags> flags_;
 };
 
 /// The measurement itself, with the readings moved to its end for a network.

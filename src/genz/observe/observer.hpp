@@ -29,8 +29,8 @@ inline bool shows_waypoints(const WorldSpec& world, ObservationForm form) {
   return world.place_count() > 0 && form != ObservationForm::encoded;
 }
 
-/// Whether the general form of a world's channels also flags each proposition. Where labels combine
-/// them and actions have choices, a goal may be no place: which of two things to put down, say.
+/// Whether the general form of a world's channels has PropositionFlags. It does where labels
+/// combine propositions and actions have choices, since a goal may then be no place.
 bool shows_propositions(const WorldSpec& world, ObservationForm form);
 
 /// A lidar shares each thing between neighbouring directions, so its strength is their sum.

@@ -16,6 +16,10 @@ constexpr float like_cost_share = 0.1F;
 /// Far goals' values are all near 0, and then this much of the model's own estimate decides.
 constexpr float model_weight = 0.05F;
 
+/// Choosing afresh at every border could take the agent to and fro across one. So it keeps its goal
+/// unless that now seems this many times as far as it did.
+constexpr float setback_ratio = 1.25F;
+
 /// Searches the product of a learned LabelModel and the automaton whenever the label changes.
 ///
 /// The model knows only averages, so it does not choose the next goal. It offers each that would
@@ -59,7 +63,10 @@ class LabelLookahead final : public Planner {
     own.visited.set(percept.label());
     if (has_moved) own.tried.reset();
     if (has_timed_out) own.tried |= own.reach;
-    if (has_moved || has_timed_out) own.reach.reset();
+    if (has_moved || has_timed_out) {
+      own.reach.reset();
+      own.least_remaining = ProductGraph::never;
+    }
     if (!has_moved && !has_new_label && !has_timed_out)
       return own.is_greedy ? fallback : std::span<const Subgoal>();
 
@@ -76,16 +83,23 @@ class LabelLookahead final : public Planner {
     if (episode_.is_greedy) return greedy_->choose(percept, monitor, values);
     const auto steps = [&](std::size_t index) {
       const auto expected = static_cast<float>(options_[index].steps);
-      const float first = values.empty()
-                              ? expected
-                              : values[index].steps.value_or(expected) + model_weight * expected;
-      return first + static_cast<float>(options_[index].remaining);
+      return values.empty() ? expected
+                            : values[index].steps.value_or(expected) + model_weight * expected;
+    };
+    const auto rank = [&](std::size_t index) {
+      const Option& option = options_[index];
+      const bool is_kept =
+          (option.reach & episode_.reach).any() && steps(index) <= setback_ratio * episode_.steps;
+      return std::tuple(!is_kept, is_staged(option),
+                        steps(index) + static_cast<float>(option.remaining));
     };
     const std::size_t best =
-        std::ranges::min(std::views::iota(std::size_t{0}, options_.size()), {}, steps);
+        std::ranges::min(std::views::iota(std::size_t{0}, options_.size()), {}, rank);
     Subgoal chosen = candidates_[best];
     chosen.later = fragile_goal_after(options_[best].node) & ~chosen.reach;
-    if ((episode_.reach & chosen.reach).none()) episode_.waited = 0;
+    if (options_[best].remaining < episode_.least_remaining) episode_.waited = 0;
+    episode_.least_remaining = std::min(episode_.least_remaining, options_[best].remaining);
+    episode_.steps = steps(best);
     episode_.reach = chosen.reach;
     episode_.goal = label_of(options_[best].node);
     return chosen;
@@ -113,7 +127,9 @@ class LabelLookahead final : public Planner {
     Label label = 0;
     Label goal = 0;
     LabelSet reach;
-    LabelSet tried;  ///< goals that have timed out since the automaton last moved
+    LabelSet tried;           ///< goals that have timed out since the automaton last moved
+    float steps = 0;          ///< how far `reach` seemed
+    int least_remaining = 0;  ///< after any goal that it has chosen; a new low restarts the wait
     int waited = 0;
     bool is_greedy = false;
     bool has_no_way = false;
@@ -131,6 +147,10 @@ class LabelLookahead final : public Planner {
   [[nodiscard]] Label label_of(int node) const { return roadmap_.label(search_.node(node).vertex); }
   [[nodiscard]] int remaining(const Arc& arc) const { return search_.cost(arc) - arc.steps; }
 
+  [[nodiscard]] bool is_staged(const Option& option) const {
+    return needs_stages(world_, label_of(search_.current()), label_of(option.node));
+  }
+
   void find_options(const MonitorState& monitor) {
     options_.clear();
     candidates_.clear();
@@ -142,12 +162,9 @@ class LabelLookahead final : public Planner {
     if (episode_.has_no_way) return;
 
     const LabelSet avoid = add_milestones() | monitor.hazards();
-    add_stages();
+    if (!std::get<ChannelSensor>(world_.sensor).encoded) add_stages();
     std::erase_if(options_,
                   [&](const Option& one) { return (one.reach & ~episode_.tried).none(); });
-    // Choosing afresh at every border could take the agent to and fro across one.
-    const auto is_kept = [&](const Option& one) { return (one.reach & episode_.reach).any(); };
-    if (std::ranges::any_of(options_, is_kept)) std::erase_if(options_, std::not_fn(is_kept));
     for (const Option& option : options_) {
       candidates_.push_back(
           {.reach = option.reach,
@@ -183,8 +200,12 @@ class LabelLookahead final : public Planner {
     LabelSet harmless;
     walk([&](int from, const Arc& arc, int steps) {
       const Label label = label_of(arc.node);
-      const bool is_step =
-          search_.is_milestone(from, arc) && (from != start || label != label_of(start));
+      // The way to any other label leads over open ground, so that is no goal unless it is the
+      // last.
+      const bool is_on_the_way = (from == start && label == label_of(start)) ||
+                                 (label == world_.alphabet.background() &&
+                                  !search_.is_end(arc.node) && remaining(arc) < search_.cost(from));
+      const bool is_step = search_.is_milestone(from, arc) && !is_on_the_way;
       const bool is_harmful =
           remaining(arc) >= (is_step ? search_.cost(start) : ProductGraph::never);
       // Only the first way to a label counts, which is how the policy would come to it.

@@ -2,12 +2,22 @@
 
 #include <map>
 
+#include "genz/core/text.hpp"
+
 namespace genz {
 
 std::string LabelModel::describe(const Effect& effect) const {
   const std::string& cause = propositions[effect.cause];
   const std::string& affected = propositions[effect.affected];
   return effect.removes ? cause + " removes " + affected : affected + " needs " + cause;
+}
+
+bool needs_stages(const WorldSpec& world, Label here, Label goal) {
+  const auto is_new = [&](const std::string& name) {
+    return !contains(world.alphabet.names(here), name);
+  };
+  return world.actions.choices > 0 && !std::get<ChannelSensor>(world.sensor).encoded &&
+         std::ranges::count_if(world.alphabet.names(goal), is_new) > 1;
 }
 
 Consequences::Consequences(const LabelModel& model, const Alphabet& alphabet) {
@@ -20,6 +30,21 @@ Consequences::Consequences(const LabelModel& model, const Alphabet& alphabet) {
     (removes ? own.removed : own.opened).push_back(having[affected]);
   }
   for (auto& [proposition, cause] : causes) causes_.push_back(std::move(cause));
+  for (const std::vector<LabelModel::Move>& moves : model.moves) {
+    LabelSet& labels = neighbours_.emplace_back();
+    for (const LabelModel::Move& move : moves) labels.set(move.to);
+  }
+}
+
+LabelSet Consequences::reachable(const LabelSet& visited, Label here, const LabelSet& avoid) const {
+  const LabelSet allowed = ~(lost(visited, here) | avoid);
+  LabelSet done;
+  for (LabelSet open = only(here); open.any(); open &= allowed & ~done) {
+    const Label label = first_of(open);
+    done.set(label);
+    open |= neighbours_[label];
+  }
+  return done;
 }
 
 LabelSet Consequences::lost(const LabelSet& visited, Label here) const {

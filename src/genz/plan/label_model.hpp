@@ -1,5 +1,6 @@
 #pragma once
 
+#include "genz/percept/world_spec.hpp"
 #include "genz/plan/roadmap.hpp"
 
 namespace genz {
@@ -38,7 +39,11 @@ struct LabelModel {
   std::vector<int> fragile;
 };
 
-/// A model's effects, as sets of labels. `visited` is the labels of an episode so far.
+/// Whether a goal is better taken one proposition at a time. A label's channel shows where all its
+/// propositions are, and that is nowhere if one is a thing that an action must first pick up.
+bool needs_stages(const WorldSpec& world, Label here, Label goal);
+
+/// A model's moves and effects, as sets of labels. `visited` is the labels of an episode so far.
 class Consequences {
  public:
   Consequences(const LabelModel& model, const Alphabet& alphabet);
@@ -48,6 +53,10 @@ class Consequences {
 
   /// The labels that cannot be entered from `here`, now or yet.
   [[nodiscard]] LabelSet closed(const LabelSet& visited, Label here) const;
+
+  /// The labels to which some moves lead that enter nothing lost or avoided.
+  [[nodiscard]] LabelSet reachable(const LabelSet& visited, Label here,
+                                   const LabelSet& avoid) const;
 
   /// A flag for each cause. Histories with the same flags have the same consequences.
   [[nodiscard]] std::vector<bool> causes_among(const LabelSet& visited) const;
@@ -60,6 +69,7 @@ class Consequences {
   };
 
   std::vector<Cause> causes_;
+  std::vector<LabelSet> neighbours_;
 };
 
 /// A model as a roadmap. A vertex is a label together with the causes that have been met, and the

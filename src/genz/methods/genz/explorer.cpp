@@ -116,7 +116,7 @@ void Explorer::start_attempt(int env) {
   } while ((own.explores && !random_.chance(std::max(least_practice, failure_rates_[own.goal]))) ||
            (lost[own.goal] && !random_.chance(doubt) && ++redraws < most_redraws));
   const Subgoal subgoal = subgoals_.draw(here, own.goal, random_).avoiding(buffer_.final_labels());
-  own.is_scored = !own.explores && (!subgoal.has_goal() || (subgoal.reach & ~lost).any());
+  own.is_scored = !own.explores && is_fair(subgoal, env);
   const LabelSet allowed = world_.alphabet.all() & ~subgoal.avoid;
   const std::optional<Label> blank = world_.alphabet.background();
   own.way_home = subgoal.then_stays ? subgoal : Subgoal();
@@ -124,6 +124,23 @@ void Explorer::start_attempt(int env) {
     own.way_home = {.reach = allowed, .then_stays = true};
   own.steps_at_home = own.attempt_steps = own.attempt_decisions = 0;
   set_subgoal(env, subgoal);
+}
+
+void Explorer::set_model(const LabelModel& model) {
+  consequences_.emplace(model, world_.alphabet);
+  fragile_.reset();
+  for (const int one : model.fragile) fragile_ |= world_.alphabet.having(model.propositions[one]);
+}
+
+/// Whether `lookahead` might ask for it, and expect it to be done.
+bool Explorer::is_fair(const Subgoal& subgoal, int env) const {
+  if (!consequences_ || !subgoal.has_goal()) return true;
+  const Label here = percepts_.labels[env];
+  LabelSet goals =
+      subgoal.reach & consequences_->reachable(copies_[env].visited, here, subgoal.avoid);
+  if (copies_[env].episode_steps > 0) goals &= ~fragile_;
+  return std::ranges::any_of(listed(goals),
+                             [&](Label goal) { return !needs_stages(world_, here, goal); });
 }
 
 void Explorer::set_subgoal(int env, const Subgoal& subgoal) {

@@ -31,8 +31,8 @@ class Explorer {
   /// With no scale, every action is random.
   void collect(long decisions, const InputScale* scale, TrainingStatistics& statistics);
 
-  /// Goals that it says are lost are seldom attempted, and never scored.
-  void set_model(const LabelModel& model) { consequences_.emplace(model, world_.alphabet); }
+  /// Goals that it says are lost are seldom attempted, and none that may be impossible is scored.
+  void set_model(const LabelModel& model);
 
  private:
   struct Copy {
@@ -58,6 +58,7 @@ class Explorer {
   void restart_all();
   void start_episode(int env);
   void start_attempt(int env);
+  [[nodiscard]] bool is_fair(const Subgoal& subgoal, int env) const;
   void set_subgoal(int env, const Subgoal& subgoal);
   void try_rare_choice(int env);
   LifeTable::Event follow_settling(int env);
@@ -74,6 +75,7 @@ class Explorer {
   const Percepts& percepts_;
   std::unique_ptr<SubgoalObserver> observer_;
   std::optional<Consequences> consequences_;
+  LabelSet fragile_;
   ActionRepeat repeat_;
   std::vector<Copy> copies_;
   std::vector<float> failure_rates_;  ///< of each label as a goal, lately

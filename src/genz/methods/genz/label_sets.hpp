@@ -2,6 +2,7 @@
 
 #include "genz/agent/subgoal.hpp"
 #include "genz/methods/genz/recipe.hpp"
+#include "genz/plan/label_model.hpp"
 
 namespace genz {
 
@@ -12,14 +13,15 @@ class LabelSets {
   /// Both must outlive it.
   LabelSets(const Alphabet& alphabet, const Recipe& recipe);
 
-  /// Each proposition is as likely as another, however many labels it is split into.
+  /// From then on, many goals are what `lookahead` would ask for: one move away by this model, or
+  /// with a fragile goal as their `later`.
+  void set_model(const LabelModel& model);
+
+  /// Among the rest, each proposition is as likely as another, however many labels it has.
   [[nodiscard]] Label draw_goal(Label here, Random& random) const;
 
   /// Usually a subgoal that `goal` would complete; sometimes one to stay, to leave or to keep safe.
   [[nodiscard]] Subgoal draw(Label here, Label goal, Random& random) const;
-
-  /// Goals that can be lost. Some subgoals have one of these as their `later`.
-  std::vector<LabelSet> fragile;
 
  private:
   [[nodiscard]] const LabelSet& any_proposition(Random& random) const {
@@ -29,7 +31,7 @@ class LabelSets {
   /// The labels that share one of this label's propositions; just itself if it has none.
   [[nodiscard]] LabelSet proposition_of(Label label, Random& random) const;
 
-  [[nodiscard]] LabelSet draw_reach(Label goal, Random& random) const;
+  [[nodiscard]] LabelSet draw_reach(Label here, Label goal, Random& random) const;
   [[nodiscard]] LabelSet draw_avoid(Label here, Random& random) const;
 
   const Recipe& recipe_;
@@ -38,6 +40,8 @@ class LabelSets {
   std::vector<std::vector<int>> members_;   ///< the propositions of each label
   std::vector<LabelSet> having_;            ///< the labels of each proposition
   std::vector<std::vector<Label>> listed_;  ///< the same, for those that have any
+  std::vector<std::vector<Label>> nearby_;  ///< for each label
+  std::vector<int> fragile_;
 };
 
 }  // namespace genz

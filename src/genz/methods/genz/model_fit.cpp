@@ -53,6 +53,7 @@ struct Try {
   Label from;
   LabelSet visited;
   bool is_first;  ///< of its episode
+  bool is_free;   ///< of hazards, but for the world's own
   int steps = 0;
   LifeTable::Event event = LifeTable::Event::none;
 };
@@ -77,7 +78,8 @@ std::vector<Try> tries_in(const ReplayBuffer& buffer, const std::vector<LabelSet
       first_open = tries.size();
       for (int index = 0; index < std::ssize(having) && reach.any(); ++index) {
         if (!having[index][step.from] && (reach & ~having[index]).none())
-          tries.push_back({index, step.from, step.visited, step.starts_episode});
+          tries.push_back({index, step.from, step.visited, step.starts_episode,
+                           (step.decision.subgoal.avoid & ~buffer.final_labels()).none()});
       }
     }
     for (Try& open : std::span(tries).subspan(*first_open)) {
@@ -139,7 +141,7 @@ bool is_fragile(int proposition, const LabelSet& labels, std::span<const Try> tr
   Rate first;
   Rate later;
   for (const Try& one : tries) {
-    if (one.proposition != proposition ||
+    if (one.proposition != proposition || !one.is_free ||
         (one.event == Event::none && one.steps * successes < overdue_ratio * total_steps) ||
         (labels & ~consequences.lost(one.visited, one.from)).none())
       continue;

@@ -65,6 +65,7 @@ Recording GenzPolicy::trace(const World& world) const {
                 model.input("reach", world.alphabet.size()),
                 model.input("avoid", world.alphabet.size()),
                 model.input("memory", Inputs::memory_size)};
+  if (shows_propositions(world, sensors)) inputs.label = model.input("label", 1);
   if (reaches_sets) {
     inputs.then_stays = 1 < any(inputs.reach);
     inputs.reach = min(inputs.reach, 1);

@@ -1,5 +1,7 @@
 #include "genz/methods/genz/probe.hpp"
 
+#include <numeric>
+
 #include "genz/core/text.hpp"
 #include "genz/methods/genz/policy.hpp"
 
@@ -87,26 +89,30 @@ struct Probe {
   }
 
   /// Half the mean square of a reading's change over `lag` steps of one action, as a share of its
-  /// variance. It is averaged over the readings that change at all.
+  /// variance. It is averaged over the readings that change often, and so not over a flag beside a
+  /// body's speeds; or, if there are none, over those that change at all.
   [[nodiscard]] double change_over(int lag) const {
-    double total = 0;
-    int changing = 0;
+    std::array<std::vector<double>, 2> shares;  // of the rare and the frequent
     for (int reading = 0; reading < width; ++reading) {
       const auto at = [&](std::size_t row) -> double { return readings[row * width + reading]; };
-      double changes = 0, count = 0, sum = 0, squares = 0;
+      double changes = 0, changed = 0, count = 0, sum = 0, squares = 0;
       for (std::size_t row = 0; row + lag * copies < endings.size(); ++row) {
         if (!is_unbroken(row, lag)) continue;
         const double later = at(row + lag * copies);
         changes += (later - at(row)) * (later - at(row));
+        changed += later != at(row) ? 1 : 0;
         sum += later - at(0);
         squares += (later - at(0)) * (later - at(0));
         ++count;
       }
       if (changes == 0) continue;
-      total += std::min(1.0, changes / 2 / (squares - sum * sum / count + 1e-30));
-      ++changing;
+      shares[changed > count / 2 ? 1 : 0].push_back(
+          std::min(1.0, changes / 2 / (squares - sum * sum / count + 1e-30)));
     }
-    return changing > 0 ? total / changing : 1;
+    const std::vector<double>& chosen = shares[shares[1].empty() ? 0 : 1];
+    return chosen.empty()
+               ? 1
+               : std::reduce(chosen.begin(), chosen.end()) / static_cast<double>(chosen.size());
   }
 
   [[nodiscard]] bool is_unbroken(std::size_t row, int lag) const {

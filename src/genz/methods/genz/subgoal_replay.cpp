@@ -1,5 +1,7 @@
 #include "genz/methods/genz/subgoal_replay.hpp"
 
+#include <numeric>
+
 #include "genz/methods/genz/model_fit.hpp"
 
 namespace genz {
@@ -45,18 +47,23 @@ SubgoalReplay::SubgoalReplay(const World& world, const Recipe& recipe, const Gen
       recipe_(recipe),
       policy_(policy),
       subgoals_(world.alphabet, recipe),
-      buffer_(world, recipe.learner.decisions + recipe.learner.batch(), world.copies) {}
+      buffer_(world, recipe.learner.decisions + recipe.learner.batch(), world.copies) {
+  for (int shard = 0; shard < recipe.learner.shards; ++shard)
+    observers_.push_back(make_subgoal_observer(world, recipe.sensors, 0, recipe.channel_edge));
+}
 
 void SubgoalReplay::warm_up(Random random, InputScale& scale) {
   start_worlds(random.fork(0));
-  for (const std::string& name : world_.alphabet.propositions())  // so that `later` has a scale
-    subgoals_.fragile.push_back(world_.alphabet.having(name));
   TrainingStatistics ignored;
   explorer_->collect(std::max(first_decisions, first_decisions_of_copy * world_.copies), nullptr,
                      ignored);
+  LabelModel model = fit_model();
+  model.fragile.resize(model.propositions.size());  // all of them, so that `later` gets a scale
+  std::iota(model.fragile.begin(), model.fragile.end(), 0);
+  subgoals_.set_model(model);
   const int row_size = policy_.network.architecture().input.size();
   Transitions sample(scale_samples, row_size, world_.actions.size);
-  draw(random, scale, sample);
+  draw(0, random, scale, sample);
   scale.fit(sample.next_observations, row_size);
 }
 
@@ -72,9 +79,7 @@ LabelModel SubgoalReplay::fit_model() const {
 void SubgoalReplay::update_model() {
   const LabelModel model = fit_model();
   explorer_->set_model(model);
-  subgoals_.fragile.clear();
-  for (const int proposition : model.fragile)
-    subgoals_.fragile.push_back(world_.alphabet.having(model.propositions[proposition]));
+  subgoals_.set_model(model);
   decisions_to_update_ = buffer_.size() / 8;
 }
 
@@ -126,11 +131,12 @@ float SubgoalReplay::novelty(const LabelSet& goal) const {
   return familiar_arrivals / (familiar_arrivals + arrivals);
 }
 
-void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& batch) const {
+void SubgoalReplay::draw(int shard, Random& random, const InputScale& scale,
+                         Transitions& batch) const {
   using Event = LifeTable::Event;
-  const auto observer = make_subgoal_observer(world_, recipe_.sensors, 0, recipe_.channel_edge);
-  const std::size_t size = observer->shape.size();
-  const float usual_nearness = observer->nearness(scale.shift.data());
+  SubgoalObserver& observer = *observers_[shard];
+  const std::size_t size = observer.shape.size();
+  const float usual_nearness = observer.nearness(scale.shift.data());
   const float step_rate = std::log(recipe_.discount) / static_cast<float>(recipe_.hold);
 
   for (int row = 0; row < batch.count; ++row) {
@@ -143,13 +149,13 @@ void SubgoalReplay::draw(Random& random, const InputScale& scale, Transitions& b
 
     const bool has_arrived = event == Event::success;
     float* next_row = &batch.next_observations[row * size];
-    observer->preview(now, subgoal, &batch.observations[row * size]);
-    observer->preview(
+    observer.preview(now, subgoal, &batch.observations[row * size]);
+    observer.preview(
         next, has_arrived ? sequel_of(subgoal, world_.alphabet).avoiding(final_labels()) : subgoal,
         next_row);
 
     const float discount = std::exp(step_rate * static_cast<float>(steps));
-    const float nearness = observer->nearness(next_row);
+    const float nearness = observer.nearness(next_row);
     const float pull = nearness > 0 ? nearness / (nearness + usual_nearness) : 0;
     const bool has_sequel = subgoal.then_stays || subgoal.later.any();
     const float arrival = has_sequel ? passing_reward : 1;

@@ -20,7 +20,7 @@ class SubgoalReplay final : public Experience {
 
   void start_worlds(Random random) override;
   void collect(long decisions, const InputScale& scale, TrainingStatistics& statistics) override;
-  void draw(Random& random, const InputScale& scale, Transitions& batch) const override;
+  void draw(int shard, Random& random, const InputScale& scale, Transitions& batch) const override;
   void save(TensorFile& checkpoint) const override { buffer_.save(checkpoint); }
   void load(const TensorFile& checkpoint) override { buffer_.load(checkpoint); }
 
@@ -29,7 +29,7 @@ class SubgoalReplay final : public Experience {
   [[nodiscard]] LabelModel fit_model() const;
 
  private:
-  /// Tells the explorer what is lost, and the subgoals what can be.
+  /// Fits the model anew, for the explorer and the subgoals.
   void update_model();
 
   /// A state to learn from, and the subgoal to judge its decision against.
@@ -44,6 +44,7 @@ class SubgoalReplay final : public Experience {
   const World& world_;
   const Recipe& recipe_;
   const GenzPolicy& policy_;
+  std::vector<std::unique_ptr<SubgoalObserver>> observers_;  ///< one for each shard
   LabelSets subgoals_;
   ReplayBuffer buffer_;
   std::optional<Explorer> explorer_;
