@@ -10,4 +10,5 @@ def main() -> None:
     for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored, signal.SIG_DFL)
     program = os.path.join(os.path.dirname(__file__), "genz", "engine", "genz")
+    os.environ["GENZ_PYTHON"] = sys.executable  # for a study that names Python code
     os.execv(program, [program, *sys.argv[1:]])

@@ -24,7 +24,7 @@ PLATFORM = "manylinux_2_34_x86_64"
 RUNTIME = {"libstdc++.so.6": ["GLIBCXX", "CXXABI"], "libgcc_s.so.1": ["GCC"]}
 
 # The symbols that are looked up by name.
-ENTRY_POINTS = {"PyInit__engine", "genz_write_onnx"}
+ENTRY_POINTS = {"PyInit__engine", "genz_write_onnx", "genz_share_jobs", "genz_launchers"}
 
 # Where in the environment auditwheel finds libraries.
 LIBRARY_FOLDERS = {"lib", "bin/mujoco_plugin"}
@@ -46,6 +46,8 @@ def bundle_libraries(wheel: Path, folder: Path) -> Path:
     policy_files[Libc.GLIBC].write_text(json.dumps(policies))
 
     options = ["--plat", PLATFORM, "--only-plat", "--zip-compression-level", "0"]
+    # MPI must be that of the launcher, so the wheel takes any with MPICH's binary interface.
+    options += ["--exclude", "libmpi.so.12"]
     # The start-up code of that glibc marks the command as x86-64-v2, which no wheel tag can say.
     options.append("--disable-isa-ext-check")
     sys.argv = ["auditwheel", "repair", *options, "--wheel-dir", str(folder), str(wheel)]
@@ -106,6 +108,9 @@ def main(wheel: Path, environment: Path, destination: Path) -> None:
         with InWheel(bundled, destination / bundled.name) as root:
             hide_symbols(root, Path(folder))
             add_licences(root, environment)
+            # Where `pip install mpich` puts its library: the environment's own lib folder.
+            module = root / "genz/engine/libgenz_mpi.so"
+            subprocess.check_call(["patchelf", "--add-rpath", "$ORIGIN/../../../..", module])
     print(destination / bundled.name)
 
 

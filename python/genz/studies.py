@@ -1,13 +1,15 @@
 """Studies over methods, worlds, seeds and settings."""
 
 import pathlib
+import sys
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from . import _engine
-from .arguments import as_integer, as_mapping, as_name, as_path, as_text
+from .arguments import as_flag, as_integer, as_mapping, as_name, as_path, as_text
 from .common import Path
-from .external import Actor, Adapter, is_actor
+from .external import Actor
+from .user_code import UserCode
 
 if TYPE_CHECKING:
     import pandas
@@ -35,35 +37,35 @@ class StudyResult:
         return pandas.read_csv(self.folder / "results.csv", keep_default_na=False, na_values=[""])
 
 
-def _lender(given: Any) -> Callable[[str, int], _engine.ExternalPolicy]:
-    """A function is asked only once for each world and seed, since it may train."""
-    fixed = Adapter(given) if is_actor(given) or not callable(given) else None
-    adapters: dict[tuple[str, int], Adapter] = {}
-
-    def lend(world: str, seed: int) -> _engine.ExternalPolicy:
-        if (world, seed) not in adapters:
-            adapters[world, seed] = fixed or Adapter(given(world, seed))
-        return adapters[world, seed].policy
-
-    return lend
-
-
 def study(
     file: Path,
     *,
     out: Path,
     threads: int | None = None,
     policies: Mapping[str, Actor | Callable[[str, int], Actor]] | None = None,
+    ranks: bool = False,
 ) -> StudyResult:
     """Runs a built-in study or a file, doing only what the folder `out` lacks.
 
     `policies` are your own, by name, to be evaluated beside its methods. Each is an object, or a
-    function that makes one from a world's name and a seed.
+    function that makes one from a world's name and a seed. With `ranks`, the processes that an MPI
+    launcher started share the jobs, and only the first gets the tables.
     """
     out = as_path("out", out)
     threads = 0 if threads is None else as_integer("threads", threads)
-    lenders = {
-        as_text("a key of policies", name): _lender(given)
-        for name, given in as_mapping("policies", policies).items()
-    }
-    return StudyResult(out, *_engine.study(as_name("file", file), out, threads, lenders))
+    named = as_mapping("policies", policies).items()
+    code = UserCode().for_engine({as_text("a key of policies", name): one for name, one in named})
+    name, ranks = as_name("file", file), as_flag("ranks", ranks)
+    return StudyResult(out, *_engine.study(name, out, threads, code, ranks, is_command=False))
+
+
+def main() -> None:
+    """The rest of `genz study`, for a file that names Python code."""
+    name, out, threads = sys.argv[1:]
+    try:
+        _engine.study(name, out, int(threads), UserCode().for_engine({}), True, is_command=True)
+    except _engine.InputError as error:
+        print(f"genz: {error}", file=sys.stderr)
+        sys.exit(2)
+    except RuntimeError as error:
+        sys.exit(f"genz: {error}")

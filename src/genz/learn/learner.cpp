@@ -4,6 +4,16 @@
 
 namespace genz {
 
+void LearnerSettings::fit_to_copies(int copies) {
+  const int steps = is_off_policy() ? 1 : std::max(1, minibatch / copies);
+  const long length = std::max<long>(rollout, batch() / copies);
+  rollout = static_cast<int>((length + steps - 1) / steps * steps);
+  worlds = copies;
+  if (is_off_policy()) return;
+  minibatch = steps * copies;
+  shards = 1;
+}
+
 void LearnerSettings::check() const {
   const auto require_multiple = [](const char* name, long value, const char* unit_name, long unit) {
     if (value % unit != 0)

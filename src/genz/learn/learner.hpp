@@ -10,6 +10,8 @@ namespace genz {
 /// presets/default.toml explains each of these.
 struct LearnerSettings {
   long decisions = 0;
+  long step_budget = 0;
+  float second_budget = 0;
   bool early_stop = false;
   int worlds = 0;
   int rollout = 0;
@@ -33,6 +35,11 @@ struct LearnerSettings {
   [[nodiscard]] float rate(float progress) const {
     return learning_rate * (anneal ? 1 - progress : 1);
   }
+
+  [[nodiscard]] bool has_budget() const { return step_budget > 0 || second_budget > 0; }
+
+  /// Keeps a batch and a minibatch near their sizes, with the copies that a user's world has.
+  void fit_to_copies(int copies);
 
   /// Throws InputError unless the sizes divide evenly.
   void check() const;

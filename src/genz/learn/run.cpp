@@ -116,12 +116,15 @@ std::vector<std::pair<std::string, double>> Progress::figures() const {
           {"clip_fraction", statistics.clipped / statistics.samples},
           {"entropy", statistics.entropy / statistics.samples},
           {"decisions_per_second", decisions_per_second},
-          {"world_steps_per_second", world_steps_per_second}};
+          {"world_steps_per_second", world_steps_per_second},
+          {"world_steps", world_steps}};
 }
 
 Run::Run(Learner& learner, TrainOptions options, std::string identity)
     : learner_(learner),
-      schedule_(learner.settings.iterations(), learner.settings.early_stop),
+      schedule_(learner.settings.has_budget()
+                    ? Schedule(Schedule::budget_parts, false)
+                    : Schedule(learner.settings.iterations(), learner.settings.early_stop)),
       options_(std::move(options)),
       identity_(std::move(identity)) {
   if (options_.folder.empty()) return;
@@ -151,9 +154,9 @@ Run::Run(Learner& learner, TrainOptions options, std::string identity)
 }
 
 std::string Run::train(const std::function<void()>& prepare,
-                       const std::function<std::string()>& finish) {
+                       const std::function<std::string(bool is_last)>& finish) {
   using Clock = std::chrono::steady_clock;
-  const auto start = Clock::now();
+  auto start = Clock::now();
   const double earlier_seconds = last_.seconds;
   const fs::path policy = options_.folder / policy_file_name;
 
@@ -163,18 +166,27 @@ std::string Run::train(const std::function<void()>& prepare,
     store_file(options_.folder / metrics_file_name, metrics_);
   for (bool fresh = true; !schedule_.is_done();) {
     if (options_.poll) options_.poll();
-    if (fresh) learner_.start_worlds(Random(options_.seed).fork(1 + schedule_.iteration()));
+    if (fresh)
+      learner_.start_worlds(Random(options_.seed).fork(1 + decisions_ / learner_.settings.batch()));
     learner_.iterate(schedule_.progress());
-    schedule_.advance();
+    const TrainingStatistics statistics = learner_.take_statistics();
+    unreported_ += statistics;
+    decisions_ += learner_.settings.batch();
+    world_steps_ += std::lround(statistics.world_steps);
+    const auto now = Clock::now();
+    const double seconds = earlier_seconds + std::chrono::duration<double>(now - start).count();
+    schedule_.advance(share_spent(seconds));
     fresh = schedule_.ends_part(learner_.settings.checkpoints);
-    if (fresh || schedule_.ends_part(reports)) {
-      report(earlier_seconds + std::chrono::duration<double>(Clock::now() - start).count());
+    if (fresh || schedule_.ends_part(reports)) report(seconds);
+    if (options_.keeps_snapshots && schedule_.has_doubled(reports)) {
+      store_file(snapshot_file(options_.folder, decisions_), finish(false));
+      start += Clock::now() - now;
     }
     if (fresh) require_sane_weights(learner_.network);
     if (fresh && lock_) save();
   }
   if (lock_ && fs::exists(policy)) return read_file(policy);
-  std::string bytes = finish();
+  std::string bytes = finish(true);
   if (!lock_) return bytes;
   AtomicFile& file = policy_ ? *policy_ : policy_.emplace(policy);
   file.write(bytes);
@@ -183,10 +195,18 @@ std::string Run::train(const std::function<void()>& prepare,
   return bytes;
 }
 
+std::optional<double> Run::share_spent(double seconds) const {
+  const LearnerSettings& settings = learner_.settings;
+  if (!settings.has_budget()) return std::nullopt;
+  const auto share = [](double spent, double budget) { return budget > 0 ? spent / budget : 0; };
+  return std::max(
+      share(static_cast<double>(world_steps_), static_cast<double>(settings.step_budget)),
+      share(seconds, settings.second_budget));
+}
+
 void Run::report(double seconds) {
-  const long decisions = schedule_.iteration() * learner_.settings.batch();
   const double interval = seconds - last_.seconds;
-  const TrainingStatistics statistics = learner_.take_statistics();
+  const TrainingStatistics statistics = std::exchange(unreported_, {});
   if (statistics.finished > 0) {
     using Event = LifeTable::Event;
     const double score = statistics.attempts.share(Event::success) -
@@ -195,9 +215,10 @@ void Run::report(double seconds) {
                      statistics.finished);
   }
   last_ = {static_cast<double>(schedule_.iteration()) / static_cast<double>(schedule_.end()),
-           decisions,
+           decisions_,
+           world_steps_,
            seconds,
-           static_cast<double>(decisions - last_.decisions) / interval,
+           static_cast<double>(decisions_ - last_.decisions) / interval,
            statistics.world_steps / interval,
            statistics};
   std::vector<std::string> names;
@@ -208,6 +229,8 @@ void Run::report(double seconds) {
                                            : std::format("{:.0f}", value));
   }
   if (metrics_.empty()) metrics_ = join(names, ",") + '\n';
+  // A run that an older version began has fewer columns.
+  values.resize(std::ranges::count(metrics_.substr(0, metrics_.find('\n')), ',') + 1);
   metrics_ += join(values, ",") + '\n';
   if (options_.report) options_.report(last_);
 }
@@ -220,7 +243,9 @@ void Run::save() {
   file.metadata["metrics"] = metrics_;
   StoredJson progress{{"optimiser_steps", learner_.adam.steps},
                       {"stage", learner_.stage()},
-                      {"seconds", last_.seconds}};
+                      {"seconds", last_.seconds},
+                      {"decisions", decisions_},
+                      {"world_steps", world_steps_}};
   schedule_.save(progress);
   file.metadata["progress"] = progress.dump();
   learner_.save(file);
@@ -255,7 +280,8 @@ void Run::load() {
     } else {
       LearnerSettings earlier = learner_.settings;
       earlier.decisions = other_length(stored, identity_, earlier.decisions).value_or(0);
-      if (earlier.decisions == 0 || !schedule_.extend(progress, earlier.iterations()))
+      if (earlier.decisions == 0 || earlier.has_budget() ||
+          !schedule_.extend(progress, earlier.iterations()))
         refuse_other_run(stored, identity_);
     }
     progress.at("optimiser_steps").get_to(learner_.adam.steps);
@@ -263,7 +289,10 @@ void Run::load() {
     const int stage = learner_.stage() = progress.value("stage", 0);
     if (learner_.adam.steps < 0 || stage < 0 || stage >= learner_.stages())
       throw InputError("its progress is damaged");
-    last_.decisions = schedule_.iteration() * learner_.settings.batch();
+    decisions_ = last_.decisions = progress.contains("decisions")
+                                       ? progress.at("decisions").get<long>()
+                                       : schedule_.iteration() * learner_.settings.batch();
+    world_steps_ = progress.value("world_steps", 0L);
     metrics_ = file.field("metrics");
     learner_.load(file);
     is_resumed_ = true;

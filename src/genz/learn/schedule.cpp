@@ -1,5 +1,6 @@
 #include "genz/learn/schedule.hpp"
 
+#include <bit>
 #include <span>
 
 #include "genz/core/error.hpp"
@@ -30,8 +31,22 @@ float Schedule::progress() const {
          static_cast<float>(end_ - annealing_start_);
 }
 
+void Schedule::advance(std::optional<double> spent) {
+  previous_ = iteration_++;
+  if (spent)
+    iteration_ =
+        std::max(iteration_, static_cast<long>(std::min(*spent, 1.0) * static_cast<double>(cap_)));
+}
+
 bool Schedule::ends_part(long parts) const {
-  return is_done() || iteration_ * parts / cap_ != (iteration_ - 1) * parts / cap_;
+  return is_done() || iteration_ * parts / cap_ != previous_ * parts / cap_;
+}
+
+bool Schedule::has_doubled(long parts) const {
+  const auto doublings = [&](long at) {
+    return std::bit_width(static_cast<unsigned long>(at * parts / cap_ / 2));
+  };
+  return !is_done() && doublings(iteration_) != doublings(previous_);
 }
 
 void Schedule::review(double score, double attempts) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "genz/core/json.hpp"
@@ -14,6 +15,9 @@ class Schedule {
  public:
   Schedule(long cap, bool stops_early);
 
+  /// The cap of a run that has a budget, whose "iterations" are equal parts of that.
+  static constexpr long budget_parts = 1L << 40;
+
   [[nodiscard]] long iteration() const { return iteration_; }
   [[nodiscard]] long end() const { return end_; }
   [[nodiscard]] bool is_done() const { return iteration_ == end_; }
@@ -21,10 +25,15 @@ class Schedule {
   /// The share of the annealing that is done.
   [[nodiscard]] float progress() const;
 
-  void advance() { ++iteration_; }
+  /// Ends an iteration. Under a budget, `spent` is the share of it that is gone, and takes the
+  /// place of the count.
+  void advance(std::optional<double> spent = std::nullopt);
 
   /// Whether the last iteration ended the run, or one of this many equal parts of its cap.
   [[nodiscard]] bool ends_part(long parts) const;
+
+  /// Whether it ended the second, fourth, eighth… of those parts, and not the run.
+  [[nodiscard]] bool has_doubled(long parts) const;
 
   /// Takes the score, of at most 1, of this many attempts since the last call.
   void review(double score, double attempts);
@@ -43,6 +52,7 @@ class Schedule {
 
   long cap_;
   long iteration_ = 0;
+  long previous_ = 0;
   long annealing_start_;
   long end_;
   std::vector<std::pair<double, double>> scores_;  ///< each with its attempts

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "genz/env/world.hpp"
 #include "genz/learn/learner.hpp"
 #include "genz/nn/matmul.hpp"
 
@@ -20,6 +21,16 @@ struct CommonRecipe {
   float value_weight = 0;
 
   [[nodiscard]] Precision precision() const { return bf16 ? fastest_precision() : Precision::fp32; }
+
+  /// Throws InputError if a user's world could not be stepped with these sizes.
+  void check_copies(const World& world) const {
+    if (world.moves_in_lockstep() && learner.worlds != world.copies)
+      throw InputError("{} has {} copies, so it needs worlds = {}", world.name, world.copies,
+                       world.copies);
+    if (world.moves_in_lockstep() && !learner.is_off_policy() && (learner.shards != 1 || hold > 1))
+      throw InputError("the copies of {} step together, so PPO needs shards = 1 and hold = 1",
+                       world.name);
+  }
 };
 
 }  // namespace genz

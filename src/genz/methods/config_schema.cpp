@@ -23,6 +23,8 @@ std::string as_toml(const std::string& override) {
 ConfigSchema::ConfigSchema(CommonRecipe& recipe, bool measures_time) {
   LearnerSettings& learner = recipe.learner;
   add("decisions", learner.decisions, 1, 1e12);
+  add("step_budget", learner.step_budget, 0, 1e12);
+  add("second_budget", learner.second_budget, 0, 1e7);
   add("worlds", learner.worlds, 1, 1 << 14);
   add("rollout", learner.rollout, 1, 1 << 16);
   add("minibatch", learner.minibatch, 1, 1 << 16);

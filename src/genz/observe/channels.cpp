@@ -191,6 +191,7 @@ class AllChannels final : public FullObserver {
       : world_(world), sensor_(sensor), moved_(form == Form::channels ? sensor.readings : 0) {
     shape = {.channels = sensor.measurement_size()};
     layout = {sensor.propositions, sensor.channel, sensor.readings};
+    unscaled = moved_;
   }
 
   void observe(const Percepts& percepts, std::span<const int> envs, float* rows) override {

@@ -59,7 +59,7 @@ std::string results_csv(const StudyResults& results) {
       "setting,method,world,suite,group,task,formula,seed,episodes,unsupported,success,violation,"
       "steps,visits,engine_version,policy_version\n";
   for (const Series& series : results.series) {
-    for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
+    for (const auto& [job, evaluation, tasks, planner, policy_version] : series.seeds) {
       for (auto measured = tasks.begin(); const Group& group : *evaluation->groups) {
         for (const Task& task : group.tasks) {
           text += line_of({evaluation->setting, job->method, series.world().name, evaluation->suite,
@@ -83,12 +83,27 @@ std::string curves_csv(const StudyResults& results) {
   std::string text = "setting,method,world,seed,decisions,seconds,success\n";
   std::set<std::pair<std::string, const Job*>> written;
   for (const Series& series : results.series) {
-    for (const auto& [job, evaluation, tasks, policy_version] : series.seeds) {
+    for (const auto& [job, evaluation, tasks, planner, policy_version] : series.seeds) {
       if (!written.emplace(evaluation->setting, job).second) continue;
       const std::string names =
           line_of({evaluation->setting, job->method, job->world->name}, csv_text, ",");
-      for (const auto& [decisions, seconds, success] : results.curve(*job))
+      for (const auto& [decisions, seconds, success, steps] : results.curve(*job))
         text += std::format("{},{},{:.0f},{},{}\n", names, job->seed, decisions, seconds, success);
+    }
+  }
+  return text;
+}
+
+std::string held_out_csv(const StudyResults& results) {
+  std::string text = "setting,method,world,suite,seed,decisions,world_steps,seconds,success\n";
+  for (const Series& series : results.series) {
+    const std::string names = line_of({series.evaluation().setting, series.job().method,
+                                       series.world().name, series.evaluation().suite},
+                                      csv_text, ",");
+    for (const SeedResults& seed : series.seeds) {
+      for (const auto& [decisions, seconds, success, steps] : results.held_out_curve(seed))
+        text += std::format("{},{},{:.0f},{:.0f},{},{}\n", names, seed.job->seed, decisions, steps,
+                            seconds, success);
     }
   }
   return text;
@@ -103,8 +118,7 @@ std::string markdown_tables(const StudyResults& results) {
       if (&row == rows.data()) text += "|" + join(Row(row.size(), "---"), "|") + "|\n";
     }
   }
-  text += "\nMeans across seeds, ± the half-width of Student's 95% interval. " +
-          markdown_text(results.provenance()) + '\n';
+  text += "\n" + results.legend() + " " + markdown_text(results.provenance()) + '\n';
   if (!results.failures.empty()) text += "\n## Failed jobs\n\n";
   for (const std::string& failure : results.failures) text += "- " + markdown_text(failure) + '\n';
   return text;
@@ -115,10 +129,13 @@ std::string latex_tables(const StudyResults& results) {
       "% These need \\usepackage{booktabs}.\n% " + latex_text(results.provenance()) + '\n';
   for (const auto& [title, rows] : tables_of(results)) {
     text += std::format(
-        "\\begin{{table}}\n\\centering\n\\caption{{{}: {}. Means and 95\\% intervals across "
-        "seeds.}}\n"
+        "\\begin{{table}}\n\\centering\n\\caption{{{}: {}.{}}}\n"
         "\\begin{{tabular}}{{lll{}}}\n\\toprule\n",
-        latex_text(results.study.title), lower_case(title), std::string(rows[0].size() - 3, 'r'));
+        latex_text(results.study.title), lower_case(title),
+        title == protocol_title || !results.has_intervals()
+            ? ""
+            : " Means and 95\\% intervals across seeds.",
+        std::string(rows[0].size() - 3, 'r'));
     for (const Row& row : rows)
       text += line_of(row, latex_text, " & ") +
               (&row == rows.data() ? " \\\\\n\\midrule\n" : " \\\\\n");

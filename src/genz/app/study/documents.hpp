@@ -9,6 +9,7 @@ namespace genz {
 std::string results_csv(const StudyResults& results);
 
 std::string curves_csv(const StudyResults& results);
+std::string held_out_csv(const StudyResults& results);
 std::string markdown_tables(const StudyResults& results);
 std::string latex_tables(const StudyResults& results);
 
@@ -24,8 +25,9 @@ struct StudyDocument {
 inline constexpr std::array study_documents{
     StudyDocument{"results.csv", results_csv, "setting,method,world,suite,group,task,"},
     StudyDocument{"curves.csv", curves_csv, "setting,method,world,seed,decisions,"},
-    StudyDocument{"tables.md", markdown_tables, "Means across seeds, ± the half-width"},
+    StudyDocument{"held_out.csv", held_out_csv, "setting,method,world,suite,seed,decisions,"},
+    StudyDocument{"tables.md", markdown_tables, "Means across seeds"},
     StudyDocument{"tables.tex", latex_tables, "% These need \\usepackage{booktabs}."},
-    StudyDocument{"report.html", html_report, "Means across seeds, ± the half-width"}};
+    StudyDocument{"report.html", html_report, "Means across seeds"}};
 
 }  // namespace genz

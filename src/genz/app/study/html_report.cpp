@@ -1,5 +1,3 @@
-#include <set>
-
 #include "genz/app/study/documents.hpp"
 #include "genz/app/study/tables.hpp"
 #include "genz/core/text.hpp"
@@ -79,47 +77,50 @@ std::string table_of(const TextTable& table) {
   return html + "</table></div>\n";
 }
 
-/// All seeds report at the same decision counts, so their curves are averaged pointwise.
+/// The seeds' snapshots are at the same shares of their runs, as far as the shortest goes. The last
+/// point is the mean of their ends.
 std::vector<CurvePoint> mean_curve(const StudyResults& results, const Series& series) {
-  std::vector<CurvePoint> mean;
-  const auto count = static_cast<double>(series.seeds.size());
-  for (const SeedResults& seed : series.seeds) {
-    const std::vector<CurvePoint> own = results.curve(*seed.job);
-    mean.resize(std::max(mean.size(), own.size()));
-    for (std::size_t index = 0; index < own.size(); ++index) {
-      mean[index] = {own[index].decisions, mean[index].seconds + own[index].seconds / count,
-                     mean[index].success + own[index].success / count};
+  std::vector<std::vector<CurvePoint>> curves;
+  for (const SeedResults& seed : series.seeds) curves.push_back(results.held_out_curve(seed));
+  const std::size_t size = std::ranges::min(curves, {}, &std::vector<CurvePoint>::size).size();
+  std::vector<CurvePoint> mean(size);
+  for (std::size_t index = 0; index < size; ++index) {
+    for (const std::vector<CurvePoint>& own : curves) {
+      for (const auto field :
+           {&CurvePoint::seconds, &CurvePoint::success, &CurvePoint::world_steps})
+        mean[index].*field += (index + 1 < size ? own[index] : own.back()).*field /
+                              static_cast<double>(curves.size());
     }
   }
   return mean;
 }
 
 std::string curves_of(const StudyResults& results) {
-  std::vector<std::string> worlds;
+  std::vector<std::string> titles;
   std::map<std::string, std::array<std::vector<Line>, 2>> charts;
   std::map<std::string, int> colours;
-  std::set<const Job*> drawn;
   for (const Series& series : results.series) {
-    if (series.job().external || !drawn.insert(&series.job()).second) continue;
-    const std::string& world = series.job().world->name;
-    if (!contains(worlds, world)) worlds.push_back(world);
-    auto& [by_decisions, by_seconds] = charts[world];
-    by_decisions.push_back(
+    const std::vector<CurvePoint> curve = mean_curve(results, series);
+    if (curve.empty()) continue;
+    const std::string title = series.evaluation().suite + " in " + series.world().name;
+    if (!contains(titles, title)) titles.push_back(title);
+    auto& [by_steps, by_seconds] = charts[title];
+    by_steps.push_back(
         {series.label, colours.try_emplace(series.label, colours.size()).first->second});
-    by_seconds.push_back(by_decisions.back());
-    for (const auto& [decisions, seconds, success] : mean_curve(results, series)) {
-      by_decisions.back().points.emplace_back(decisions, success);
+    by_seconds.push_back(by_steps.back());
+    for (const auto& [decisions, seconds, success, steps] : curve) {
+      if (steps > 0) by_steps.back().points.emplace_back(steps, success);
       by_seconds.back().points.emplace_back(seconds, success);
     }
   }
   std::string html =
-      "<h2>Learning curves</h2>\n<p>Success on each method's own training tasks, as the mean "
-      "across seeds. "
-      "Those tasks differ between methods, and a curriculum makes them harder as it goes.</p>\n";
-  for (const std::string& world : worlds) {
+      "<h2>Learning curves</h2>\n<p>Mean success on the suite's formulas that can be finished, "
+      "which no training is given. One that a method cannot express counts as failed. Each point "
+      "but the last has only a few episodes of each.</p>\n";
+  for (const std::string& title : titles) {
     html += std::format("<div class=\"pair\">{}{}</div>\n",
-                        line_chart(world, "steps of the policy", charts[world][0]),
-                        line_chart(world, "seconds", charts[world][1]));
+                        line_chart(title, "steps of the world", charts[title][0]),
+                        line_chart(title, "seconds", charts[title][1]));
   }
   return html;
 }
@@ -131,7 +132,7 @@ std::string replay_of(const StudyResults& results, const Series& series, bool op
     std::ranges::copy(group.tasks, std::back_inserter(tasks));
   const std::vector<Measured>& measured = series.seeds[0].tasks;
   const auto chosen = std::ranges::find(measured, false, &Measured::unsupported);
-  if (chosen == measured.end()) return "";
+  if (chosen == measured.end() || series.world().moves_in_lockstep()) return "";
 
   FollowRequest request = series.evaluation().request;
   const Job& job = series.job();
@@ -164,10 +165,8 @@ std::string replay_of(const StudyResults& results, const Series& series, bool op
 std::string html_report(const StudyResults& results) {
   std::string html = std::format("{0}<title>{1}</title>\n<h1>{1}</h1>\n", head,
                                  escape_markup(results.study.title));
-  html +=
-      "<p>Means across seeds, ± the half-width of Student's 95% interval. Published figures are in "
-      "the order of the columns. " +
-      escape_markup(results.provenance()) + "</p>\n";
+  html += std::format("<p>{} Published figures are in the order of the columns. {}</p>\n",
+                      results.legend(), escape_markup(results.provenance()));
   if (!results.failures.empty()) {
     html += "<h2>Failed jobs</h2>\n<ul>\n";
     for (const std::string& failure : results.failures)

@@ -15,6 +15,16 @@ inline std::filesystem::path results_file(const std::filesystem::path& job_folde
   return job_folder / (evaluation.key + "-" + version() + ".json");
 }
 
+inline std::filesystem::path curve_file(const std::filesystem::path& job_folder,
+                                        const Evaluation& evaluation) {
+  return results_file(job_folder, evaluation).replace_extension(".curve");
+}
+
+/// Curves show success, which a task that is judged by visits has none of.
+inline bool is_on_curves(const Task& task) {
+  return !task.mission->has_visits();
+}
+
 /// One task's means, for one seed.
 struct Measured {
   Figures figures;
@@ -26,6 +36,7 @@ struct SeedResults {
   const Job* job;
   const Evaluation* evaluation;
   std::vector<Measured> tasks;  ///< in the order of its suite
+  std::string planner;          ///< empty for a method that has its own way
   std::string policy_version;   ///< empty where the policy does not say
 };
 
@@ -44,15 +55,30 @@ struct CurvePoint {
   double decisions;
   double seconds;
   double success;
+  double world_steps;  ///< 0 for a run from before 0.3.0
 };
+
+std::vector<CurvePoint> read_metrics(const std::filesystem::path& run_folder);
 
 /// All that a study's folder holds, in the order of its settings. The study must outlive it.
 struct StudyResults {
   StudyResults(const Study& completed, std::filesystem::path out);
 
+  /// With the success on the method's own training tasks.
   [[nodiscard]] std::vector<CurvePoint> curve(const Job& job) const;
 
-  /// A sentence on which versions of the engine trained and evaluated the policies.
+  /// With the mean success on the suite's formulas, where one that a method cannot express fails.
+  [[nodiscard]] std::vector<CurvePoint> held_out_curve(const SeedResults& seed) const;
+
+  [[nodiscard]] bool has_intervals() const {
+    return std::ranges::any_of(series, [](const Series& one) { return one.seeds.size() > 1; });
+  }
+
+  /// A sentence on what the tables' figures are.
+  [[nodiscard]] std::string legend() const;
+
+  /// A sentence on which versions of the engine trained and evaluated the policies, and how to do
+  /// it again.
   [[nodiscard]] std::string provenance() const;
 
   const Study& study;

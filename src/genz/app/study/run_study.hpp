@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ostream>
+
 #include "genz/app/study/study.hpp"
 
 namespace genz {
@@ -9,15 +11,16 @@ struct StudyOptions {
   int threads = 0;  ///< 0 for every core
   std::function<void(const std::string&)> on_note;
   std::function<void()> poll;  ///< called often; it may throw, to stop
-
-  /// Has each job below `count` done by one of several processes, with a number of threads, and
-  /// waits for all. Says whether this process is the one to report. By default, this one does all.
-  std::function<bool(int count, const std::function<void(int job, int threads)>& work)> share;
+  bool uses_ranks = false;  ///< share the jobs with the other ranks, if a launcher started several
 };
 
 struct StudyOutcome {
+  /// Ends the command: prints the tables, and throws if a job has failed.
+  void announce(std::ostream& output, const StudyOptions& options) const;
+
   std::string tables;                 ///< as Markdown
   std::vector<std::string> failures;  ///< a line for each job that is not finished
+  std::size_t jobs = 0;
 };
 
 /// Runs the unfinished jobs, and writes a report of all the results. A job that fails is reported,

@@ -11,22 +11,41 @@ namespace {
 
 constexpr std::size_t evaluation_limit = 100'000;
 
-const std::vector<std::string> shared_keys{"methods",  "worlds",  "trained_in", "seeds",
-                                           "preset",   "set",     "suites",     "sampled",
-                                           "episodes", "planner", "switching",  "shield"};
+const std::vector<std::string> shared_keys{
+    "methods", "worlds",   "trained_in", "seeds",     "preset", "set",   "suites",
+    "sampled", "episodes", "planner",    "switching", "shield", "budget"};
+
+bool is_import_path(const std::string& text) {
+  const auto is_allowed = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte >= 128 || contains(std::string_view("_.:"), byte);
+  };
+  return std::ranges::count(text, ':') == 1 && std::ranges::all_of(text, is_allowed);
+}
 
 /// Reads one [[settings]] table at a time. Missing keys fall back to the top of the file.
 class StudyReader {
  public:
-  StudyReader(const Source& source, const ExternalPolicies& external)
-      : external_(external),
+  StudyReader(const Source& source, const UserCode& code)
+      : code_(code),
+        external_(code.policies),
         file_(Setting::parse(source)),
         table_(file_),
         folder_(std::filesystem::path(source.name).parent_path()) {
-    allow(file_, {"version", "title", "settings"});
+    allow(file_, {"version", "title", "settings", "policies"});
     file_.require_version("study", 1);
     study.title = file_.find("title") ? file_.at("title").text()
                                       : std::filesystem::path(source.name).stem().string();
+    for (const Setting& entry :
+         file_.find("policies") ? file_.at("policies").entries() : std::vector<Setting>()) {
+      if (!is_import_path(entry.text())) entry.fail("a policy is named as \"module:name\"");
+      if (!code.import_policy) throw NeedsPython();
+      external_.try_emplace(
+          entry.key(), blaming(entry, [&] { return code.import_policy(entry.text(), folder_); }));
+    }
+    for (const std::string& method : method_names()) {
+      if (external_.contains(method))
+        throw InputError("'{}' is a method's name; give your policy another", method);
+    }
     for (const Setting& table : file_.items_of("settings")) {
       allow(table_ = table, {"name"});
       const std::string name = table.at("name").text();
@@ -61,7 +80,8 @@ class StudyReader {
   }
 
   /// Points at `cause` when `work` refuses its input.
-  static auto blaming(const Setting& cause, const auto& work) try {
+  template <class Work>
+  static std::invoke_result_t<Work> blaming(const Setting& cause, const Work& work) try {
     return work();
   } catch (const InputError& error) {
     cause.fail(error.what());
@@ -77,8 +97,13 @@ class StudyReader {
   }
 
   std::shared_ptr<const World> world_of(const Setting& setting) {
-    const std::string name = located(setting, "worlds");
-    if (!worlds_.contains(name)) worlds_[name] = blaming(setting, [&] { return load_world(name); });
+    const bool is_code =
+        is_import_path(setting.text()) && !std::filesystem::exists(folder_ / setting.text());
+    if (is_code && !code_.import_world) throw NeedsPython();
+    const std::string name = is_code ? setting.text() : located(setting, "worlds");
+    if (!worlds_.contains(name))
+      worlds_[name] = blaming(
+          setting, [&] { return is_code ? code_.import_world(name, folder_) : load_world(name); });
     return worlds_[name];
   }
 
@@ -125,6 +150,21 @@ class StudyReader {
     return result;
   }
 
+  /// Adds any budget to the settings of training, and gives it in words.
+  std::string read_budget(std::vector<std::string>& overrides) const {
+    const std::optional<Setting> table = find("budget");
+    if (!table) return "";
+    table->allow_only({"steps", "seconds"});
+    if (table->entries().size() != 1) table->fail("a budget has either 'steps' or 'seconds'");
+    if (const auto steps = table->find("steps")) {
+      overrides.push_back(std::format("step_budget={}", steps->integer(1, 1'000'000'000'000)));
+      return std::format("{} steps", steps->integer(1, 1'000'000'000'000));
+    }
+    const double seconds = table->at("seconds").number(0.01, 1e7);
+    overrides.push_back(std::format("second_budget={}", seconds));
+    return std::format("{} s", seconds);
+  }
+
   void read(const std::string& name) {
     study.settings.push_back(name);
     if (!find("worlds")) table_.fail("a study needs 'worlds'");
@@ -138,6 +178,8 @@ class StudyReader {
       for (const Setting& entry : table.at("set").entries())
         overrides.push_back(entry.key() + "=" + entry.canonical());
     }
+
+    const std::string budget = read_budget(overrides);
 
     for (const Setting& world_name : listed("worlds")) {
       const auto world = world_of(world_name);
@@ -153,13 +195,17 @@ class StudyReader {
       for (const Method* method : methods) {
         Job job{method->name, method->title, home,
                 find("preset") ? located(*find("preset"), "presets") : "default", overrides};
+        job.budget = budget;
         job.recipe = blaming(find("set").value_or(find("preset").value_or(world_name)),
                              [&] { return method->recipe({*home, job.preset, overrides}); });
         add_seeds(job);
       }
       for (const auto& [own, make] : external_)
-        add_seeds(
-            {.method = own, .method_title = own, .world = home, .recipe = own, .external = make});
+        add_seeds({.method = own,
+                   .method_title = own,
+                   .world = world->moves_in_lockstep() ? world : home,
+                   .recipe = own,
+                   .external = make});
     }
   }
 
@@ -187,7 +233,8 @@ class StudyReader {
     study.jobs[entry->second].evaluations.push_back(std::move(evaluation));
   }
 
-  const ExternalPolicies& external_;
+  const UserCode& code_;
+  std::map<std::string, PolicyLender> external_;
   Setting file_;
   Setting table_;
   std::filesystem::path folder_;
@@ -210,12 +257,11 @@ std::string Job::key_with(const std::string& recipe_text) const {
                      fingerprint(std::format("{} {}\n{}", world->content, seed, recipe_text)));
 }
 
-Study Study::load(const std::string& name, const ExternalPolicies& external) {
-  for (const std::string& method : method_names()) {
-    if (external.contains(method))
-      throw InputError("'{}' is a method's name; give your policy another", method);
-  }
-  return StudyReader(read_source("study", name), external).study;
+Study Study::load(const std::string& name, const UserCode& code) {
+  Study study = StudyReader(read_source("study", name), code).study;
+  study.name = name;
+  study.code = code;
+  return study;
 }
 
 }  // namespace genz

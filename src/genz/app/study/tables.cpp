@@ -1,5 +1,6 @@
 #include "genz/app/study/tables.hpp"
 
+#include "genz/agent/shield.hpp"
 #include "genz/core/text.hpp"
 
 namespace genz {
@@ -68,6 +69,32 @@ void drop_last_column_if_blank(std::vector<Row>& rows) {
   for (Row& row : rows) row.pop_back();
 }
 
+/// What each agent was given. Seconds are left to the curves, so that the tables are the same
+/// wherever the study is run.
+TextTable protocol_of(const StudyResults& results) {
+  TextTable table{
+      std::string(protocol_title),
+      {{"world", "suite", "agent", "episodes", "planner", "shield", "budget", "steps trained"}}};
+  for (const Series& series : results.series) {
+    double steps = 0;
+    for (const SeedResults& seed : series.seeds) {
+      if (const std::vector<CurvePoint> curve = results.curve(*seed.job); !curve.empty())
+        steps += curve.back().world_steps;
+    }
+    const FollowRequest& request = series.evaluation().request;
+    const std::string& planner = series.seeds[0].planner;
+    const bool is_shielded = request.shield && !planner.empty() &&
+                             find_planner(planner).is_shielded && make_shield(series.world());
+    insert_among_peers(
+        {series.world().name, series.evaluation().suite, series.label,
+         std::to_string(request.episodes), planner.empty() ? "its own" : planner,
+         is_shielded ? "on" : "off", series.job().budget.empty() ? "none" : series.job().budget,
+         steps > 0 ? std::format("{:.0f}", steps / static_cast<double>(series.seeds.size())) : "–"},
+        table.rows);
+  }
+  return table;
+}
+
 }  // namespace
 
 std::vector<TextTable> tables_of(const StudyResults& results) {
@@ -90,6 +117,7 @@ std::vector<TextTable> tables_of(const StudyResults& results) {
   }
   std::erase_if(result, [](const TextTable& table) { return table.rows.size() == 1; });
   for (TextTable& table : result) drop_last_column_if_blank(table.rows);
+  if (!result.empty()) result.push_back(protocol_of(results));
   return result;
 }
 

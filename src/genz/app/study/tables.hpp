@@ -4,6 +4,8 @@
 
 namespace genz {
 
+inline constexpr std::string_view protocol_title = "Protocol";
+
 /// A table of text, whose first row is its head.
 struct TextTable {
   std::string title;

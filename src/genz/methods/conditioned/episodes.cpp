@@ -90,6 +90,7 @@ class WorldEpisodes final : public Episodes {
       : Episodes(policy, held_out, stage, envs, random),
         policy_(policy),
         horizon_(world.horizon),
+        in_lockstep_(world.moves_in_lockstep()),
         simulator_(world.make_env(envs, false)),
         percepts_(simulator_->percepts()),
         observer_(make_full_observer(world, FullObserver::Form::channels)),
@@ -99,6 +100,7 @@ class WorldEpisodes final : public Episodes {
         layout_steps_(envs, settings_.layout_steps) {
     task_encoder_.emplace(policy.network, policy.mixing, *space_, settings_.frozen,
                           policy.jump_output());
+    if (in_lockstep_) simulator_->reset_all(random_.fork(0));
     for (const int env : percepts_.every_env) {
       start_episode(env);
       deal(env, percepts_.labels[env]);
@@ -113,25 +115,34 @@ class WorldEpisodes final : public Episodes {
     const auto is_jumping = [&](int env) { return allows_jump(handles[env]) && jumps[env] > 0; };
     moving_.clear();
     for (const int env : percepts_.every_env) {
-      if (is_jumping(env)) continue;
+      if (is_jumping(env)) tasks_[env] = space_->jump(tasks_[env], percepts_.labels[env]);
+      if (is_jumping(env) && !in_lockstep_) continue;  // a user's world does not wait
       policy_.answer(actions, env, answers_, moving_.size());
       moving_.push_back(env);
     }
+    endings_ = percepts_.endings;
     repeated_.play(moving_, answers_);
 
     last_handles.clear();
     for (const int env : percepts_.every_env) {
       const std::size_t row = step * percepts_.every_env.size() + env;
       const Label label = percepts_.labels[env];
+      if (in_lockstep_ && endings_[env] != Ending::none) {
+        rollout.skip(row);
+        deal(env, label);
+        continue;
+      }
       const int steps = std::max(1, repeated_.steps(env));  // a jump takes one
-      int task = is_jumping(env) ? space_->jump(tasks_[env], label) : tasks_[env];
-      task =
-          percepts_.endings[env] == Ending::escaped ? TaskSpace::failed : space_->next(task, label);
+      const Ending world_ending = percepts_.endings[env];
+      int task = space_->next(tasks_[env], label);
+      if (world_ending == Ending::escaped ||
+          (world_ending == Ending::terminated && task != TaskSpace::solved))
+        task = TaskSpace::failed;
       episode_steps_[env] += steps;
       layout_steps_[env] += steps;
       rollout.discount[row] = repeated_.discount(steps);
-      const Ending ending =
-          settle(env, task, label, steps, settings_.patience, rollout, row, statistics);
+      const int patience = world_ending == Ending::truncated ? 0 : settings_.patience;
+      const Ending ending = settle(env, task, label, steps, patience, rollout, row, statistics);
       if (ending == Ending::none) continue;
       if (ending == Ending::truncated) {
         observer_->observe(percepts_, {&env, 1}, last_rows);
@@ -144,6 +155,7 @@ class WorldEpisodes final : public Episodes {
 
  private:
   void start_episode(int env) {
+    if (in_lockstep_) return;  // it resets itself, and until then the next task starts from here
     episode_steps_[env] = 0;
     if (layout_steps_[env] < settings_.layout_steps) return simulator_->layouts()->restart(env);
     simulator_->layouts()->reset(env, Random(random_.bits()));
@@ -152,12 +164,14 @@ class WorldEpisodes final : public Episodes {
 
   const ConditionedPolicy& policy_;
   int horizon_;
+  bool in_lockstep_;
   std::unique_ptr<VectorEnv> simulator_;
   const Percepts& percepts_;
   std::unique_ptr<FullObserver> observer_;
   RepeatedSteps repeated_;
   Columns answers_;
   std::vector<int> moving_;
+  std::vector<Ending> endings_;  ///< of the step before
   std::vector<int> episode_steps_;
   std::vector<int> layout_steps_;
 };

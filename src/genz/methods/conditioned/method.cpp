@@ -42,7 +42,8 @@ ConfigSchema ConditionedMethod::schema_of(ConditionedRecipe& recipe) const {
 
 ConditionedRecipe ConditionedMethod::settings(const std::string& kind, Robot robot,
                                               const std::string& preset,
-                                              const std::vector<std::string>& overrides) const {
+                                              const std::vector<std::string>& overrides,
+                                              int copies) const {
   ConditionedRecipe result;
   ConfigSchema schema = schema_of(result);
   for (const std::string& folder : {std::string("conditioned"), name})
@@ -56,6 +57,7 @@ ConditionedRecipe ConditionedMethod::settings(const std::string& kind, Robot rob
       throw InputError("the preset '{}' is GenZ-LTL's; {} has default and quick", preset, title);
     schema.apply_preset(read_source("preset", preset), kind, robot);
   }
+  if (copies > 0) result.learner.fit_to_copies(copies);
   schema.apply_overrides(overrides);
   result.learner.checkpoints = static_cast<int>(std::clamp<long>(
       result.learner.decisions / most_decisions_a_checkpoint, result.learner.checkpoints, 10'000));
@@ -65,8 +67,9 @@ ConditionedRecipe ConditionedMethod::settings(const std::string& kind, Robot rob
 
 ConditionedRecipe ConditionedMethod::settings(const Training& training) const {
   const World& world = training.world;
-  if (world.moves_in_lockstep())
-    throw InputError("{} runs in grids and zones, and not in {}", title, world.name);
+  if (world.actions.choices > 0 && world.actions.controls() > 0)
+    throw InputError("{} takes controls or a choice, and an action in {} has both", title,
+                     world.name);
   if (training.start) throw InputError("only GenZ-LTL can start from a policy, and not {}", title);
   if (world.alphabet.size() < 3 || !world.alphabet.background())
     throw InputError(
@@ -76,10 +79,14 @@ ConditionedRecipe ConditionedMethod::settings(const Training& training) const {
     throw InputError("{} takes one proposition at a time, and in {} {} hold at once", title,
                      world.name, join(names, " and "));
   }
-  if (needs_choices && world.traits.contains("robot"))
-    throw InputError("{} needs discrete actions, which it has only for grids and the point robot",
+  if (needs_choices && world.actions.choices == 0 &&
+      (world.traits.contains("robot") || world.moves_in_lockstep()))
+    throw InputError("{} needs discrete actions, and can cut down only the point robot's to those",
                      title);
-  return settings(world.kind(), world.robot_kind, training.preset, training.overrides);
+  ConditionedRecipe recipe =
+      settings(world.kind(), world.robot_kind, training.preset, training.overrides, world.copies);
+  recipe.check_copies(world);
+  return recipe;
 }
 
 std::string ConditionedMethod::recipe(const Training& training) const {

@@ -20,10 +20,12 @@ class ConditionedMethod : public Method {
                                       const TrainOptions& options) const override;
   [[nodiscard]] std::shared_ptr<const Policy> read(const TensorFile& file) const override;
 
-  /// The shared settings, then the method's own, then `preset`, then each KEY=VALUE.
+  /// The shared settings, then the method's own, then `preset`, then each KEY=VALUE. The batch
+  /// is fitted to any `copies` of a user's world.
   [[nodiscard]] ConditionedRecipe settings(const std::string& kind, Robot robot,
                                            const std::string& preset,
-                                           const std::vector<std::string>& overrides) const;
+                                           const std::vector<std::string>& overrides,
+                                           int copies = 0) const;
   [[nodiscard]] std::string to_toml(ConditionedRecipe recipe) const {
     return schema_of(recipe).to_toml();
   }

@@ -63,7 +63,7 @@ ConditionedPolicy::ConditionedPolicy(const ConditionedMethod& defined_by, const 
       actions{count_in(field(file, "acts"), "size", 1),
               count_in(field(file, "acts"), "choices", 0)},
       mixing(mixing_for({static_cast<int>(alphabet.propositions().size()),
-                         count_in(field(file, "observes"), "cells", 1),
+                         count_in(field(file, "observes"), "cells", 0),
                          count_in(field(file, "observes"), "own", 0)},
                         settings)),
       distribution(design_distribution()),

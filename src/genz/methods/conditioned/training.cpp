@@ -72,6 +72,7 @@ class PlainObjective final : public Objective {
 /// Those of the paper's finite tasks whose names the world has. They are held out of training.
 std::deque<Mission> benchmark_formulas(const World& world) {
   std::deque<Mission> missions;
+  if (world.moves_in_lockstep()) return missions;
   for (const Group& group : read_suite(find_suite("paper", world), method_names())) {
     for (const Task& task : group.tasks) {
       try {
@@ -141,14 +142,17 @@ std::string train_conditioned(const ConditionedMethod& definition, const World& 
   Ppo ppo(policy.network, objective, recipe.learner, options.threads);
   ppo.scale = InputScale(make_full_observer(world, FullObserver::Form::channels)->unscaled);
   const auto prepare = [&] {
-    ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0));
+    ppo.scale.measure(objective, Random(options.seed).fork(0).fork(0),
+                      world.moves_in_lockstep() ? world.copies : InputScale::usual_envs);
     if (recipe.pretraining > 0) pretrain(policy, held_out, options);
   };
-  const auto finish = [&] {
+  const auto finish = [&](bool is_last) {
     ConditionedPolicy result(definition, world, recipe);
     result.seed = policy.seed;
     result.network.set_parameters(ppo.scale.folded_into(policy.network));
-    definition.fit_second(result, world, ppo.scale, options);
+    // A user's world has only the copies that training is using.
+    if (is_last || !world.moves_in_lockstep())
+      definition.fit_second(result, world, ppo.scale, options);
     return result.serialize();
   };
   return Run(ppo, options, policy.identity(world)).train(prepare, finish);

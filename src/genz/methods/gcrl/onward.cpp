@@ -6,7 +6,7 @@
 namespace genz {
 namespace {
 
-constexpr int env_count = 256;
+constexpr int usual_envs = 256;
 constexpr int minibatch = 512;
 constexpr std::size_t pool_size = 16 * minibatch;
 
@@ -28,15 +28,17 @@ class Collector {
   Collector(const ConditionedPolicy& policy, const World& world, Random random)
       : policy_(policy),
         random_(random),
+        envs_(world.moves_in_lockstep() ? world.copies : usual_envs),
         space_(policy.alphabet),
         runner_(world, policy.network, policy.mixing, space_),
-        simulator_(world.make_env(env_count, false)),
+        simulator_(world.make_env(envs_, false)),
         percepts_(simulator_->percepts()),
         repeated_(*simulator_, runner_.observer(), world.actions.size, policy.settings.hold, 1),
-        goals_(env_count),
-        legs_(env_count),
-        chosen_(1, env_count),
-        answers_(world.actions.size, env_count) {
+        goals_(envs_),
+        legs_(envs_),
+        chosen_(1, envs_),
+        answers_(world.actions.size, envs_) {
+    if (world.moves_in_lockstep()) simulator_->reset_all(random_.fork(0));
     for (const int env : percepts_.every_env) start_leg(env, true);
   }
 
@@ -59,18 +61,20 @@ class Collector {
 
  private:
   void step() {
-    policy_.distribution.sample(runner_.ask(percepts_, goals_), env_count, random_, chosen_);
+    policy_.distribution.sample(runner_.ask(percepts_, goals_), envs_, random_, chosen_);
     for (const int env : percepts_.every_env) {
       Sample& sample =
           legs_[env].emplace_back(std::vector<float>(policy_.mixing.observation_size()));
       runner_.observer().observe(percepts_, {&env, 1}, sample.observation.data());
       policy_.answer(chosen_, env, answers_, env);
     }
+    const std::vector<Ending> endings = percepts_.endings;
     repeated_.play(percepts_.every_env, answers_);
     for (const int env : percepts_.every_env) {
-      const bool arrived = percepts_.labels[env] == task_in(goals_[env].handle);
+      const bool was_reset = simulator_->layouts() == nullptr && endings[env] != Ending::none;
+      const bool arrived = !was_reset && percepts_.labels[env] == task_in(goals_[env].handle);
       const bool late = std::ssize(legs_[env]) * policy_.settings.hold > policy_.settings.patience;
-      const bool lost = late || percepts_.endings[env] == Ending::escaped;
+      const bool lost = late || was_reset || percepts_.endings[env] == Ending::escaped;
       if (arrived) finish_leg(env);
       if (arrived || lost) start_leg(env, lost || random_.chance(0.2F));
     }
@@ -82,7 +86,8 @@ class Collector {
   }
 
   void start_leg(int env, bool new_layout) {
-    if (new_layout) simulator_->layouts()->reset(env, Random(random_.bits()));
+    if (Layouts* layouts = simulator_->layouts(); new_layout && layouts != nullptr)
+      layouts->reset(env, Random(random_.bits()));
     goals_[env] = {env, handle_of(other_than(percepts_.labels[env]))};
     legs_[env].clear();
   }
@@ -102,6 +107,7 @@ class Collector {
 
   const ConditionedPolicy& policy_;
   Random random_;
+  int envs_;
   GoalSpace space_;
   ConditionedRunner runner_;
   std::unique_ptr<VectorEnv> simulator_;
@@ -146,7 +152,7 @@ void fit_onward_values(ConditionedPolicy& policy, const World& world, const Inpu
   };
 
   // The samples do not depend on W, so one thread draws the next ones while another learns.
-  ThreadPool two_threads(options.threads, 2);
+  ThreadPool two_threads(world.moves_in_lockstep() ? 1 : options.threads, 2);
   const int updates = policy.settings.counts.at("onward_samples") / minibatch;
   std::optional<Minibatch> next = collector.draw(random);
   for (int update = 0; update < updates && next; ++update) {

@@ -10,14 +10,14 @@ namespace {
 constexpr double least_missed_arrivals = 12;
 constexpr double most_exceptions = 0.01;
 
-/// A goal is fragile if it is reached this often from an episode's start, and later on at less than
-/// the second share of that rate. Each rate needs this many attempts.
-constexpr double least_first_success = 0.7;
+/// A goal is fragile if, late in an episode, it is reached at less than this share of a usual rate.
+/// That is its own rate from an episode's start, or else that of the other goals, and must be high.
 constexpr double most_later_success = 0.8;
-constexpr double least_attempts = 30;
+constexpr double least_usual_success = 0.7;
+constexpr double least_tries = 16;
 
-/// An attempt that is cut off has failed if it took this many times as long as a first one does.
-constexpr double overdue_ratio = 1.5;
+/// A try that is cut off has failed if it took this many times as long as a success does.
+constexpr double overdue_ratio = 2;
 
 /// One decision of a stored episode.
 struct Step {
@@ -53,7 +53,7 @@ struct Try {
   Label from;
   LabelSet visited;
   bool is_first;  ///< of its episode
-  bool is_free;   ///< of hazards, but for the world's own
+  bool is_plain;  ///< its goal was the whole proposition, with no hazards but the world's own
   int steps = 0;
   LifeTable::Event event = LifeTable::Event::none;
 };
@@ -79,7 +79,8 @@ std::vector<Try> tries_in(const ReplayBuffer& buffer, const std::vector<LabelSet
       for (int index = 0; index < std::ssize(having) && reach.any(); ++index) {
         if (!having[index][step.from] && (reach & ~having[index]).none())
           tries.push_back({index, step.from, step.visited, step.starts_episode,
-                           (step.decision.subgoal.avoid & ~buffer.final_labels()).none()});
+                           reach == having[index] &&
+                               (step.decision.subgoal.avoid & ~buffer.final_labels()).none()});
       }
     }
     for (Try& open : std::span(tries).subspan(*first_open)) {
@@ -128,27 +129,41 @@ std::vector<LabelModel::Effect> effects_in(const ReplayBuffer& buffer, std::span
   return effects;
 }
 
-bool is_fragile(int proposition, const LabelSet& labels, std::span<const Try> tries,
-                const Consequences& consequences) {
+std::vector<int> fragile_goals(std::span<const Try> tries, const std::vector<LabelSet>& having,
+                               const Consequences& consequences) {
   using Event = LifeTable::Event;
-  double total_steps = 0;
-  double successes = 0;
+  struct Record {
+    double success_steps = 0;
+    double successes = 0;
+    Rate first;
+    Rate later;
+  };
+  std::vector<Record> records(having.size());
   for (const Try& one : tries) {
-    if (one.proposition != proposition || !one.is_first || one.event != Event::success) continue;
-    total_steps += one.steps;
-    ++successes;
+    if (one.event != Event::success) continue;
+    records[one.proposition].success_steps += one.steps;
+    ++records[one.proposition].successes;
   }
-  Rate first;
-  Rate later;
+  Rate all;
   for (const Try& one : tries) {
-    if (one.proposition != proposition || !one.is_free ||
-        (one.event == Event::none && one.steps * successes < overdue_ratio * total_steps) ||
-        (labels & ~consequences.lost(one.visited, one.from)).none())
+    Record& own = records[one.proposition];
+    const bool is_undecided =
+        one.event == Event::none && one.steps * own.successes <= overdue_ratio * own.success_steps;
+    if (!one.is_plain || is_undecided ||
+        (having[one.proposition] & ~consequences.lost(one.visited, one.from)).none())
       continue;
-    (one.is_first ? first : later).add(one.event == Event::success);
+    (one.is_first ? own.first : own.later).add(one.event == Event::success);
+    all.add(one.event == Event::success);
   }
-  return std::min(first.tries, later.tries) >= least_attempts &&
-         first.share() >= least_first_success && later.share() < most_later_success * first.share();
+  std::vector<int> fragile;
+  for (int index = 0; index < std::ssize(records); ++index) {
+    const Record& own = records[index];
+    const double usual = (own.first.tries >= 2 * least_tries ? own.first : all).share();
+    if (own.later.tries >= least_tries && usual >= least_usual_success &&
+        own.later.share() < most_later_success * usual)
+      fragile.push_back(index);
+  }
+  return fragile;
 }
 
 /// A move costs the time that was spent on one label while the other was wanted and possible, for
@@ -209,9 +224,7 @@ LabelModel fit_label_model(const ReplayBuffer& buffer, const Alphabet& alphabet,
   const std::vector<Try> tries = tries_in(buffer, having);
   model.effects = effects_in(buffer, tries, having);
   const Consequences consequences(model, alphabet);
-  for (int index = 0; index < std::ssize(having); ++index) {
-    if (is_fragile(index, having[index], tries, consequences)) model.fragile.push_back(index);
-  }
+  model.fragile = fragile_goals(tries, having, consequences);
   model.moves = moves_in(buffer, alphabet.size(), consequences, patience);
   return model;
 }

@@ -45,27 +45,9 @@ ConfigSchema schema_of(Recipe& recipe) {
   return schema;
 }
 
-/// Keeps a batch and a minibatch near their sizes, with the copies that the user's world has.
-void fit_to_copies(LearnerSettings& learner, int copies) {
-  const int steps = learner.is_off_policy() ? 1 : std::max(1, learner.minibatch / copies);
-  const long rollout = std::max<long>(learner.rollout, learner.batch() / copies);
-  learner.rollout = static_cast<int>((rollout + steps - 1) / steps * steps);
-  learner.worlds = copies;
-  if (learner.is_off_policy()) return;
-  learner.minibatch = steps * copies;
-  learner.shards = 1;
-}
-
 void check(const Recipe& recipe, const World& world) {
   const LearnerSettings& learner = recipe.learner;
-  if (world.moves_in_lockstep() && learner.worlds != world.copies)
-    throw InputError("{} has {} copies, so it needs worlds = {}", world.name, world.copies,
-                     world.copies);
-  if (world.moves_in_lockstep() && !learner.is_off_policy() &&
-      (learner.shards != 1 || recipe.hold > 1))
-    throw InputError(
-        "the copies of {} step together, so with replays = 0 it needs shards = 1 and hold = 1",
-        world.name);
+  recipe.check_copies(world);
   if (!world.moves_in_lockstep() &&
       (recipe.hold == 0 || recipe.discount == 0 || recipe.patience == 0))
     throw InputError(
@@ -100,7 +82,7 @@ Recipe Recipe::load(const std::string& preset, const World& world,
     Recipe chosen = recipe;
     schema_of(chosen).apply_overrides(overrides);
     recipe.learner.replays = chosen.learner.replays;
-    fit_to_copies(recipe.learner, world.copies);
+    recipe.learner.fit_to_copies(world.copies);
   }
   schema.apply_overrides(overrides);
   check(recipe, world);

@@ -26,10 +26,14 @@ std::string run(Learner& learner, GenzPolicy& policy, const World& world,
     measure(Random(options.seed).fork(0).fork(0));
     if (start != nullptr) policy.network.set_parameters(learner.scale.taken_out_of(start->network));
   };
-  const auto finish = [&] {
+  const auto finish = [&](bool /*is_last*/) {
+    const std::vector<float> unfolded(policy.network.parameters().begin(),
+                                      policy.network.parameters().end());
     policy.network.set_parameters(learner.scale.folded_into(policy.network));
     if (conclude) conclude();
-    return policy.serialize();
+    std::string bytes = policy.serialize();
+    policy.network.set_parameters(unfolded);
+    return bytes;
   };
   return Run(learner, options, policy.identity(world)).train(prepare, finish);
 }
@@ -174,6 +178,7 @@ GenzPolicy train(const World& world, const Recipe& given, const TrainOptions& op
     const auto measure = [&](Random stream) { replay.warm_up(stream, learner.scale); };
     bytes = run(learner, policy, world, options, start, measure, [&] {
       policy.label_model = std::make_shared<LabelModel>(replay.fit_model());
+      policy.final_labels.clear();
       for (const Label label : listed(replay.final_labels()))
         policy.final_labels.push_back(world.alphabet.names(label));
     });

@@ -62,7 +62,12 @@ Role genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void
   int provided = 0;
   int rank = 0;
   int size = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  int is_started = 0;
+  // A Python program may run several studies, or use MPI itself, and it can be started only once.
+  if (MPI_Initialized(&is_started); is_started == 0) {
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    std::atexit([] { MPI_Finalize(); });
+  }
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &size);
   const int neighbours = ranks_on_this_machine();
@@ -85,7 +90,6 @@ Role genz_share_jobs(int count, unsigned long plan, int ranks, void (*work)(void
   MPI_Request everyone = MPI_REQUEST_NULL;
   MPI_Ibarrier(MPI_COMM_WORLD, &everyone);
   wait_for(everyone);
-  MPI_Finalize();
   if (!agreed) return ranks == size ? Role::different_plans : Role::wrong_launcher;
   return rank == 0 ? Role::reporter : Role::worker;
 }
