@@ -16,6 +16,8 @@ dependencies:
   - mpich=5.0
   - cli11=2.7
   - tomlplusplus=3.3
+  - yaml-cpp=0.8
+  - lodepng
   - nlohmann_json=3.12
   - indicators=2.3
   - gtest=1.18

@@ -7,15 +7,18 @@ import atexit
 import shutil
 import tempfile
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import gymnasium
 import gymnasium_robotics
+import minigrid
 import numpy as np
 
 import genz
 
 gymnasium.register_envs(gymnasium_robotics)
+gymnasium.register_envs(minigrid)
 
 COLOURS = ["red", "green", "blue", "yellow"]
 COLOUR_FORMULAS = [
@@ -205,6 +208,25 @@ def acrobot():
     return Case(world, ["F(left & F right)", "!left U right", "F right & FG low"])
 
 
+def door_key():
+    """The agent sees only its own 7 × 7 view. `key` is carrying it, and `door` that it is open."""
+
+    def sense(env, observation, info):
+        room, view = env.unwrapped, observation["image"]
+        things, is_open = view[:, :, 0], view[:, :, 2] == 0
+        (door,) = (cell for cell in room.grid.grid if cell and cell.type == "door")
+        under = room.grid.get(*room.agent_pos)
+        label = [room.carrying is not None, door.is_open, bool(under) and under.type == "goal"]
+        channels = np.stack([things == 5, things == 4, things == 8]).astype(float)
+        channels[np.array(label)] = 1
+        return label, [things == 2, (things == 4) & ~is_open, things == 5], channels
+
+    names = ["key", "door", "goal"]
+    labels = [[name for name in one if name] for one in product(*([None, name] for name in names))]
+    world = genz.GymWorld(lambda: gymnasium.make("MiniGrid-DoorKey-6x6-v0"), names, sense, labels=labels)
+    return Case(world, ["F goal", "F(key & F(door & F goal))", "F(goal & !key)"])
+
+
 CASES = {
     "FrozenLake": lambda: lake("FrozenLake-v1"),
     "FrozenLake8x8": lambda: lake("FrozenLake8x8-v1"),
@@ -215,6 +237,7 @@ CASES = {
     "FetchReach": fetch,
     "Ant": ant,
     "Pendulum": pendulum,
+    "DoorKey": door_key,
     "CliffWalking": cliff,
     "MountainCar": mountain_car,
     "Acrobot": acrobot,

@@ -72,6 +72,23 @@ void explain(const std::string& formula, const std::string& world_name, const st
   }
 }
 
+void show(const std::string& world_name, std::string picture) {
+  const auto world = load_world(world_name);
+  if (picture.empty()) {
+    picture = std::filesystem::path(world_name).stem().string() + "-world.svg";
+    if (std::filesystem::exists(picture) &&
+        read_start(picture, 400).find(world_picture_mark) == std::string::npos)
+      throw InputError(
+          "{} is no picture of a world, and would be replaced; name another with --picture",
+          picture);
+  }
+  require_svg_name(picture);
+  require_no_input(picture, *world);
+  write_file(picture, world_picture(*world));
+  for (const std::string& note : world->notes) std::cerr << "genz: " << note << '\n';
+  std::cout << picture << '\n';
+}
+
 void sample(const std::string& world_name, const Sampling& sampling) {
   std::cout << sampled_suite(*load_world(world_name), sampling).text;
 }

@@ -35,6 +35,7 @@ void train(TrainArguments arguments);
 void explain(const std::string& formula, const std::string& world_name, const std::string& picture,
              const std::string& format);
 void study(const std::string& name, StudyOptions options);
+void show(const std::string& world_name, std::string picture);
 void sample(const std::string& world_name, const Sampling& sampling);
 void export_policy(ExportArguments arguments);
 void import(const std::string& weights, const std::string& out, bool overwrite);

@@ -196,6 +196,20 @@ void add_explain(CLI::App& app) {
   });
 }
 
+void add_show(CLI::App& app) {
+  const auto world = std::make_shared<std::string>();
+  const auto picture = std::make_shared<std::string>();
+  CLI::App& command =
+      *app.add_subcommand("show", "Draw a world with axes and names, and check its regions");
+  command.add_option("WORLD", *world, "A world file, or a built-in name")
+      ->type_name("")
+      ->required();
+  command.add_option("--picture", *picture, "By default WORLD-world.svg, in this folder")
+      ->type_name("F.svg");
+  command.footer("Example:\n  genz show examples/house.toml");
+  command.callback([=] { show(*world, *picture); });
+}
+
 void add_study(CLI::App& app) {
   const auto name = std::make_shared<std::string>();
   const auto options = std::make_shared<StudyOptions>();
@@ -316,7 +330,7 @@ int dispatch(int count, char** words) {
   app.require_subcommand(0, 1);
   app.get_formatter()->enable_footer_formatting(false);
   app.footer("Try: genz run '!yellow U (blue & F green)'");
-  for (const auto add : {add_run, add_eval, add_train, add_explain, add_study, add_sample,
+  for (const auto add : {add_run, add_eval, add_train, add_explain, add_show, add_study, add_sample,
                          add_generate, add_export, add_import})
     add(app);
   for (CLI::App* command : app.get_subcommands({})) refuse_empty_values(*command);

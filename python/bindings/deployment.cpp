@@ -18,12 +18,11 @@ struct Decision {
   int visits;
   std::optional<std::string> status;
   bool replanned;
+  std::optional<std::string> fault;
 };
 
-Decision decide(Controller& controller, const Array<float>& readings, const Names& label,
-                bool terminated) {
-  const auto [action, goal, avoid, outcome, visits, status, replanned] =
-      controller.step(elements_of(readings), controller.label(label), terminated);
+Decision copy_of(const Controller& controller, const Controller::Decision& made) {
+  const auto [action, goal, avoid, outcome, visits, status, replanned, fault] = made;
   Decision decision{
       controller.is_discrete() ? nb::cast(static_cast<int>(action[0])) : nb::cast(array_of(action)),
       std::nullopt,
@@ -31,10 +30,36 @@ Decision decide(Controller& controller, const Array<float>& readings, const Name
       std::string(outcome),
       visits,
       status.empty() ? std::nullopt : std::optional<std::string>(status),
-      replanned};
+      replanned,
+      fault.empty() ? std::nullopt : std::optional<std::string>(fault)};
   if (goal >= 0) decision.goal = controller.labels()[goal];
   for (const int other : avoid) decision.avoid.push_back(controller.labels()[other]);
   return decision;
+}
+
+Decision decide(Controller& controller, const Array<float>& readings, const Names& label,
+                bool terminated) {
+  return copy_of(controller,
+                 controller.step(elements_of(readings), controller.label(label), terminated));
+}
+
+/// `numbers` are the pose, the speeds, the scan's four, the mount and the age.
+Decision drive(Controller& controller, const std::array<float, 13>& numbers,
+               const Array<float>& ranges, const std::vector<std::array<float, 4>>& people,
+               const std::optional<Names>& label) {
+  const auto [x, y, heading, speed, turn_rate, angle_min, increment, range_min, range_max, ahead,
+              left, turn, age] = numbers;
+  return copy_of(controller, controller.drive({{x, y, heading},
+                                               {speed, turn_rate},
+                                               elements_of(ranges),
+                                               angle_min,
+                                               increment,
+                                               range_min,
+                                               range_max,
+                                               {ahead, left, turn},
+                                               people,
+                                               age,
+                                               label ? controller.label(*label) : -1}));
 }
 
 }  // namespace
@@ -42,14 +67,15 @@ Decision decide(Controller& controller, const Array<float>& readings, const Name
 void bind_deployment(nb::module_& module) {
   nb::class_<Decision>(module, "Decision", "What an agent makes of one tick.")
       .def(nb::init<nb::object, std::optional<Names>, std::vector<Names>, std::string, int,
-                    std::optional<std::string>, bool>(),
+                    std::optional<std::string>, bool, std::optional<std::string>>(),
            "action"_a, "goal"_a.none(), "avoid"_a, "outcome"_a, "visits"_a, "status"_a.none(),
-           "replanned"_a)
+           "replanned"_a, "fault"_a = nb::none())
       .def("__reduce__",
            [](const Decision& self) {
-             return nb::make_tuple(nb::type<Decision>(),
-                                   nb::make_tuple(self.action, self.goal, self.avoid, self.outcome,
-                                                  self.visits, self.status, self.replanned));
+             return nb::make_tuple(
+                 nb::type<Decision>(),
+                 nb::make_tuple(self.action, self.goal, self.avoid, self.outcome, self.visits,
+                                self.status, self.replanned, self.fault));
            })
       .def_ro("action", &Decision::action, nb::sig("def action(self) -> typing.Any"),
               "A whole number, or an array of controls.")
@@ -59,7 +85,8 @@ void bind_deployment(nb::module_& module) {
       .def_ro("visits", &Decision::visits,
               "Rounds of the GF goals, or the length of the stay for FG.")
       .def_ro("status", &Decision::status,
-              "While it is pending: underway, stuck, no_way or unsettled.")
+              "While it is pending: underway, stuck, no_way or unsettled. With a fault: stopped.")
+      .def_ro("fault", &Decision::fault, "Why `drive` has stopped the robot, if it has.")
       .def_ro("replanned", &Decision::replanned, "Whether this tick chose a new subgoal.")
       .def("__repr__", [](const Decision& self) {
         return nb::str(
@@ -89,6 +116,17 @@ void bind_deployment(nb::module_& module) {
           },
           "state"_a)
       .def("reset", &Controller::reset)
+      .def("drive", drive, "numbers"_a, "ranges"_a, "people"_a, "label"_a.none())
+      .def("route", &Controller::route)
+      .def(
+          "set_region",
+          [](Controller& self, const std::string& name,
+             const std::vector<std::pair<std::vector<std::array<float, 2>>, float>>& given) {
+            std::vector<Controller::Shape> shapes;
+            for (const auto& [points, radius] : given) shapes.push_back({points, radius});
+            self.set_region(name, shapes);
+          },
+          "name"_a, "shapes"_a)
       .def("step", decide, "readings"_a, "label"_a, "terminated"_a);
 
   module.def(

@@ -75,6 +75,8 @@ void bind_worlds(nb::module_& module) {
       .def("__deepcopy__", [](nb::handle self, nb::handle /*memo*/) { return nb::borrow(self); })
       .def_prop_ro("choices", [](const World& self) { return self.actions.choices; })
       .def_prop_ro("action_size", [](const World& self) { return self.actions.size; })
+      .def_prop_ro("bounds",
+                   [](const World& self) { return std::pair(self.actions.low, self.actions.high); })
       .def_prop_ro("horizon", [](const World& self) { return self.horizon; })
       .def_prop_ro("propositions", [](const World& self) { return self.alphabet.propositions(); })
       .def_prop_ro("labels", [](const World& self) { return self.alphabet.labels(); });

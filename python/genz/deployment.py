@@ -1,6 +1,7 @@
 """An agent for the user's own control loop, and files for a loop that has no genz."""
 
 import pathlib
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -8,7 +9,7 @@ from gymnasium import Space
 from numpy.typing import ArrayLike
 
 from . import _engine
-from .arguments import as_flag, as_floats, as_path, as_text
+from .arguments import as_flag, as_floats, as_path, as_text, refuse
 from .common import Array, Info, Path, require_same_version
 from .external import Actor, is_actor
 from .gym_world import GymWorld
@@ -16,6 +17,33 @@ from .labels import Label, names_of
 from .options import Options, Planner, Request
 from .policies import Policy
 from .simulations import stack
+
+_Shapes = list[tuple[list[list[float]], float]]
+"""Each has its points, and a radius or 0."""
+
+_SCAN_FIELDS = ("angle_min", "angle_increment", "range_min", "range_max", "ranges")
+
+
+def _field(scan: Any, name: str) -> Any:
+    try:
+        return scan[name] if isinstance(scan, Mapping) else getattr(scan, name)
+    except (KeyError, AttributeError):
+        refuse("scan", f"a LaserScan, or a dictionary with {', '.join(_SCAN_FIELDS)}", scan)
+
+
+def _numbers(name: str, given: Any, count: int) -> list[float]:
+    numbers: list[float] = as_floats(name, given).ravel().tolist()
+    if len(numbers) != count:
+        refuse(name, f"{count} numbers" if count > 1 else "a number", given)
+    return numbers
+
+
+def _rows(name: str, given: ArrayLike, widths: tuple[int, ...]) -> list[list[float]]:
+    array = np.atleast_2d(as_floats(name, given))
+    if array.size > 0 and (array.ndim != 2 or array.shape[1] not in widths):
+        refuse(name, f"rows of {' or '.join(map(str, widths))} numbers", given)
+    rows: list[list[float]] = array.tolist() if array.size > 0 else []
+    return rows
 
 
 class _Shown:
@@ -65,6 +93,7 @@ class Agent:
             "switching": switching,
             "shield": shield,
         }
+        self._regions: list[tuple[str, _Shapes]] = []
         self._shown = None
         if isinstance(world, GymWorld) and is_actor(policy):
             self._shown = _Shown(world._simulation.observation_space)
@@ -93,6 +122,74 @@ class Agent:
             readings, names_of(label, self._propositions), bool(terminated)
         )
 
+    def drive(
+        self,
+        pose: ArrayLike,
+        speeds: ArrayLike,
+        scan: Any,
+        *,
+        people: ArrayLike = (),
+        label: Label | None = None,
+        mount: ArrayLike = (0, 0, 0),
+        age: float = 0,
+    ) -> _engine.Decision:
+        """Takes one tick of a robot in a building. The action is a forward speed and a turn rate.
+
+        `pose` is x, y and heading on the map, and `speeds` are forward and turning. `scan` is a ROS
+        LaserScan, or a dictionary with its fields, from a lidar whose pose on the robot is `mount`.
+        `people` has a row for each: x and y, and perhaps the speed along each. `age` is that of the
+        oldest input, in seconds. If any is stale or impossible, the action is to stop, and `fault`
+        says why.
+        """
+        *limits, ranges = (_field(scan, name) for name in _SCAN_FIELDS)
+        numbers = [
+            *_numbers("pose", pose, 3),
+            *_numbers("speeds", speeds, 2),
+            *_numbers("the scan's angles and limits", limits, 4),
+            *_numbers("mount", mount, 3),
+            *_numbers("age", age, 1),
+        ]
+        rows = _rows("people", people, (2, 4))
+        return self._controller.drive(
+            numbers,
+            as_floats("the scan's ranges", ranges),
+            [[*row, 0, 0][:4] for row in rows],
+            None if label is None else names_of(label, self._propositions),
+        )
+
+    @property
+    def route(self) -> Array:
+        """The points of the way that it is following, a row each; none if it has no way."""
+        return np.array(self._controller.route()).reshape(-1, 2)
+
+    def set_region(
+        self,
+        name: str,
+        *,
+        at: ArrayLike = (),
+        radius: float = 0.4,
+        polygon: ArrayLike | None = None,
+    ) -> None:
+        """Adds a region to a building, or moves one: discs `at` some points, or a polygon.
+
+        The mission goes on from where it is.
+        """
+        size = _numbers("radius", radius, 1)[0]
+        shapes = [([point], size) for point in _rows("at", at, (2,))]
+        shapes += [] if polygon is None else [(_rows("polygon", polygon, (2,)), 0)]
+        if not shapes:
+            raise _engine.InputError("a region needs `at` or `polygon`")
+        self._change_region(as_text("name", name), shapes)
+
+    def remove_region(self, name: str) -> None:
+        """Its proposition is false from then on."""
+        self._change_region(as_text("name", name), [])
+
+    def _change_region(self, name: str, shapes: _Shapes) -> None:
+        self._controller.set_region(name, shapes)
+        self._regions.append((name, shapes))
+        self._propositions += [] if name in self._propositions else [name]
+
     def follow(self, formula: str) -> None:
         """Replaces the formula. The next step is position 0 of its trace."""
         formula = as_text("formula", formula)
@@ -111,6 +208,7 @@ class Agent:
         return {
             "version": _engine.version,
             "fields": {"_formula": self._formula, "_options": options, "_shown": self._shown},
+            "regions": self._regions,
             "world": self._request.given_world,
             "progress": self._controller.save_state(),
         }
@@ -120,13 +218,19 @@ class Agent:
         vars(self).update(state["fields"])
         request = Request(self._options, self._shown)
         request.given_world = state["world"]
-        self._start(request)
+        self._regions = []
+        self._start(request, state["regions"])
         self._controller.restore_state(state["progress"])
 
-    def _start(self, request: Request) -> None:
+    def _start(self, request: Request, regions: Sequence[tuple[str, _Shapes]] = ()) -> None:
+        """The formula may name a region that was added, so those come first."""
         self._request = request
-        self._controller = _engine.Controller(self._formula, request)
+        self._controller = _engine.Controller("true" if regions else self._formula, request)
         self._propositions = request.given_world.propositions
+        for name, shapes in regions:
+            self._change_region(name, shapes)
+        if regions:
+            self._controller.follow(self._formula)
 
 
 def export(

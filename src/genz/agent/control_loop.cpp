@@ -1,5 +1,7 @@
 #include "genz/agent/control_loop.hpp"
 
+#include <utility>
+
 namespace genz {
 
 ControlLoop::ControlLoop(const Assignment& assignment, const AgentFactory& agents)
@@ -18,6 +20,22 @@ void ControlLoop::begin(const Percept& percept) {
   if (is_final(outcome(percept.env))) return agent_->forget(percept.env);
   if (const std::vector<int> order = agent_->begin(percept, monitor); !order.empty())
     monitor = MonitorState(mission, percept.label(), mission.degeneralised(order));
+}
+
+void ControlLoop::resume(const Percept& percept, std::span<const LabelRun> trace) {
+  const auto replay = [&](const std::vector<int>& order) {
+    MonitorState monitor(assignment_.mission, trace[0].label,
+                         order.empty() ? nullptr : assignment_.mission.degeneralised(order));
+    for (long skipped = 1; const auto& [label, steps] : trace) {
+      for (long step = std::exchange(skipped, 0); step < steps; ++step) monitor.step(label);
+    }
+    return monitor;
+  };
+  MonitorState& monitor = monitors_[percept.env] = replay({});
+  episodes_[percept.env] = {judge(monitor), monitor.steps()};
+  if (is_final(outcome(percept.env))) return agent_->forget(percept.env);
+  if (const std::vector<int> order = agent_->begin(percept, monitor); !order.empty())
+    monitor = replay(order);
 }
 
 void ControlLoop::act(const Percepts& percepts, std::span<const int> envs) {

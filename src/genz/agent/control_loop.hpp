@@ -5,6 +5,12 @@
 
 namespace genz {
 
+/// Positions of a trace that follow each other and have one label.
+struct LabelRun {
+  Label label = 0;
+  long steps = 0;
+};
+
 /// The control step that evaluation and deployment share: percept → monitor → agent → action. It
 /// keeps each environment's monitor, which the agent can read but not change.
 class ControlLoop {
@@ -13,6 +19,9 @@ class ControlLoop {
 
   /// Reads position 0 of an episode.
   void begin(const Percept& percept);
+
+  /// Goes on with an episode whose trace so far is this. The percept is its last position.
+  void resume(const Percept& percept, std::span<const LabelRun> trace);
 
   /// Reads each later position.
   void follow(const Percept& percept) {

@@ -43,5 +43,6 @@ std::unique_ptr<Shield> make_shield(const WorldSpec& world);
 
 std::unique_ptr<Shield> make_cell_shield(const CellSensor& sensor);
 std::unique_ptr<Shield> make_region_shield(const RegionSensor& sensor, int labels);
+std::unique_ptr<Shield> make_scan_shield(const ScanSensor& sensor);
 
 }  // namespace genz

@@ -38,9 +38,10 @@ struct Subgoal {
 
 /// Where a route goes next, while an obstacle lies between the robot and its waypoint.
 struct Detour {
-  Point corner;  ///< the furthest point of the route that is in a clear line from the robot
-  Point onward;  ///< a point of the route some way after that
-  float length;  ///< of the rest of the route
+  Point corner;     ///< the furthest point of the route that is in a clear line from the robot
+  Point onward;     ///< a point of the route some way after that
+  float length;     ///< of the rest of the route
+  float speed = 0;  ///< in a building: the most that suits the route from here, in metres a second
 };
 
 }  // namespace genz

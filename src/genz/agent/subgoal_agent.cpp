@@ -3,6 +3,7 @@
 #include "genz/agent/planner.hpp"
 #include "genz/agent/shield.hpp"
 #include "genz/percept/region_tracker.hpp"
+#include "genz/percept/scan_tracker.hpp"
 
 namespace genz {
 namespace {
@@ -20,7 +21,9 @@ class SubgoalAgent final : public Agent {
         proposals_(world_.actions.size, assignment.envs) {
     const auto* regions = std::get_if<RegionSensor>(&world_.sensor);
     if (safeguards.tracker && regions != nullptr && RegionTracker::is_needed(*regions))
-      tracker_.emplace(*regions, assignment.envs);
+      tracker_ = std::make_unique<RegionTracker>(*regions, assignment.envs);
+    if (const auto* scans = std::get_if<ScanSensor>(&world_.sensor))
+      tracker_ = std::make_unique<ScanTracker>(*scans, assignment.envs);
     for (int env = 0; env < assignment.envs; ++env)
       shields_.push_back(safeguards.shield ? make_shield(world_) : nullptr);
     // Reserved so that a controller, which has one environment, never allocates in a step.
@@ -198,7 +201,7 @@ class SubgoalAgent final : public Agent {
   const WorldSpec& world_;
   Planners planners_;
   std::unique_ptr<SubgoalPolicy> policy_;
-  std::optional<RegionTracker> tracker_;
+  std::unique_ptr<Tracker> tracker_;              ///< null where the percepts need none
   std::vector<std::unique_ptr<Shield>> shields_;  ///< each is null if there is none
   bool may_recover_;
   ActionRepeat repeat_;

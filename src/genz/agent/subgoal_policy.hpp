@@ -58,7 +58,7 @@ class SubgoalPolicy {
   bool reads_accelerations = false;
   bool reads_destination = false;
 
-  /// It was trained on a RegionTracker's estimates, and is shown those where there are any.
+  /// It was trained on a Tracker's estimates, and is shown those where there are any.
   bool reads_estimates = false;
 
   /// A planner may take the controls from it. A user's own policy is judged on its own driving.

@@ -57,6 +57,10 @@ std::vector<fs::path> export_files(const std::optional<std::string>& formula,
   if (request.external)
     throw InputError("only a GenZ-LTL policy can be exported, not {}", request.external->name);
   const auto world = resolve_world(request);
+  if (std::holds_alternative<ScanSensor>(world->sensor))
+    throw InputError(
+        "exported files fly greedy, which knows nothing of walls; in a building, deploy with "
+        "genz.Agent or the C++ genz::Controller");
   std::optional<Mission> mission;
   if (formula) mission.emplace(*formula, world->alphabet);
   const ResolvedAgent agent = resolve_agent(request, *world);

@@ -2,11 +2,14 @@
 
 #include "genz/app/library.hpp"
 #include "genz/core/text.hpp"
+#include "genz/plan/builtin.hpp"
 #include "genz/worlds/packing.hpp"
 #include "genz/worlds/registry.hpp"
 
 namespace genz {
 namespace {
+
+constexpr std::string_view follower_name = "follower";
 
 std::shared_ptr<const Policy> named_policy(const AgentRequest& request) {
   return request.trained || request.policy.empty() ? request.trained : Policy::load(request.policy);
@@ -85,6 +88,8 @@ ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
   refuse_needless_planner(request, request.method);
   ResolvedAgent agent{.planner = request.planner};
   const bool has_map = shows_waypoints(world, ObservationForm::unmirrored);
+  const bool is_building = std::holds_alternative<ScanSensor>(world.sensor);
+  for (const std::string& words : world.notes) note(request, words);
   if (request.external) {
     if (!request.method.empty())
       throw InputError("the policy {} is your own, so it has no method to name",
@@ -92,6 +97,13 @@ ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
     agent.method = external_method;
     agent.origin = request.external->name;
     if (agent.planner.empty()) agent.planner = default_planner(has_map);
+  } else if (is_building && !request.trained &&
+             (request.policy.empty() || request.policy == follower_name)) {
+    if (!request.method.empty() && request.method != default_method)
+      throw InputError("{} runs in no building", find_method(request.method).title);
+    agent.method = default_method;
+    agent.origin = follower_name;
+    if (agent.planner.empty()) agent.planner = default_planner(true);
   } else if (agent.planner.empty() || find_planner(agent.planner).own_policy == nullptr) {
     resolve_policy(request, world, agent);
     refuse_needless_planner(request, agent.method = agent.policy->method);
@@ -101,6 +113,7 @@ ResolvedAgent resolve_agent(const AgentRequest& request, const World& world) {
     throw InputError("only the greedy planner can do without switching");
   const Planning planning{agent.planner, request.written_order, request.switching, request.shield};
   PolicyFactory external;
+  if (agent.origin == follower_name) external = make_path_follower;
   if (request.external) external = std::bind_front(&ExternalPolicy::runner, request.external);
   agent.agents = agent.policy ? agent.policy->agents(world, planning)
                               : planning_agents(planning, external, has_map || !external);

@@ -7,6 +7,12 @@
 
 namespace genz {
 
+bool is_fit_name(std::string_view name) {
+  const auto forbidden = [](unsigned char byte) { return byte < ' ' || byte == '"'; };
+  return !name.empty() && name == trim(name) && name.size() <= 64 &&
+         std::ranges::none_of(name, forbidden);
+}
+
 std::vector<Label> listed(const LabelSet& labels) {
   std::vector<Label> result;
   for (std::size_t label = 0, count = labels.count(); result.size() < count; ++label) {

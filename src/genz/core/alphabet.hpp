@@ -32,6 +32,12 @@ inline Label first_of(const LabelSet& labels) {
 /// In rising order.
 std::vector<Label> listed(const LabelSet& labels);
 
+inline constexpr std::string_view name_rule =
+    "a name must have 1 to 64 bytes, with no double quote, control character or space at either "
+    "end";
+
+bool is_fit_name(std::string_view name);
+
 /// A world's propositions and the labels that it can produce.
 ///
 /// Everything downstream works on these labels, whose number grows with the world's regions, and

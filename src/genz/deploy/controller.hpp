@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
@@ -24,6 +25,32 @@ class __attribute__((visibility("default"))) Controller {
     int visits;
     std::string_view status;  ///< while pending: underway, stuck, no_way or unsettled; else empty
     bool replanned;           ///< whether this tick chose a new subgoal or task
+    std::string_view fault;   ///< why drive() has stopped the robot; else empty
+  };
+
+  /// What a robot in a building senses at one tick, in the map's frame, in metres, radians and
+  /// seconds.
+  struct Sensed {
+    std::array<float, 3> pose{};    ///< x, y and heading
+    std::array<float, 2> speeds{};  ///< forward, and the turn rate
+
+    // A scan, as in ROS's LaserScan.
+    std::span<const float> ranges;
+    float angle_min = 0;
+    float angle_increment = 0;
+    float range_min = 0;
+    float range_max = 0;
+    std::array<float, 3> mount{};  ///< the lidar's pose on the robot
+
+    std::span<const std::array<float, 4>> people;  ///< x, y and the speed along each
+    float age = 0;                                 ///< of the oldest of these
+    int label = -1;                                ///< by default, that of the pose
+  };
+
+  /// A disc if it has a radius, and else a polygon.
+  struct Shape {
+    std::vector<std::array<float, 2>> points;
+    float radius = 0;
   };
 
   /// `policy` is a file or a run's folder, or empty for the one that fits the world. `world` is a
@@ -47,6 +74,17 @@ class __attribute__((visibility("default"))) Controller {
   /// not even then. The spans last until the next tick.
   /// `terminated` says that your own environment has ended its episode.
   Decision step(std::span<const float> readings, int label, bool terminated = false);
+
+  /// Takes the place of step() in a building. Its action is a forward speed and a turn rate. If the
+  /// input is stale or impossible, that is to stop, `fault` says why, and the tick is not counted.
+  Decision drive(const Sensed& sensed);
+
+  /// Gives a building's region these shapes in place of any that it has; none removes it. The
+  /// mission goes on from where it is. Labels keep their numbers, and there may be more.
+  void set_region(const std::string& name, const std::vector<Shape>& shapes);
+
+  /// The points of the way that it is following, if it has one.
+  [[nodiscard]] std::vector<std::array<float, 2>> route() const;
 
   /// The label in which exactly these propositions are true.
   [[nodiscard]] int label(const std::vector<std::string>& names) const;

@@ -2,17 +2,19 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "genz/core/alphabet.hpp"
+#include "genz/percept/geometry.hpp"
 
 namespace genz {
 
 /// An agent's x, y and heading and the speed of each, in the order of body::Column.
 using BodyState = std::array<float, 6>;
 
-/// A layout as shapes to draw. The origin is at its centre, and y points up.
+/// A layout as shapes to draw. y points up.
 struct Drawing {
   struct Disc {
     std::string name;
@@ -21,6 +23,12 @@ struct Drawing {
     // A moving disc goes round a circle of radius `travel`. It is now at the angle `phase` on
     // that circle, which grows by `rate` a step.
     float travel, phase, rate;
+  };
+
+  /// A region of a building or, with no name, its walls.
+  struct Outline {
+    std::string name;
+    std::vector<std::vector<Point>> polygons;
   };
 
   /// Whether the agent hops from tile to tile, where it would otherwise glide.
@@ -34,6 +42,12 @@ struct Drawing {
   /// any other symbol is in the legend.
   std::vector<std::string> tiles;
   std::map<char, Label> legend;
+
+  // In a building.
+  Point centre;  ///< elsewhere, it is the origin
+  std::shared_ptr<const std::vector<Outline>> scenery;
+  std::vector<std::vector<Point>> unmapped;
+  float robot_radius = 0;
 };
 
 }  // namespace genz

@@ -30,6 +30,8 @@ class Layouts {
   /// The agent's true state, in the drawing's coordinates.
   [[nodiscard]] virtual BodyState state(int env) const = 0;
 
+  [[nodiscard]] virtual std::vector<Point> people(int /*env*/) const { return {}; }
+
   virtual void archive(Archive& archive) = 0;
 
  protected:
@@ -58,6 +60,9 @@ class VectorEnv {
 
   /// Lets step() be less exact where that is much quicker, as training can afford.
   virtual void use_quick_physics() {}
+
+  /// How often in this episode a person has walked into the robot, which is no violation.
+  [[nodiscard]] virtual int bumps(int /*env*/) const { return 0; }
 
   /// For training's rewards: 1 less the cosine of a robot's tilt from the way that it starts.
   [[nodiscard]] virtual float tilt(int /*env*/) const { return 0; }

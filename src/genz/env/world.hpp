@@ -42,6 +42,7 @@ class World : public WorldSpec {
 
   std::string content;  ///< a fingerprint of what its files say
   Traits traits;
+  std::vector<std::string> notes;  ///< for its author: what it allows, but was surely not meant
   int copies = 0;
   Robot robot_kind = Robot::none;
 

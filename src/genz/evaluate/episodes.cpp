@@ -30,6 +30,8 @@ struct Queue {
 
 void record_position(const Layouts* layouts, const Percept& percept, Episode& record) {
   if (layouts != nullptr) record.states.push_back(layouts->state(percept.env));
+  if (layouts != nullptr)
+    std::ranges::copy(layouts->people(percept.env), std::back_inserter(record.people));
   record.labels.push_back(percept.label());
 }
 
@@ -170,7 +172,8 @@ class Worker {
         static_cast<int>(monitor.steps()),
         static_cast<int>(std::min(monitor.held_since(), monitor.steps())),
         static_cast<int>(monitor.visits()),
-        episodes_[env].interventions};
+        episodes_[env].interventions,
+        simulator_->bumps(env)};
     score.add(summary);
     end_record(episodes_[env], summary, summary.has_failed(monitor.mission()));
     active_[env] = 0;

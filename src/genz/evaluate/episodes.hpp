@@ -30,6 +30,7 @@ struct Episode : Moves {
   // One for each position of the trace, from 0.
   std::vector<BodyState> states;
   std::vector<Label> labels;
+  std::vector<Point> people;  ///< as many at each
 };
 
 /// The random stream of the episode with this number, in any evaluation with this seed. It is apart

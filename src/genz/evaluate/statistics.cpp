@@ -72,6 +72,7 @@ void Score::add(const EpisodeSummary& episode) {
   if (episode.outcome != Outcome::violated) visits.add(episode.visits);
   all_steps += episode.steps;
   interventions += episode.interventions;
+  bumps += episode.bumps;
 }
 
 Score& Score::operator+=(const Score& other) {
@@ -81,6 +82,7 @@ Score& Score::operator+=(const Score& other) {
   visits += other.visits;
   all_steps += other.all_steps;
   interventions += other.interventions;
+  bumps += other.bumps;
   return *this;
 }
 

@@ -70,6 +70,7 @@ struct EpisodeSummary {
   int held_since = 0;  ///< for a `holding` episode, the step from which it has held
   int visits = 0;
   int interventions = 0;  ///< steps at which the shield or the planner overruled the policy
+  int bumps = 0;          ///< times that a person walked into the robot
 };
 
 /// The results of many episodes of one task.
@@ -80,6 +81,7 @@ struct Score {
   Sums visits;                     ///< of the episodes without a violation
   long all_steps = 0;
   long interventions = 0;
+  long bumps = 0;
 
   void add(const EpisodeSummary& episode);
   Score& operator+=(const Score& other);

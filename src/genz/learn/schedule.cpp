@@ -58,7 +58,7 @@ void Schedule::review(double score, double attempts) {
 }
 
 // A low score may be level only because a goal has yet to be found. So the further it is from 1,
-// the more of the cap must have been spent: a hundredth at 0.95, and a half at 0.65.
+// the more of the cap must have been spent: a tenth at 0.95, and all that is steady at 0.65.
 bool Schedule::has_levelled_off() const {
   if (scores_.size() < least_scores) return false;
   const auto quarter = std::ssize(scores_) / 4;
@@ -76,8 +76,7 @@ bool Schedule::has_levelled_off() const {
   const double lack = std::max(1 - last, 1 / attempts);
   const double error = std::sqrt(2 * lack * std::max(last, 0.5) / attempts);
   const double spent = static_cast<double>(iteration_) / static_cast<double>(cap_);
-  return std::max(gain, 0.0) + error < least_gain + least_share_gained * lack &&
-         spent >= 4 * lack * lack;
+  return std::max(gain, 0.0) + error < least_gain + least_share_gained * lack && spent >= 2 * lack;
 }
 
 void Schedule::save(StoredJson& progress) const {

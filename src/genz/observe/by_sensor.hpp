@@ -36,7 +36,11 @@ std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
 std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world,
                                                   const ChannelSensor& sensor, ObservationForm form,
                                                   int envs);
+std::unique_ptr<SubgoalObserver> subgoal_observer(const WorldSpec& world, const ScanSensor& sensor,
+                                                  ObservationForm form, int envs);
 
+std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const ScanSensor& sensor,
+                                            FullObserver::Form form);
 std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const CellSensor& sensor,
                                             FullObserver::Form form);
 std::unique_ptr<FullObserver> full_observer(const WorldSpec& world, const RegionSensor& sensor,

@@ -6,7 +6,7 @@
 #include "genz/core/alphabet.hpp"
 #include "genz/core/columns.hpp"
 #include "genz/core/ending.hpp"
-#include "genz/percept/geometry.hpp"
+#include "genz/percept/surroundings.hpp"
 
 namespace genz {
 
@@ -56,7 +56,8 @@ struct Percepts {
   [[nodiscard]] int size() const { return static_cast<int>(labels.size()); }
 
   void archive(auto& archive) {
-    archive(labels, endings, places, cells, named_cells, body, centres, tracks, readings);
+    archive(labels, endings, places, cells, named_cells, body, centres, tracks, readings,
+            surroundings);
   }
 
   std::vector<int> every_env;  ///< 0, 1, 2 and so on
@@ -79,6 +80,9 @@ struct Percepts {
 
   // From a ChannelSensor.
   std::vector<float> readings;  ///< for each environment, the user's readings and then the channels
+
+  // From a ScanSensor, which also fills the body.
+  std::vector<Surroundings> surroundings;
 };
 
 /// One environment's row of the percepts.

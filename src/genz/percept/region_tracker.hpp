@@ -2,15 +2,13 @@
 
 #include <complex>
 
-#include "genz/core/archive.hpp"
 #include "genz/percept/region_sensor.hpp"
+#include "genz/percept/tracker.hpp"
 
 namespace genz {
 
-/// Turns a stream of percepts into the agent's best estimates. It averages out noise, finds how
-/// discs move, and under a delay predicts the robot and the discs at the step when an action
-/// chosen now will take effect. Labels and places stay as they were sensed.
-class RegionTracker {
+/// Averages out noise, finds how discs move, and predicts the robot and the discs through a delay.
+class RegionTracker final : public Tracker {
  public:
   RegionTracker(const RegionSensor& sensor, int envs);
 
@@ -19,15 +17,12 @@ class RegionTracker {
     return sensor.is_restless() || (sensor.delay > 0 && sensor.has_known_dynamics);
   }
 
-  /// The next percept of this environment starts an episode.
-  void reset(int env) { episodes_[env].is_new = true; }
-
-  /// Takes in the next step of each of `envs`.
-  void update(const Percepts& sensed, std::span<const int> envs);
-
-  [[nodiscard]] const Percepts& estimates() const { return estimates_; }
-
-  void archive(Archive& archive) { archive(episodes_, group_sums_, disc_sums_, estimates_); }
+  void reset(int env) override { episodes_[env].is_new = true; }
+  void update(const Percepts& sensed, std::span<const int> envs) override;
+  [[nodiscard]] const Percepts& estimates() const override { return estimates_; }
+  void archive(Archive& archive) override {
+    archive(episodes_, group_sums_, disc_sums_, estimates_);
+  }
 
  private:
   using Complex = std::complex<double>;

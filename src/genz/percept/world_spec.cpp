@@ -6,7 +6,7 @@ namespace genz {
 namespace {
 
 template <class Own>
-concept HasMap = !std::is_same_v<Own, ChannelSensor>;
+concept HasPlaces = std::is_same_v<Own, CellSensor> || std::is_same_v<Own, RegionSensor>;
 
 /// The square of a larger number would overflow.
 constexpr float reading_limit = 1e18F;
@@ -64,7 +64,7 @@ void WorldSpec::set_measurement(std::span<const float> row, Label label, Percept
 float WorldSpec::distance_to(const Percept& percept, const LabelSet& labels) const {
   return std::visit(
       [&]<class Own>(const Own& own) -> float {
-        if constexpr (HasMap<Own>) return own.distance_to(percept, labels);
+        if constexpr (HasPlaces<Own>) return own.distance_to(percept, labels);
         return INFINITY;
       },
       sensor);
@@ -78,7 +78,7 @@ Label WorldSpec::label_at(const Percept& percept, int place) const {
 int WorldSpec::random_place(const Percept& percept, bool near, Random& random) const {
   return std::visit(
       [&]<class Own>(const Own& own) {
-        if constexpr (HasMap<Own>) return own.random_place(percept, near, random);
+        if constexpr (HasPlaces<Own>) return own.random_place(percept, near, random);
         return nowhere;
       },
       sensor);

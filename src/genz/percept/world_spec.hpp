@@ -7,6 +7,7 @@
 #include "genz/percept/cell_sensor.hpp"
 #include "genz/percept/channel_sensor.hpp"
 #include "genz/percept/region_sensor.hpp"
+#include "genz/percept/scan_sensor.hpp"
 
 namespace genz {
 
@@ -33,13 +34,13 @@ struct ActionSpace {
 
 /// How a world is sensed. Observations, roadmaps and measurements are written for each of these,
 /// and so serve every kind of world that has that sensor.
-using Sensor = std::variant<ChannelSensor, CellSensor, RegionSensor>;
+using Sensor = std::variant<ChannelSensor, CellSensor, RegionSensor, ScanSensor>;
 
 inline constexpr int horizon_limit = 10'000'000;
 
 /// What an agent may know of a world before it starts. It has no way to simulate.
 struct WorldSpec {
-  /// "grid", "zones" or "custom": which policies, presets and suites apply.
+  /// "grid", "zones", "building" or "custom": which policies, presets and suites apply.
   [[nodiscard]] std::string kind() const;
 
   /// 0 where there is no map to plan on.

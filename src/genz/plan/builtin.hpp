@@ -13,6 +13,7 @@ inline constexpr float untenable_risk = 0.5F;
 // These choose places and their order by the cost of the whole remaining task.
 Planners make_cell_lookahead(const Assignment& assignment, const Planning& planning);
 Planners make_region_lookahead(const Assignment& assignment, const Planning& planning);
+Planners make_floor_lookahead(const Assignment& assignment, const Planning& planning);
 Planners make_label_lookahead(const Assignment& assignment, const Planning& planning);
 
 /// The optimal baseline for grids: exact search of the full map.
@@ -20,6 +21,9 @@ Planners make_optimal(const Assignment& assignment, const Planning& planning);
 
 /// Its policy, which steps onto a waypoint beside the agent.
 std::unique_ptr<SubgoalPolicy> make_stepper(const Assignment& assignment);
+
+/// The policy that a building needs no training for.
+std::unique_ptr<SubgoalPolicy> make_path_follower(const Assignment& assignment);
 
 /// A planner of this type for each environment, all made from the same arguments.
 template <class Kind>

@@ -96,6 +96,10 @@ class GreedyPlanner final : public Planner {
 }  // namespace
 
 Planners make_greedy(const Assignment& assignment, const Planning& planning) {
+  if (std::holds_alternative<ScanSensor>(assignment.world.sensor))
+    throw InputError(
+        "the greedy planner knows nothing of walls, and {} is a building; use lookahead",
+        assignment.world.name);
   return planners_for<GreedyPlanner>(assignment, assignment.world, planning);
 }
 

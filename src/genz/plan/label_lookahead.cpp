@@ -13,8 +13,13 @@ constexpr std::size_t affordable_arcs = 2'000'000;
 /// Labels make one goal if what remains after them differs by less than this share.
 constexpr float like_cost_share = 0.1F;
 
-/// Far goals' values are all near 0, and then this much of the model's own estimate decides.
-constexpr float model_weight = 0.05F;
+/// A critic can flatter a goal that is seldom possible, and a passing risk can swamp its value for
+/// any other. So its steps are kept within this ratio of the model's average.
+constexpr float widest_ratio = 2.5F;
+
+/// A way that the model makes this many times as long as the best is not offered. It is one that
+/// only chance has opened, or one that picks up something for nothing.
+constexpr float needless_ratio = 1.3F;
 
 /// Choosing afresh at every border could take the agent to and fro across one. So it keeps its goal
 /// unless that now seems this many times as far as it did.
@@ -80,11 +85,16 @@ class LabelLookahead final : public Planner {
 
   Subgoal choose(const Percept& percept, const MonitorState& monitor,
                  std::span<const SubgoalValue> values) override {
-    if (episode_.is_greedy) return greedy_->choose(percept, monitor, values);
+    if (episode_.is_greedy) {
+      Subgoal chosen = greedy_->choose(percept, monitor, values);
+      chosen.avoid |= episode_.ruinous & ~chosen.reach & ~only(percept.label());
+      return chosen;
+    }
     const auto steps = [&](std::size_t index) {
       const auto expected = static_cast<float>(options_[index].steps);
       return values.empty() ? expected
-                            : values[index].steps.value_or(expected) + model_weight * expected;
+                            : std::clamp(values[index].steps.value_or(expected),
+                                         expected / widest_ratio, expected * widest_ratio);
     };
     const auto rank = [&](std::size_t index) {
       const Option& option = options_[index];
@@ -127,6 +137,7 @@ class LabelLookahead final : public Planner {
     Label label = 0;
     Label goal = 0;
     LabelSet reach;
+    LabelSet ruinous;         ///< labels that would leave no way
     LabelSet tried;           ///< goals that have timed out since the automaton last moved
     float steps = 0;          ///< how far `reach` seemed
     int least_remaining = 0;  ///< after any goal that it has chosen; a new low restarts the wait
@@ -151,10 +162,23 @@ class LabelLookahead final : public Planner {
     return needs_stages(world_, label_of(search_.current()), label_of(option.node));
   }
 
+  /// A milestone is compared only with those that lead to the same state, since which goal to take
+  /// first depends on where the agent is, and that only the critic knows.
+  [[nodiscard]] bool is_needless(const Option& option, std::span<const Option> all) const {
+    return std::ranges::any_of(all, [&](const Option& other) {
+      const bool is_rival =
+          !option.is_milestone || search_.node(other.node).state == search_.node(option.node).state;
+      return is_rival && static_cast<float>(option.steps + option.remaining - other.remaining) >
+                             needless_ratio * static_cast<float>(other.steps) +
+                                 like_cost_share * static_cast<float>(other.remaining);
+    });
+  }
+
   void find_options(const MonitorState& monitor) {
     options_.clear();
     candidates_.clear();
     episode_.has_no_way = false;
+    episode_.ruinous.reset();
     if (most_histories_ == 0 || monitor.is_repeatable()) return;
     roadmap_.build(episode_.visited, monitor.label(), most_histories_);
     search_.plan(0, monitor);
@@ -165,6 +189,8 @@ class LabelLookahead final : public Planner {
     if (!std::get<ChannelSensor>(world_.sensor).encoded) add_stages();
     std::erase_if(options_,
                   [&](const Option& one) { return (one.reach & ~episode_.tried).none(); });
+    const std::vector<Option> all = options_;
+    std::erase_if(options_, [&](const Option& one) { return is_needless(one, all); });
     for (const Option& option : options_) {
       candidates_.push_back(
           {.reach = option.reach,
@@ -210,6 +236,7 @@ class LabelLookahead final : public Planner {
           remaining(arc) >= (is_step ? search_.cost(start) : ProductGraph::never);
       // Only the first way to a label counts, which is how the policy would come to it.
       if (!harmful[label] && !harmless[label]) (is_harmful ? harmful : harmless).set(label);
+      if (harmful[label] && remaining(arc) >= ProductGraph::never / 2) episode_.ruinous.set(label);
       if (is_step && !is_harmful && harmless[label] && label != label_of(start))
         offer({only(label), arc.node, steps, remaining(arc), true});
       return !is_step && !is_harmful;

@@ -8,6 +8,8 @@ namespace {
 
 Planners make_lookahead(const Assignment& assignment, const Planning& planning) {
   if (planning.model) return make_label_lookahead(assignment, planning);
+  if (std::holds_alternative<ScanSensor>(assignment.world.sensor))
+    return make_floor_lookahead(assignment, planning);
   return std::holds_alternative<CellSensor>(assignment.world.sensor)
              ? make_cell_lookahead(assignment, planning)
              : make_region_lookahead(assignment, planning);

@@ -229,6 +229,26 @@ bool ProductPlanner::is_milestone(int node, const ProductGraph::Arc& arc) const 
          (arc.marked && aim_ == Aim::cycle) || is_end(arc.node);
 }
 
+LabelSet ProductPlanner::setbacks(int node, Label ground, bool only_fatal) const {
+  const Automaton& automaton = *automaton_;
+  const int state = graph_.node(node).state;
+  const bool holding = aim_ == Aim::hold && cost(node) == 0;
+  const auto harmless = [&](const Edge& edge) {
+    if (holding) return edge.marks != 0;
+    return only_fatal || distance(edge.target) <= distance(state);
+  };
+  const bool roaming = std::ranges::any_of(automaton.next(state, ground), harmless);
+
+  LabelSet result;
+  for (int label = 0; label < automaton.labels(); ++label) {
+    result[label] = std::ranges::none_of(automaton.next(state, label), [&](const Edge& edge) {
+      return harmless(edge) &&
+             (!roaming || std::ranges::any_of(automaton.next(edge.target, ground), harmless));
+    });
+  }
+  return result;
+}
+
 std::optional<Label> ProductPlanner::goal() const {
   if (aim_ == Aim::survive || aim_ == Aim::explore) return std::nullopt;
   int node = current_;

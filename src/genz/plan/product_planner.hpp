@@ -73,6 +73,10 @@ class ProductPlanner {
   /// Whether an arc from a node moves the automaton, ends a round or meets the aim.
   [[nodiscard]] bool is_milestone(int node, const ProductGraph::Arc& arc) const;
 
+  /// The labels that would set the task back from a node. A place is also judged by what leaving it
+  /// again, for the `ground`, would do.
+  [[nodiscard]] LabelSet setbacks(int node, Label ground, bool only_fatal) const;
+
   /// The label of the next milestone that is in a region, or of the end.
   [[nodiscard]] std::optional<Label> goal() const;
 

@@ -362,26 +362,8 @@ class RegionLookahead final : public Planner {
     return is_place(next) ? vertex_of(next) : nowhere;
   }
 
-  /// The labels that would set the task back from a node, other than the one `underfoot`. A place
-  /// is also judged by what leaving it again would do.
   [[nodiscard]] LabelSet hazards(int node, Label underfoot) const {
-    const Automaton& automaton = product_.automaton();
-    const int state = state_of(node);
-    const bool holding = product_.aim() == Aim::hold && product_.cost(node) == 0;
-    const auto harmless = [&](const Edge& edge) {
-      if (holding) return edge.marks != 0;
-      return stuck_ || product_.distance(edge.target) <= product_.distance(state);
-    };
-    const bool roaming = std::ranges::any_of(automaton.next(state, ground_), harmless);
-
-    LabelSet result;
-    for (int label = 0; label < automaton.labels(); ++label) {
-      result[label] = std::ranges::none_of(automaton.next(state, label), [&](const Edge& edge) {
-        return harmless(edge) &&
-               (!roaming || std::ranges::any_of(automaton.next(edge.target, ground_), harmless));
-      });
-    }
-    return result.reset(underfoot);
+    return product_.setbacks(node, ground_, stuck_).reset(underfoot);
   }
 
   Label ground_;

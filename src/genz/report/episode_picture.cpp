@@ -58,27 +58,41 @@ class PanelPainter {
         panel_(panel),
         episode_(panel.episode),
         alphabet_(alphabet),
-        segments_(segments_of(episode_, *panel.mission, alphabet)),
-        hazards_(hazards_of(episode_, *panel.mission, alphabet)),
         drawing_(episode_.drawing),
         hops_(drawing_.is_tiled()),
         stride_(1 + episode_.steps / most_points),
         seconds_(std::clamp(episode_.steps * (hops_ ? 0.35 : 0.02), 1.0, 40.0)) {}
 
+  /// The world alone, with axes in place of an episode. Gives the height.
+  double paint_world(double side) {
+    side_ = side;
+    top_ = svg_.paragraph(0, 12, panel_.title, 2 * line_characters, 1, R"(font-weight="bold")");
+    const double bottom = top_ + paint_map();
+    paint_axes(bottom);
+    paint_agent();
+    return drawing_.legend.empty() ? paint_key(bottom + 36)
+                                   : svg_.paragraph(0, bottom + 36, key_of(drawing_, alphabet_),
+                                                    2 * line_characters, 3);
+  }
+
   /// Gives the height.
   double paint() {
+    segments_ = segments_of(episode_, *panel_.mission, alphabet_);
+    hazards_ = hazards_of(episode_, *panel_.mission, alphabet_);
     top_ = svg_.paragraph(0, 12, panel_.title, line_characters - 4, 3, R"(font-weight="bold")") - 6;
     const double bottom = top_ + paint_map();
     paint_routes();
     paint_interventions();
     paint_path();
+    paint_people();
     paint_agent();
     return paint_legend(hops_ ? bottom + 20 : paint_scale(bottom + 12));
   }
 
  private:
   [[nodiscard]] Pixel pixel(double x, double y) const {
-    return {centre_.x + x * scale_, centre_.y - y * scale_};
+    return {centre_.x + (x - drawing_.centre.x) * scale_,
+            centre_.y - (y - drawing_.centre.y) * scale_};
   }
 
   [[nodiscard]] Pixel point(int position) const {
@@ -100,7 +114,7 @@ class PanelPainter {
 
   /// Gives its height.
   double paint_map() {
-    scale_ = map_side / std::max(drawing_.width, drawing_.height);
+    scale_ = side_ / std::max(drawing_.width, drawing_.height);
     const double height = drawing_.height * scale_;
     centre_ = {drawing_.width * scale_ / 2, top_ + height / 2};
     svg_.add(R"(<rect y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="#f6f7f9" stroke="#b9bec8"/>)"
@@ -112,6 +126,7 @@ class PanelPainter {
         R"(<svg y="{0:.1f}" width="{1:.1f}" height="{2:.1f}" viewBox="0 {0:.1f} {1:.1f} {2:.1f}">)",
         top_, 2 * centre_.x, height);
     paint_discs();
+    if (drawing_.scenery) paint_building();
     svg_.add("</svg>\n");
     return height;
   }
@@ -179,6 +194,87 @@ class PanelPainter {
     }
   }
 
+  void paint_polygons(std::span<const std::vector<Point>> polygons, const std::string& style) {
+    svg_.add(R"(<path {} d=")", style);
+    for (const std::vector<Point>& polygon : polygons) {
+      for (char mark = 'M'; const auto [x, y] : polygon)
+        svg_.add("{}{:.1f} {:.1f}", std::exchange(mark, ' '), pixel(x, y).x, pixel(x, y).y);
+      svg_.add("z");
+    }
+    svg_.add("\"/>\n");
+  }
+
+  /// A name is written in the largest part of its region.
+  void paint_building() {
+    for (const auto& [name, polygons] : *drawing_.scenery)
+      paint_polygons(polygons, name.empty()
+                                   ? R"(fill="#4a5060" stroke="#4a5060" stroke-width="0.3")"
+                                   : fill_of(name));
+    paint_polygons(drawing_.unmapped, R"(fill="#b07a3c")");
+    for (const auto& [name, polygons] : *drawing_.scenery) {
+      if (name.empty() || polygons.empty()) continue;
+      const auto box_of = [](const std::vector<Point>& polygon) {
+        return Area{.polygon = polygon}.bounds();
+      };
+      const auto [low, high] =
+          box_of(std::ranges::max(polygons, {}, [&](const std::vector<Point>& polygon) {
+            const Point size = box_of(polygon)[1] - box_of(polygon)[0];
+            return size.x * size.y;
+          }));
+      const Pixel at = pixel((low.x + high.x) / 2, (low.y + high.y) / 2);
+      svg_.text(
+          at.x, at.y + 4, shorten(name, 20),
+          R"(font-size="11" text-anchor="middle" paint-order="stroke" stroke="white" stroke-width="2.5")");
+    }
+  }
+
+  void paint_people() {
+    const std::size_t count = episode_.people.size() / episode_.states.size();
+    for (std::size_t person = 0; person < count; ++person) {
+      const auto at = [&](int position) {
+        const Point place = episode_.people[position * count + person];
+        return pixel(place.x, place.y);
+      };
+      const Pixel end = at(episode_.steps);
+      svg_.add(R"(<g><circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}" fill="#e8833a"/>)", end.x, end.y,
+               Person::radius * scale_);
+      animate([&](int position) { return Pixel{at(position).x - end.x, at(position).y - end.y}; });
+      svg_.add("</g>\n");
+    }
+  }
+
+  /// The greatest of 1, 2 or 5 times a power of ten that is no more than this.
+  static double round_length(double most) {
+    const double power = std::pow(10, std::floor(std::log10(most)));
+    return power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+  }
+
+  /// A grid counts rows down from its top. Elsewhere they are the world's own coordinates.
+  void paint_axes(double bottom) {
+    const double tick =
+        hops_ ? std::max(1.0, round_length(60 / scale_)) : round_length(60 / scale_);
+    const Point half{drawing_.width / 2, drawing_.height / 2};
+    const Point low = hops_ ? Point() : drawing_.centre - half;
+    const auto for_each_tick = [&](double first, double length, const auto& paint) {
+      for (long count = std::lround(std::ceil(first / tick));
+           static_cast<double>(count) * tick <= first + length - (hops_ ? 1 : 0); ++count) {
+        const double value = static_cast<double>(count) * tick;
+        paint(std::format("{:g}", value), (value - first + (hops_ ? 0.5 : 0)) * scale_);
+      }
+    };
+    constexpr auto line =
+        R"(<path d="M{:.1f} {:.1f}l{:.1f} {:.1f}" stroke="#7f8796" stroke-opacity="0.3"/>)";
+    for_each_tick(low.x, drawing_.width, [&](const std::string& words, double x) {
+      svg_.add(line, x, top_, 0.0, bottom - top_ + 4);
+      svg_.text(x, bottom + 16, words, R"(font-size="11" text-anchor="middle")");
+    });
+    for_each_tick(low.y, drawing_.height, [&](const std::string& words, double along) {
+      const double y = hops_ ? top_ + along : bottom - along;
+      svg_.add(line, -4.0, y, 2 * centre_.x + 4, 0.0);
+      svg_.text(-7, y + 4, words, R"(font-size="11" text-anchor="end")");
+    });
+  }
+
   void paint_track(const Drawing::Disc& disc) {
     const Pixel centre = pixel(disc.x - disc.travel * std::cos(disc.phase),
                                disc.y - disc.travel * std::sin(disc.phase));
@@ -209,11 +305,9 @@ class PanelPainter {
     svg_.add("\"/>\n");
   }
 
-  /// A bar of 1, 2 or 5 times a power of ten metres. Gives the next y.
+  /// Gives the next y.
   double paint_scale(double y) {
-    const double most = map_side / 4 / scale_;
-    const double power = std::pow(10, std::floor(std::log10(most)));
-    const double metres = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+    const double metres = round_length(map_side / 4 / scale_);
     svg_.add(R"(<path d="M0 {:.1f}v4h{:.1f}v-4" fill="none" stroke="{}"/>)", y - 4, metres * scale_,
              ink);
     svg_.text(metres * scale_ + 6, y + 2, std::format("{:g} m", metres), R"(font-size="11")");
@@ -352,12 +446,29 @@ class PanelPainter {
   bool hops_;
   int stride_;  ///< a long episode is drawn from every so many positions
   double seconds_;
+  double side_ = map_side;
   double top_ = 0;
   double scale_ = 1;  ///< pixels for each of the drawing's units
   Pixel centre_{};
 };
 
 }  // namespace
+
+std::string world_picture(const World& world) {
+  constexpr double side = 760;
+  constexpr double axis_margin = 44;
+  const auto simulator = world.make_env(1, false);
+  Layouts& layouts = *simulator->layouts();
+  layouts.reset(0, episode_stream(0, 0));
+  Panel panel{world.name};
+  panel.episode.drawing = layouts.drawing(0);
+  panel.episode.states = {layouts.state(0)};
+  Svg svg;
+  svg.add(R"svg(<g {} transform="translate({} {})">)svg", world_picture_mark, axis_margin, margin);
+  const double height = PanelPainter(svg, panel, world.alphabet).paint_world(side);
+  svg.add("</g>\n");
+  return svg.finish(side + axis_margin + margin, height + margin);
+}
 
 std::string episode_picture(std::span<const Panel> panels, const World& world) {
   const int count = static_cast<int>(panels.size());

@@ -68,13 +68,14 @@ std::function<Glyph&(const BodyState&)> draw_discs(const Drawing& drawing, const
                                                    Canvas& canvas, std::string& key) {
   const float half_width = drawing.width / 2;
   const float half_height = drawing.height / 2;
+  const Point centre = drawing.centre;
   const float pitch = 2 * std::max(half_width, half_height) / arena_columns;
   const long columns = std::max(1L, std::lround(2 * half_width / pitch));
   const long rows = std::max(1L, std::lround(half_height / pitch));
   canvas.assign(rows, std::vector<Glyph>(columns));
   auto at = [=, &canvas](const BodyState& state) -> Glyph& {
-    const auto row = static_cast<long>((half_height - state[body::y]) / (2 * pitch));
-    const auto column = static_cast<long>((half_width + state[body::x]) / pitch);
+    const auto row = static_cast<long>((half_height + centre.y - state[body::y]) / (2 * pitch));
+    const auto column = static_cast<long>((half_width - centre.x + state[body::x]) / pitch);
     return canvas[std::clamp(row, 0L, rows - 1)][std::clamp(column, 0L, columns - 1)];
   };
   const std::map<std::string, char> symbols = symbols_for(alphabet, key);
@@ -89,6 +90,23 @@ std::function<Glyph&(const BodyState&)> draw_discs(const Drawing& drawing, const
       }
     }
   }
+  if (!drawing.scenery) return at;
+
+  // A wall is thinner than a character, so one is drawn wherever there is any.
+  const Lattice spots{centre - Point{half_width, half_height}, pitch / 3,
+                      static_cast<int>(3 * columns + 1), static_cast<int>(6 * rows + 1)};
+  const auto fill = [&](const std::vector<Point>& polygon, const Glyph& glyph) {
+    const Area area{.polygon = polygon};
+    spots.for_each_in(area.bounds()[0], area.bounds()[1], [&](int /*index*/, Point point) {
+      if (area.contains(point)) at({point.x, point.y}) = glyph;
+    });
+  };
+  for (const auto& [name, polygons] : *drawing.scenery) {
+    for (const std::vector<Point>& polygon : polygons)
+      fill(polygon,
+           name.empty() ? Glyph{"█"} : Glyph{{symbols.at(name)}, colour_of(alphabet, name)});
+  }
+  for (const std::vector<Point>& polygon : drawing.unmapped) fill(polygon, {"▒"});
   return at;
 }
 

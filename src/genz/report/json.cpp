@@ -26,6 +26,8 @@ Json describe(const Result& result, const Context& context) {
   for (const Status status : every_status)
     object["pending"][name_of(status)] = result.score.count(status);
   object["interventions"] = result.score.intervention_share();
+  if (std::holds_alternative<ScanSensor>(context.world.sensor))
+    object["bumps"] = result.score.bumps;
   object["reading"] = result.reading;
   object["horizon"] = result.horizon;
   object["method"] = context.method;

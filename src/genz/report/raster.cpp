@@ -50,6 +50,19 @@ class Painter {
     }
   }
 
+  void polygon(const Area& area, Colour colour, bool translucent) {
+    const auto [low, high] = area.bounds();
+    for (std::size_t row = pixel_at(low.y, image_.height); row < pixel_at(high.y, image_.height);
+         ++row) {
+      for (std::size_t column = pixel_at(low.x, image_.width);
+           column < pixel_at(high.x, image_.width); ++column) {
+        if (area.contains(1 / scale_ *
+                          Point{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F}))
+          paint({&image_.pixels[3 * (row * image_.width + column)], 3}, colour, translucent);
+      }
+    }
+  }
+
   Image finish() { return std::move(image_); }
 
  private:
@@ -100,10 +113,24 @@ Image draw_frame(const Drawing& drawing, const BodyState& state, const Alphabet&
     painter.disc(drawing.width / 2 + disc.x, drawing.height / 2 - disc.y, disc.radius,
                  colour_of(alphabet, disc.name), true);
   }
-  const float x = drawing.width / 2 + state[body::x];
-  const float y = drawing.height / 2 - state[body::y];
+  const auto from_corner = [&](Point point) {
+    return Point{drawing.width / 2 + point.x - drawing.centre.x,
+                 drawing.height / 2 - point.y + drawing.centre.y};
+  };
+  const auto fill = [&](std::vector<Point> polygon, Colour colour, bool translucent) {
+    std::ranges::transform(polygon, polygon.begin(), from_corner);
+    painter.polygon({.polygon = std::move(polygon)}, colour, translucent);
+  };
+  for (std::size_t index = 0; drawing.scenery && index < drawing.scenery->size(); ++index) {
+    const auto& [name, polygons] = (*drawing.scenery)[index];
+    for (const std::vector<Point>& polygon : polygons)
+      fill(polygon, name.empty() ? wall_colour : colour_of(alphabet, name), !name.empty());
+  }
+  for (const std::vector<Point>& polygon : drawing.unmapped) fill(polygon, wall_colour, true);
+  const auto [x, y] = from_corner({state[body::x], state[body::y]});
   const float heading = state[body::heading];
-  painter.disc(x, y, drawing.is_tiled() ? 0.3F : 0.1F, agent_colour);
+  painter.disc(x, y, drawing.is_tiled() ? 0.3F : std::max(0.1F, drawing.robot_radius),
+               agent_colour);
   painter.disc(x + 0.12F * std::cos(heading), y - 0.12F * std::sin(heading), 0.05F, agent_colour);
   return painter.finish();
 }

@@ -96,7 +96,8 @@ std::string verdict_of(const Episode& episode, const Mission& mission) {
           ? std::format("holding since step {} of {}", episode.held_since, episode.steps)
           : std::format("{} after {}", still_going ? "still going" : name_of(episode.outcome),
                         counted(episode.steps, "step"));
-  if (episode.escaped) verdict += ", by leaving the arena";
+  if (episode.escaped)
+    verdict += episode.drawing.scenery ? ", by a collision" : ", by leaving the arena";
   if (mission.has_visits()) verdict += ", with " + counted(episode.visits, "visit");
   if (episode.status && episode.status != Status::underway)
     verdict += std::format(": {}", reason_for(*episode.status));

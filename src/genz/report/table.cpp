@@ -104,6 +104,9 @@ std::vector<Row> figure_rows(const Result& result) {
     rows.push_back({"shield", std::format("stepped in at {:.3g}% of steps",
                                           100 * result.score.intervention_share())});
   }
+  if (result.score.bumps > 0)
+    rows.push_back(
+        {"bumps", std::format("{}, by people who walked into the robot", result.score.bumps)});
   for (const Status status : every_status) {
     const long count = result.score.count(status);
     // A formula with no success is always underway.

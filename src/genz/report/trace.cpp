@@ -51,6 +51,11 @@ std::string trace_line(const Episode& episode, const Traced& traced) {
     constexpr std::size_t width = std::tuple_size_v<BodyState>;
     append_rows(text, {episode.states[0].data(), episode.states.size() * width}, width);
   }
+  if (!episode.people.empty()) {
+    text += R"(,"people":)";
+    append_rows(text, {&episode.people[0].x, 2 * episode.people.size()},
+                2 * episode.people.size() / episode.states.size());
+  }
   text += R"(,"labels":[)";
   std::vector<std::string> written(world.alphabet.size());
   for (const Label label : episode.labels) {

@@ -5,12 +5,6 @@
 
 namespace genz {
 
-bool is_fit_name(std::string_view name) {
-  const auto forbidden = [](unsigned char byte) { return byte < ' ' || byte == '"'; };
-  return !name.empty() && name == trim(name) && name.size() <= 64 &&
-         std::ranges::none_of(name, forbidden);
-}
-
 std::vector<std::string> read_names(const Setting& setting) {
   std::vector<std::string> names;
   for (const Setting& item : setting.items()) {

@@ -2,6 +2,8 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/worlds/building/building_families.hpp"
+#include "genz/worlds/building/building_file.hpp"
 #include "genz/worlds/grid/grid_families.hpp"
 #include "genz/worlds/grid/grid_file.hpp"
 #include "genz/worlds/planar/planar_families.hpp"
@@ -17,7 +19,8 @@ struct WorldKind {
 };
 
 constexpr std::array kinds{WorldKind{"grid", read_grid, grid_families},
-                           WorldKind{"zones", read_planar, planar_families}};
+                           WorldKind{"zones", read_planar, planar_families},
+                           WorldKind{"building", read_building, building_families}};
 
 }  // namespace
 
@@ -38,7 +41,8 @@ std::shared_ptr<World> parse_world(const Source& source) {
     file.fail("a world needs kind = \"" + join(world_kinds(), "\" or kind = \"") + "\" at its top");
   const WorldKind& kind = kinds[file.at("kind").choice(world_kinds())];
 
-  const auto world = kind.read(file, std::filesystem::path(source.name).parent_path());
+  const auto read = kind.read == read_planar && is_building(file) ? read_building : kind.read;
+  const auto world = read(file, std::filesystem::path(source.name).parent_path());
   if (world->alphabet.propositions().empty()) file.fail("a world needs at least one named region");
   world->name = source.name;
   world->text = source.text;

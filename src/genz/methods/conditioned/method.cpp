@@ -67,6 +67,8 @@ ConditionedRecipe ConditionedMethod::settings(const std::string& kind, Robot rob
 
 ConditionedRecipe ConditionedMethod::settings(const Training& training) const {
   const World& world = training.world;
+  if (std::holds_alternative<ScanSensor>(world.sensor))
+    throw InputError("{} plans no routes, so it runs in no building", title);
   if (world.actions.choices > 0 && world.actions.controls() > 0)
     throw InputError("{} takes controls or a choice, and an action in {} has both", title,
                      world.name);

@@ -8,6 +8,9 @@ namespace {
 constexpr float nearby_share = 0.7F;
 constexpr float later_share = 0.3F;
 
+/// How often nearly every proposition is a hazard. Those are the subgoals that a policy shies at.
+constexpr float crowded_share = 0.3F;
+
 }  // namespace
 
 LabelSets::LabelSets(const Alphabet& alphabet, const Recipe& recipe)
@@ -93,10 +96,12 @@ LabelSet LabelSets::draw_reach(Label here, Label goal, Random& random) const {
 /// Each part is a proposition that is now false, the negation of one that is true, or one label.
 LabelSet LabelSets::draw_avoid(Label here, Random& random) const {
   LabelSet avoid;
-  const int parts = random.chance(0.1F) ? static_cast<int>(having_.size())
-                                        : random.below(recipe_.most_avoided + 1);
+  const bool is_crowded = random.chance(crowded_share);
+  const int parts =
+      is_crowded ? static_cast<int>(having_.size()) : random.below(recipe_.most_avoided + 1);
   for (int part = 0; part < parts; ++part) {
-    if (const LabelSet& labels = any_proposition(random); random.chance(0.15F)) {
+    if (const LabelSet& labels = is_crowded ? having_[part] : any_proposition(random);
+        random.chance(0.15F)) {
       avoid.set(draw_goal(here, random));
     } else if (!labels[here]) {
       avoid |= labels;

@@ -36,7 +36,9 @@ constexpr float patience_ratio = 4;
 struct Probe {
   Probe(const World& world, ObservationForm form, Random random) : copies(world.copies) {
     const auto& sensor = std::get<ChannelSensor>(world.sensor);
-    width = sensor.readings > 0 ? sensor.readings : sensor.measurement_size();
+    const int own = sensor.readings > 0 ? sensor.readings : sensor.measurement_size();
+    const int strengths = sensor.channel > 0 ? sensor.propositions : 0;
+    width = own + strengths;
     const ActionDistribution distribution = distribution_for(world.actions, OutputForm::plain);
     const auto observer = make_subgoal_observer(world, form, copies);
     const auto simulator = world.make_env(copies, false);
@@ -51,7 +53,11 @@ struct Probe {
                       (world.horizon < 2 * least_decisions ? 4 : 1);
     for (int step = 0; step < steps; ++step) {
       for (const int env : percepts.every_env) {
-        std::copy_n(sensor.row_of({percepts, env}), width, std::back_inserter(readings));
+        const float* row = sensor.row_of({percepts, env});
+        std::copy_n(row, own, std::back_inserter(readings));
+        for (const float* channel = row + sensor.readings; std::ssize(readings) % width != 0;
+             channel += sensor.channel)
+          readings.push_back(std::reduce(channel, channel + sensor.channel));
         watch_channels(world, {percepts, env});
         endings.push_back(percepts.endings[env]);
         if (step % block_steps == 0) distribution.draw_uniformly(random, answers.from_row(env));
@@ -129,7 +135,7 @@ struct Probe {
 
   int copies;
   int width;
-  std::vector<float> readings;  ///< a row for each copy at each step
+  std::vector<float> readings;  ///< for each copy and step, with each channel's total
   std::vector<Ending> endings;
   std::vector<float> last_strengths;  ///< of each copy's channels; 0 inside their regions
   std::vector<float> entry_strengths;

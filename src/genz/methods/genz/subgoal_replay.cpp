@@ -38,7 +38,11 @@ constexpr float familiar_arrivals = 100;
 constexpr float lasting_reward = 0.25F;
 
 /// For reaching a goal whose worth lies in what follows, however that goes.
-constexpr float passing_reward = 0.05F;
+constexpr float passing_reward = 0.03F;
+
+/// A later goal whose value is this or more has been kept in full. Its own value would be too faint
+/// to learn from where it is far.
+constexpr float kept_value = 0.1F;
 
 }  // namespace
 
@@ -164,7 +168,7 @@ void SubgoalReplay::draw(int shard, Random& random, const InputScale& scale,
         subgoal.has_goal() ? nearness_reward * novelty(subgoal.reach) * pull : perfect_stay;
 
     // A goal to stay in is worth the stay, scaled so that a perfect one is worth what any goal is.
-    // One with a later goal is worth that goal from where it arrives.
+    // One with a later goal is worth that goal from where it arrives, scaled likewise.
     // After another goal the risk goes on, since hazards often outlast it. Either way, the agent
     // learns to arrive so that it can stop.
     const auto carries_on = [&](bool after_arrival) {
@@ -178,7 +182,7 @@ void SubgoalReplay::draw(int shard, Random& random, const InputScale& scale,
     set(Transitions::cost, event == Event::violation ? 1 : 0);
     set(Transitions::value_discount,
         carries_on(has_sequel) *
-            (has_arrived ? (1 - arrival) / (subgoal.then_stays ? perfect_stay : 1) : 1));
+            (has_arrived ? (1 - arrival) / (subgoal.then_stays ? perfect_stay : kept_value) : 1));
     set(Transitions::risk_discount, carries_on(!has_sequel));
     for (int column = Transitions::first_action; const float number : buffer_.action(index))
       set(column++, number);
