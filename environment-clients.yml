@@ -17,8 +17,12 @@ dependencies:
   - alsa-lib
   - geckodriver
   - selenium=4
+  - pillow
+  - pyyaml
+  - scipy
   - pip
   - pip:
+      - ir-sim>=2.12,<3
       - minigrid>=3,<4
       - gymnasium-robotics>=1.4,<2
       - mujoco>=3.3,<3.4  # its Fetch environments fail with MuJoCo 4

@@ -64,8 +64,10 @@ class Copies:
         shape = self._simulator.observe(self._every).shape[1:]
         if choices := self._simulator.world.choices:
             return gymnasium.spaces.Box(-1, 1, shape), gymnasium.spaces.Discrete(choices)
-        controls = (self._simulator.world.action_size,)
-        return gymnasium.spaces.Box(-np.inf, np.inf, shape), gymnasium.spaces.Box(-1, 1, controls)
+        world = self._simulator.world
+        low, high = np.float32(world.bounds) if any(world.bounds) else (-1, 1)
+        actions = gymnasium.spaces.Box(low, high, (world.action_size,))
+        return gymnasium.spaces.Box(-np.inf, np.inf, shape), actions
 
     def _follow_generator(self) -> None:
         """Seeds the engine's streams from `np_random`, at first and whenever it is replaced."""

@@ -149,7 +149,7 @@ class LabelLookahead final : public Planner {
   /// A goal that would lower the cost-to-go.
   struct Option {
     LabelSet reach;
-    int node;       ///< of its cheapest label
+    int node;       ///< of its nearest label
     int steps;      ///< to get there, by the model
     int remaining;  ///< after that
     bool is_milestone;
@@ -199,23 +199,35 @@ class LabelLookahead final : public Planner {
     }
   }
 
-  /// Calls `enters(from, arc, steps)` for the arcs of each node that it has let the walk into,
-  /// nearest first.
+  /// Calls `enters(from, arc, steps)` for the arcs of each node that it has let the walk into, in
+  /// the order of the steps to their ends.
   void walk(const auto& enters) const {
-    std::vector<std::pair<int, int>> open{{0, search_.current()}};
-    std::vector<bool> is_done(search_.graph().size());
-    while (!open.empty()) {
-      std::ranges::pop_heap(open, std::greater());
-      const auto [steps, node] = open.back();
-      open.pop_back();
-      if (is_done[node]) continue;
-      is_done[node] = true;
+    std::vector<std::tuple<int, int, const Arc*>> open;
+    std::vector<bool> is_entered(search_.graph().size());
+    const auto enter = [&](int node, int steps) {
+      is_entered[node] = true;
       for (const Arc& arc : search_.graph().out(node)) {
-        if (!enters(node, arc, steps + arc.steps)) continue;
-        open.emplace_back(steps + arc.steps, arc.node);
+        open.emplace_back(steps + arc.steps, node, &arc);
         std::ranges::push_heap(open, std::greater());
       }
+    };
+    for (enter(search_.current(), 0); !open.empty();) {
+      std::ranges::pop_heap(open, std::greater());
+      const auto [steps, from, arc] = open.back();
+      open.pop_back();
+      if (enters(from, *arc, steps) && !is_entered[arc->node]) enter(arc->node, steps);
     }
+  }
+
+  /// Whether an arc is a milestone that can be a goal. Staying is none, and nor is open ground on
+  /// the way to something else.
+  [[nodiscard]] bool is_goal(int from, const Arc& arc) const {
+    const Label label = label_of(arc.node);
+    if (from == search_.current() && label == label_of(from)) return false;
+    if (label == world_.alphabet.background() && !search_.is_end(arc.node) &&
+        remaining(arc) < search_.cost(from))
+      return false;
+    return search_.is_milestone(from, arc);
   }
 
   /// Offers the labels that move the automaton to where less remains. Gives those that would be a
@@ -226,12 +238,7 @@ class LabelLookahead final : public Planner {
     LabelSet harmless;
     walk([&](int from, const Arc& arc, int steps) {
       const Label label = label_of(arc.node);
-      // The way to any other label leads over open ground, so that is no goal unless it is the
-      // last.
-      const bool is_on_the_way = (from == start && label == label_of(start)) ||
-                                 (label == world_.alphabet.background() &&
-                                  !search_.is_end(arc.node) && remaining(arc) < search_.cost(from));
-      const bool is_step = search_.is_milestone(from, arc) && !is_on_the_way;
+      const bool is_step = is_goal(from, arc);
       const bool is_harmful =
           remaining(arc) >= (is_step ? search_.cost(start) : ProductGraph::never);
       // Only the first way to a label counts, which is how the policy would come to it.
@@ -248,7 +255,7 @@ class LabelLookahead final : public Planner {
   /// channel may show the way where that of the milestone cannot.
   void add_stages() {
     walk([&](int from, const Arc& arc, int steps) {
-      if (search_.is_milestone(from, arc) || remaining(arc) >= search_.cost(from)) return false;
+      if (is_goal(from, arc) || remaining(arc) >= search_.cost(from)) return false;
       const Label label = label_of(arc.node);
       if (std::ranges::includes(members_[label_of(search_.current())], members_[label]))
         return true;

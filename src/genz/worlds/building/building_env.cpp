@@ -42,7 +42,7 @@ class BuildingEnv final : public VectorEnv, Layouts {
       for (Walker& walker : own.walkers)
         own.bumps +=
             walker.step(*paths_, own.things, disc_of(own.robot), drive_.period, own.random) ? 1 : 0;
-      sense(env);
+      sense(env, has_crashed || own.robot.speed != 0 || own.robot.turn_rate != 0);
       percepts_->endings[env] = has_crashed ? Ending::escaped : Ending::none;
     }
   }
@@ -76,7 +76,7 @@ class BuildingEnv final : public VectorEnv, Layouts {
     for (int column = DriveState::first_pending_column; column < percepts_->body.columns();
          ++column)
       percepts_->body[column][env] = 0;
-    sense(env);
+    sense(env, true);
     percepts_->endings[env] = Ending::none;
   }
 
@@ -141,7 +141,7 @@ class BuildingEnv final : public VectorEnv, Layouts {
  private:
   struct Episode {
     void archive(Archive& archive) {
-      archive(first_random, random, start, robot, things, walkers, bumps);
+      archive(first_random, random, start, robot, things, walkers, bumps, still_ranges);
     }
 
     Random first_random;  ///< as it was at the start, once the layout was drawn
@@ -151,6 +151,7 @@ class BuildingEnv final : public VectorEnv, Layouts {
     std::vector<Thing> things;
     std::vector<Walker> walkers;
     int bumps = 0;
+    std::vector<float> still_ranges;  ///< to all but people
   };
 
   [[nodiscard]] Circle disc_of(const DriveState& robot, float more = 0) const {
@@ -231,15 +232,20 @@ class BuildingEnv final : public VectorEnv, Layouts {
   }
 
   /// A person is tracked while some beam meets them.
-  void sense(int env) {
+  void sense(int env, bool has_moved) {
     Episode& own = episodes_[env];
     Surroundings& seen = percepts_->surroundings[env];
     const Point ahead = Point::at_angle(own.robot.heading);
     std::ranges::transform(beams_, directions_.begin(),
                            [&](Point beam) { return beam.turned(ahead); });
-    std::ranges::fill(seen.scan.ranges, sensor_.range);
-    sensor_.plan->cast(own.robot.position, directions_, seen.scan.ranges);
-    for (const Thing& thing : own.things) meet(thing, own.robot, seen.scan);
+    if (has_moved) {
+      std::ranges::fill(seen.scan.ranges, sensor_.range);
+      sensor_.plan->cast(own.robot.position, directions_, seen.scan.ranges);
+      for (const Thing& thing : own.things) meet(thing, own.robot, seen.scan);
+      own.still_ranges = seen.scan.ranges;
+    } else {
+      seen.scan.ranges = own.still_ranges;
+    }
     seen.people.clear();
     for (const Walker& walker : own.walkers) {
       if (meet(Thing({walker.disc()}), own.robot, seen.scan)) seen.people.push_back(walker);
