@@ -9,10 +9,15 @@
 namespace genz {
 namespace {
 
+// What `policy` may be in a building, beside a file.
 constexpr std::string_view follower_name = "follower";
+constexpr std::string_view learned_name = "learned";
 
 std::shared_ptr<const Policy> named_policy(const AgentRequest& request) {
-  return request.trained || request.policy.empty() ? request.trained : Policy::load(request.policy);
+  const bool is_file = !request.policy.empty() &&
+                       (std::filesystem::exists(request.policy) ||
+                        (request.policy != follower_name && request.policy != learned_name));
+  return request.trained || !is_file ? request.trained : Policy::load(request.policy);
 }
 
 void note(const AgentRequest& request, const std::string& words) {
@@ -46,6 +51,9 @@ void require_fit(const AgentRequest& request, const ResolvedAgent& agent, const 
 void resolve_policy(const AgentRequest& request, const World& world, ResolvedAgent& agent) {
   const Method& method = find_method(request.method.empty() ? default_method : request.method);
   agent.policy = named_policy(request);
+  if (!agent.policy && !request.policy.empty() && !std::holds_alternative<ScanSensor>(world.sensor))
+    throw InputError("the policy '{}' is for buildings, and {} is not one", request.policy,
+                     world.name);
   if (agent.policy) {
     agent.origin = request.trained ? "given" : request.policy;
     return require_fit(request, agent, world);

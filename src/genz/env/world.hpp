@@ -33,7 +33,7 @@ class World : public WorldSpec {
                                                             bool with_accelerations) const = 0;
 
   /// The files that it was read from, besides the one that it is named for.
-  [[nodiscard]] virtual std::vector<std::string> included_files() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::string> included_files() const { return files; }
 
   /// True of a user's own world: exactly `copies` environments that reset together, and no layouts.
   [[nodiscard]] bool moves_in_lockstep() const { return copies > 0; }
@@ -49,6 +49,7 @@ class World : public WorldSpec {
   // What it was read from: a text and the folder of its file, or else the files of a policy.
   std::string text;
   std::string folder;
+  std::vector<std::string> files;  ///< that the text names
   WorldFiles packed;
 
   /// For a user's own world: a JSON description that rebuilds it, without its simulation.

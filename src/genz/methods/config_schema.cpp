@@ -80,7 +80,7 @@ void ConfigSchema::apply(const Setting& table, bool keep, std::vector<std::strin
 
 void ConfigSchema::apply_preset(const Source& preset, const std::string& kind, Robot robot) {
   const Setting file = Setting::parse(preset);
-  const std::vector<std::string> tables{"grid", "zones", "robot", "legs", "custom"};
+  const std::vector<std::string> tables{"grid", "zones", "robot", "legs", "building", "custom"};
   apply(file, true, tables);
   for (const std::string& name : tables) {
     // A mistake in another kind's table is reported too.

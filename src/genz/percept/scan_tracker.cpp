@@ -1,5 +1,7 @@
 #include "genz/percept/scan_tracker.hpp"
 
+#include <utility>
+
 namespace genz {
 namespace {
 
@@ -39,6 +41,17 @@ void ScanTracker::update(const Percepts& sensed, std::span<const int> envs) {
     estimates_->endings[env] = sensed.endings[env];
 
     DriveState state = DriveState::of({sensed, env});
+    // A speed is known better from two poses than from one noisy measurement.
+    if (const DriveState last = std::exchange(memories_[env].last, state);
+        sensor_.noise > 0 && memories_[env].steps > 0) {
+      const auto refine = [&](float& speed, float change) {
+        speed = std::clamp(change / sensor_.drive.period, speed - 4 * sensor_.noise,
+                           speed + 4 * sensor_.noise);
+      };
+      refine(state.speed, last.offset_of(state.position).x);
+      refine(state.turn_rate,
+             std::remainder(state.heading - last.heading, 2 * std::numbers::pi_v<float>));
+    }
     const DriveState lidar{state.position + own.scan.mount.turned(Point::at_angle(state.heading)),
                            state.heading + own.scan.angle_min};
     if (++memories_[env].steps % steps_between_clearings == 0) forget_cleared(env, lidar);

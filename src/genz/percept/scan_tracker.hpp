@@ -22,10 +22,11 @@ class ScanTracker final : public Tracker {
 
  private:
   struct Memory {
-    void archive(Archive& archive) { archive(keys, steps); }
+    void archive(Archive& archive) { archive(keys, steps, last); }
 
     std::vector<std::int64_t> keys;  ///< of the obstacles' cells, in rising order
-    int steps = 0;
+    long steps = 0;
+    DriveState last;  ///< as it was sensed
   };
 
   void forget_cleared(int env, const DriveState& lidar);

@@ -13,6 +13,9 @@ constexpr float obstacle_period = 0.2F;
 constexpr float person_period = 0.4F;
 constexpr float longest_period = 2;
 
+/// In seconds: how long it waits for a person, before it tries another manner.
+constexpr float courtesy = 2.5F;
+
 // In metres.
 constexpr float obstacle_margin = 0.02F;
 constexpr float person_margin = 0.15F;
@@ -78,6 +81,8 @@ bool FloorNavigator::set_way(const Percept& percept, std::shared_ptr<const Floor
                              bool doubts) {
   way_ = std::move(way);
   doubts_ = doubts;
+  manner_ = Manner::expecting;
+  held_ = 0;
   return find_route(percept);
 }
 
@@ -102,6 +107,22 @@ bool FloorNavigator::follow(const Percept& percept) {
 
   const Surroundings& seen = percept.all.surroundings[percept.env];
   const float radius = sensor_.drive.radius;
+  const auto is_beside = [&](const Person& person) {
+    return distance(person.position, here) < radius + Person::radius + 0.6F;
+  };
+  const bool has_company = std::ranges::any_of(seen.people, is_beside);
+  const bool is_waiting = manner_ == Manner::yielding || (has_company && route().size() > 3);
+  held_ = is_waiting && percept.speed() < creep / 2 ? held_ + sensor_.drive.period
+                                                    : std::max(held_ - sensor_.drive.period, 0.0F);
+  if (held_ > courtesy) {
+    held_ = 0;
+    manner_ = Manner((static_cast<int>(manner_) + 1) % 3);
+    if (manner_ == Manner::yielding && step_aside(percept)) return true;
+    return find_route(percept);
+  }
+  if (manner_ == Manner::yielding) return true;
+  if (!has_company) manner_ = Manner::expecting;
+
   for (const Point obstacle : std::span(seen.obstacles).last(seen.new_obstacles))
     is_outdated_ = is_outdated_ || passes(obstacle, radius + Costmap::ample_room / 2, INFINITY);
   const auto is_near = [&](const Person& person) {
@@ -115,7 +136,53 @@ bool FloorNavigator::follow(const Percept& percept) {
   return !is_due || find_route(percept);
 }
 
+/// Takes the straight way to the spot nearby that is furthest from people and from the route, so
+/// that someone who is coming the other way can pass.
+bool FloorNavigator::step_aside(const Percept& percept) {
+  const Point here = percept.position();
+  const Surroundings& seen = percept.all.surroundings[percept.env];
+  const Costmap& costmap = way_->costmap;
+  const float pitch = costmap.lattice.pitch;
+  std::pair best(0.0F, here);
+  for (int turn = 0; turn < 24; ++turn) {
+    const Point direction =
+        Point::at_angle(static_cast<float>(turn) * std::numbers::pi_v<float> / 12);
+    for (int count = 1; static_cast<float>(count) * pitch < 1.5F; ++count) {
+      const Point spot = here + static_cast<float>(count) * pitch * direction;
+      float from_people = 2;
+      for (const Person& person : seen.people)
+        from_people = std::min(from_people, distance(person.position, spot));
+      const auto is_in_way = [&](Point obstacle) {
+        return distance(obstacle, spot) < sensor_.drive.radius + 3 * obstacle_margin;
+      };
+      const auto is_approached = [&](const Person& person) {
+        return distance(person.position, spot) < 1 + sensor_.drive.radius &&
+               (person.position - here).unit().dot(direction) > -0.3F;
+      };
+      if (costmap.room(spot) < 2 * Costmap::least_room ||
+          std::ranges::any_of(seen.obstacles, is_in_way) ||
+          std::ranges::any_of(seen.people, is_approached))
+        break;
+      const float worth = from_people + (passes(spot, 0.8F, 2) ? 0 : 0.3F) +
+                          std::abs(direction.cross(Point::at_angle(percept.body(body::heading)))) *
+                              distance(spot, here);
+      if (worth > best.first) best = {worth, spot};
+    }
+  }
+  if (best.second == here) return false;
+  const auto count = static_cast<std::size_t>(distance(here, best.second) / pitch) + 2;
+  points_.resize(count);
+  rooms_.resize(count);
+  for (std::size_t index = 0; index < count; ++index)
+    points_[index] = LineSegment{here, best.second}.at(static_cast<float>(index) /
+                                                       static_cast<float>(count - 1));
+  nearest_ = 0;
+  set_speeds(costmap);
+  return true;
+}
+
 bool FloorNavigator::find_route(const Percept& percept) {
+  if (manner_ == Manner::yielding) manner_ = Manner::expecting;
   points_.clear();
   nearest_ = 0;
   age_ = 0;
@@ -135,9 +202,11 @@ bool FloorNavigator::find_route(const Percept& percept) {
       continue;
     crowd(*scratch, last = obstacle, drive.radius + obstacle_margin, 0);
   }
-  // People block nothing, since they move on. The route shuns where each is, and will be when met.
+  // People usually move on. So the route only shuns where each is, and where they will be when met.
   for (const auto [position, velocity] : seen.people) {
     const float seconds = distance(position, here) / (drive.top_speed + velocity.length());
+    if (manner_ == Manner::rounding && distance(position, here) < doubted_range)
+      crowd(*scratch, position, drive.radius + Person::radius + 2 * person_margin, 0);
     for (const float share : {0.0F, 0.5F, 1.0F}) {
       if (distance(position, here) < notice + 1)
         crowd(*scratch, position + share * seconds * velocity,
@@ -147,13 +216,18 @@ bool FloorNavigator::find_route(const Percept& percept) {
   const Costmap& costmap = is_as_mapped ? way_->costmap : *scratch;
 
   const int start =
-      costmap.nearest_open(here, drive.radius + 2 * costmap.lattice.pitch,
+      costmap.nearest_open(here, drive.radius + 2 * (person_margin + costmap.lattice.pitch),
                            [&](int index) { return way_->field[index] != Costmap::unreachable; });
-  if (start < 0) return false;
-  for (const int index : search(costmap, way_->field, start))
-    points_.push_back(costmap.lattice.point(index));
+  if (start >= 0) {
+    for (const int index : search(costmap, way_->field, start))
+      points_.push_back(costmap.lattice.point(index));
+  }
+  if (points_.empty() && manner_ == Manner::rounding) {
+    manner_ = Manner::yielding;
+    return step_aside(percept) || find_route(percept);
+  }
   if (points_.empty()) return false;
-  if (points_.size() > 1) points_[0] = here;
+  if (points_.size() > 1) points_.insert(points_.begin(), here);
   smooth(costmap);
   set_speeds(costmap);
   return true;

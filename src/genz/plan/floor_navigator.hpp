@@ -28,12 +28,20 @@ class FloorNavigator {
 
   /// `way` is the one that was set.
   void archive(Archive& archive, std::shared_ptr<const FloorPlaces::Way> way) {
-    archive(points_, speeds_, rooms_, nearest_, age_, doubts_, is_outdated_);
+    archive(points_, speeds_, rooms_, nearest_, age_, doubts_, is_outdated_, held_, manner_);
     way_ = std::move(way);
   }
 
  private:
+  /// How it treats people. A robot that has been held up goes on to the next.
+  enum class Manner : std::uint8_t {
+    expecting,  ///< them to move on
+    rounding,   ///< those that are near, as obstacles
+    yielding,   ///< the route is only to step aside
+  };
+
   bool find_route(const Percept& percept);
+  bool step_aside(const Percept& percept);
   void smooth(const Costmap& costmap);
   void set_speeds(const Costmap& costmap);
 
@@ -49,7 +57,9 @@ class FloorNavigator {
   std::vector<float> rooms_;
 
   std::size_t nearest_ = 0;
-  float age_ = 0;  ///< in seconds
+  float age_ = 0;   ///< in seconds
+  float held_ = 0;  ///< seconds for which it has stood beside a person
+  Manner manner_ = Manner::expecting;
   bool doubts_ = false;
   bool is_outdated_ = false;  ///< an obstacle has been seen near it
 };

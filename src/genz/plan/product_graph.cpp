@@ -8,7 +8,7 @@ namespace genz {
 namespace {
 
 constexpr std::size_t pair_limit = 50'000'000;
-constexpr std::size_t arc_limit = 20'000'000;
+constexpr std::size_t arc_limit = 80'000'000;
 constexpr int needless_steps = 100'000;
 
 [[noreturn]] void refuse(const Roadmap& roadmap, const Automaton& automaton) {

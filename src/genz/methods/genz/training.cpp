@@ -5,6 +5,7 @@
 
 #include "genz/core/text.hpp"
 #include "genz/learn/ppo.hpp"
+#include "genz/methods/genz/building_tasks.hpp"
 #include "genz/methods/genz/mixed_tasks.hpp"
 #include "genz/methods/genz/probe.hpp"
 #include "genz/methods/genz/subgoal_replay.hpp"
@@ -38,7 +39,8 @@ std::string run(Learner& learner, GenzPolicy& policy, const World& world,
   return Run(learner, options, policy.identity(world)).train(prepare, finish);
 }
 
-/// Legs start from their stance, and with gentler noise than would throw the robot over.
+/// Legs start from their stance, and with gentler noise than would throw the robot over. In a
+/// building, the stance is the path follower's command.
 void start_from_stance(GenzPolicy& policy, const ActionSpace& actions) {
   constexpr float narrow_spread = -0.8F;
   const Layer& head = *std::ranges::find(policy.network.layers(), 0, &Layer::first_output);
@@ -63,6 +65,8 @@ void require_same_network(const GenzPolicy& start, const GenzPolicy& policy, con
 }  // namespace
 
 std::unique_ptr<Tasks> GenzObjective::tasks(int envs, Random random) const {
+  if (std::holds_alternative<ScanSensor>(world_.sensor))
+    return building_tasks(world_, recipe_, envs, random);
   if (!world_.moves_in_lockstep() && (recipe_.generated_worlds || recipe_.guided))
     return std::make_unique<MixedTasks>(world_, recipe_, envs, random);
   return std::make_unique<SubgoalTasks>(world_, recipe_, envs, random);
@@ -158,7 +162,8 @@ GenzPolicy train(const World& world, const Recipe& given, const TrainOptions& op
   GenzPolicy policy(world, given, given.precision());
   policy.seed = std::to_string(options.seed);
   policy.network.initialize(random);
-  if (world.robot_kind == Robot::legged) start_from_stance(policy, world.actions);
+  if (world.robot_kind == Robot::legged || std::holds_alternative<ScanSensor>(world.sensor))
+    start_from_stance(policy, world.actions);
   if (start != nullptr) {
     require_same_network(*start, policy, world);
     policy.seed += " from " + fingerprint(start->serialize());

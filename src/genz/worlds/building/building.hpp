@@ -24,7 +24,6 @@ class Building final : public World {
 
   [[nodiscard]] std::unique_ptr<VectorEnv> make_env(int count,
                                                     bool with_accelerations) const override;
-  [[nodiscard]] std::vector<std::string> included_files() const override { return files; }
 
   [[nodiscard]] const ScanSensor& scans() const { return std::get<ScanSensor>(sensor); }
 
@@ -41,7 +40,6 @@ class Building final : public World {
   std::vector<int> spots;  ///< the points of the costmap at which the robot, or a box, may be put
   std::vector<Unmapped> unmapped;
   int boxes = 0;
-  std::vector<std::string> files;
 
  private:
   mutable std::mutex mutex_;

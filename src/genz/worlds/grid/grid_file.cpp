@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <format>
 #include <ranges>
+#include <sstream>
 
+#include "genz/core/error.hpp"
+#include "genz/core/files.hpp"
 #include "genz/core/text.hpp"
 #include "genz/worlds/grid/grid.hpp"
 #include "genz/worlds/names.hpp"
@@ -11,13 +14,14 @@
 namespace genz {
 namespace {
 
-constexpr int side_limit = 256;
+constexpr int side_limit = 2048;
 constexpr char start_symbol = '@';
 
 /// Builds a Grid from its file, a part at a time.
 class GridReader {
  public:
-  explicit GridReader(const Setting& file) : file_(file) {}
+  GridReader(const Setting& file, std::filesystem::path folder)
+      : file_(file), folder_(std::move(folder)) {}
 
   std::shared_ptr<World> read() {
     file_.allow_only({"kind", "version", "horizon", "size", "map", "legend", "regions", "walls",
@@ -55,6 +59,7 @@ class GridReader {
       return;
     }
     const Setting map = file_.at("map");
+    if (!map.is_array() && lower_case(map.text()).ends_with(".map")) return read_moving_ai(map);
     for (const Setting& item : map.items()) {
       const std::string text = item.text();
       for (const std::string_view line : split_lines(text)) {
@@ -62,6 +67,38 @@ class GridReader {
       }
     }
     if (symbols_.empty()) map.fail("the map is empty");
+  }
+
+  /// A file of the Moving AI benchmarks: `type`, `height` and `width`, the word `map`, and the
+  /// rows.
+  void read_moving_ai(const Setting& name) {
+    const std::string path = grid_->files.emplace_back(folder_ / name.text());
+    std::istringstream text;
+    try {
+      text.str(read_file(path, 8 << 20));
+    } catch (const InputError& error) {
+      name.fail(error.what());
+    }
+    std::string word;
+    while (text >> word && word != "map") {
+      if (word == "height") text >> sensor_.rows;
+      if (word == "width") text >> sensor_.columns;
+    }
+    if (word != "map" || std::min(sensor_.rows, sensor_.columns) < 1)
+      name.fail(
+          std::format("{} lacks the lines 'height', 'width' and 'map' of a Moving AI map", path));
+    if (std::max(sensor_.rows, sensor_.columns) > side_limit)
+      name.fail(std::format("{} is {} × {}, and a grid's side can be at most {} cells", path,
+                            sensor_.rows, sensor_.columns, side_limit));
+    for (int row = 1; row <= sensor_.rows; ++row) {
+      if (!(text >> word) || std::ssize(word) != sensor_.columns ||
+          word.find_first_not_of(".GS@OTW") != std::string::npos)
+        name.fail(std::format("row {} of {} must have {} of the symbols . G S @ O T W", row, path,
+                              sensor_.columns));
+      for (const char symbol : word)
+        symbols_ += contains(std::string_view(".GS"), symbol) ? '.' : '#';
+    }
+    grid_->content = fingerprint(symbols_);
   }
 
   void read_row(const Setting& map, std::string_view row) {
@@ -85,7 +122,7 @@ class GridReader {
   void read_legend() {
     // Symbols that only mark where a region may go are floor.
     for (const Setting& region : file_.items_of("regions")) {
-      region.allow_only({"name", "count", "on"});
+      region.allow_only({"name", "count", "on", "at"});
       if (const auto marks = region.find("on")) floor_symbols_ += marks->text();
     }
     if (!file_.find("legend")) return;
@@ -172,13 +209,10 @@ class GridReader {
           grid_->starts.size()));
     }
     if (start && start->canonical() != "\"@\"") {
-      const std::vector<Setting> place = start->items();
-      if (place.size() != 2) start->fail("'start' is [row, column], counted from 0");
+      const int cell = cell_at(*start);
       if (!grid_->starts.empty()) start->fail("the map marks the start already, with '@'");
-      const long cell = place[0].integer(0, sensor_.rows - 1) * sensor_.columns +
-                        place[1].integer(0, sensor_.columns - 1);
       if (grid_->drawn[cell].terrain == Terrain::wall) start->fail("the start is in a wall");
-      grid_->starts = {static_cast<int>(cell)};
+      grid_->starts = {cell};
     }
     if (grid_->starts.empty()) grid_->starts = cells_marked(".");
     if (grid_->starts.empty()) file_.fail("the map has no floor to start on; give 'start'");
@@ -187,14 +221,38 @@ class GridReader {
     }
   }
 
+  [[nodiscard]] int cell_at(const Setting& place) const {
+    const std::vector<Setting> numbers = place.items();
+    if (numbers.size() != 2) place.fail("a cell is [row, column], counted from 0");
+    return static_cast<int>(numbers[0].integer(0, sensor_.rows - 1) * sensor_.columns +
+                            numbers[1].integer(0, sensor_.columns - 1));
+  }
+
+  /// One cell, or a list of them.
+  [[nodiscard]] std::vector<int> cells_at(const Setting& list) const {
+    std::vector<Setting> items = list.items();
+    if (items.empty() || !items[0].is_array()) items = {list};
+    std::vector<int> cells;
+    for (const Setting& item : items) {
+      if (symbols_[cell_at(item)] != '.' || contains(cells, cell_at(item)))
+        item.fail("this cell is not plain floor, or is listed twice");
+      cells.push_back(cell_at(item));
+    }
+    return cells;
+  }
+
   void read_region(const Setting& region) {
     const std::vector<std::string> names = read_names(region.at("name"));
     const Label label = declare(*grid_, names, region.at("name"));
     name_in_legend(label, names[0][0]);
 
     const auto marks = region.find("on");
-    const std::vector<int> spots = cells_marked(marks ? marks->text() : ".");
-    const int count = region.integer_or("count", 1, 1, side_limit * side_limit);
+    if (marks && region.find("at")) marks->fail("give one of 'on' and 'at'");
+    const std::vector<int> spots =
+        region.find("at") ? cells_at(region.at("at")) : cells_marked(marks ? marks->text() : ".");
+    const int count =
+        region.integer_or("count", region.find("at") ? static_cast<int>(spots.size()) : 1, 1,
+                          side_limit * side_limit);
     if (count > std::ssize(spots)) {
       region.fail(std::format("{} cells of '{}' cannot be placed: there is room for {}", count,
                               names[0], spots.size()));
@@ -259,6 +317,7 @@ class GridReader {
   }
 
   const Setting& file_;
+  std::filesystem::path folder_;
   std::shared_ptr<Grid> grid_ = std::make_shared<Grid>();
   CellSensor& sensor_ = grid_->sensor.emplace<CellSensor>();
   std::string symbols_;
@@ -267,8 +326,8 @@ class GridReader {
 
 }  // namespace
 
-std::shared_ptr<World> read_grid(const Setting& file, const std::filesystem::path& /*folder*/) {
-  return GridReader(file).read();
+std::shared_ptr<World> read_grid(const Setting& file, const std::filesystem::path& folder) {
+  return GridReader(file, folder).read();
 }
 
 }  // namespace genz

@@ -28,9 +28,9 @@ std::string dependencies_of(const std::string& model) try {
 std::vector<std::string> Planar::included_files() const {
   if (!robot || contains(bundled_names("robots"), robot->name)) return {};
   const std::string listed = dependencies_of(std::filesystem::path(folder) / robot->name);
-  std::vector<std::string> files;
-  for (const std::string_view file : split_lines(listed)) files.emplace_back(file);
-  return files;
+  std::vector<std::string> paths;
+  for (const std::string_view file : split_lines(listed)) paths.emplace_back(file);
+  return paths;
 }
 
 }  // namespace genz
