@@ -38,6 +38,7 @@ class Pilot:
         self.readings, label = np.asarray(readings, np.float32), self.labels.index(set(names))
         last, self.state = self.state, self.mission["states"][self.state["next"][label]]
         decided = self.state["outcome"] in ("satisfied", "violated")
+        self.present = np.array([label], np.float32)
         if self.state["stage"] != last.get("stage") or (decided and self.state is not last):
             self.offers = itertools.cycle([self.state["subgoals"], self.state["detours"]])
             self.untried: list[tuple[list[int], int]] = []
@@ -74,7 +75,8 @@ class Pilot:
         flags = np.zeros((2, len(self.labels)), np.float32)
         flags[0, reach], flags[1, self.avoid] = flag, 1
         inputs = {"readings": self.readings, "reach": flags[0], "avoid": flags[1]}
-        return self.model.run(None, inputs | {"memory": self.memory})
+        inputs |= {"memory": self.memory, "label": self.present}  # few models take the label
+        return self.model.run(None, {one.name: inputs[one.name] for one in self.model.get_inputs()})
 
 
 if __name__ == "__main__":

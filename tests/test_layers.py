@@ -22,11 +22,7 @@ import pytest
 def test_a_wrong_include_fails_to_build(root, source, header, allowed):
     assert (root / "src/genz" / header).exists()
     entries = json.loads((root / "build/compile_commands.json").read_text())
-    entry = next(
-        one
-        for one in entries
-        if f"genz_{source.split('/')[0]}.dir/src/genz/{source}" in one["command"]
-    )
+    entry = next(one for one in entries if f"genz_{source.split('/')[0]}.dir/" in one["command"])
     words = shlex.split(entry["command"])
     preprocessed = subprocess.run(
         [*words[: words.index("-o")], "-E", "-xc++", "-"],

@@ -4,10 +4,10 @@ import re
 import signal
 import statistics
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from loopback import on_loopback
 
 STUDY = """
 methods = ["genz", "deepltl"]
@@ -155,19 +155,10 @@ def test_sampled_formulas_have_their_depth_and_follow_the_seed(genz, tmp_path):
     assert min(task["success"] for task in tasks) == 1
 
 
-# Gives a command a network of its own with nothing but loopback, since launchers listen widely.
-ON_LOOPBACK = """
-import fcntl, os, socket, struct, sys
-fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))  # SIOCSIFFLAGS: up
-os.execv(sys.argv[1], sys.argv[1:])
-"""
-
-
 def start_ranks(root, folder):
     launcher = [root / ".env/bin/mpiexec", "-launcher", "fork", "-hosts", "127.0.0.1", "-n", "3"]
     return subprocess.Popen(
-        ["unshare", "-rn", sys.executable, "-c", ON_LOOPBACK, *launcher]
-        + [root / "build/genz", "study", "study.toml", "--out", "shared"],
+        on_loopback(*launcher, root / "build/genz", "study", "study.toml", "--out", "shared"),
         cwd=folder,
         env=os.environ | {"UCX_TLS": "self,sm"},
         stdout=subprocess.PIPE,
@@ -195,7 +186,7 @@ def test_ranks_give_the_local_results_even_after_one_is_killed(genz, root, tmp_p
     assert len(finished) < 12
 
     launcher = start_ranks(root, tmp_path)
-    assert launcher.communicate()[0] == local
+    assert launcher.communicate()[0] == local.replace("--out local", "--out shared")
     assert launcher.returncode == 0
     assert finished.items() <= stamps(tmp_path / "shared").items()
     for policy in tmp_path.glob("local/jobs/*/run/policy.safetensors"):

@@ -39,3 +39,8 @@ def test_a_scripted_controller_follows_formulas(root):
 def test_onnxruntime_flies_the_exported_mission(root, genz, tmp_path):
     genz("export", "!yellow U (blue & F green)", "--out", "deploy")
     assert lines_of(root, "fly_onnx.py", tmp_path / "deploy") == ["satisfied"]
+
+
+def test_the_robot_delivers_in_ir_sim(root):
+    assert lines_of(root, "ir_sim.py", "3")[-3:] == ["holding"] * 3
+    assert len((root / "examples/ir_sim.py").read_text().splitlines()) < 60

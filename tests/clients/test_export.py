@@ -8,6 +8,7 @@ import onnx.reference
 import pytest
 
 import genz as package
+from genz.benchmarks import storeroom
 
 BRIEF = {"decisions": 100_000}
 
@@ -140,8 +141,25 @@ def test_a_users_world_is_exported_with_its_scaling(fly, genz, tmp_path, encoded
     package.train(world, settings={"decisions": 8000}, out=tmp_path / "run")
     for formula in ("GF(x & y) & GF !x", "F y & FG x"):
         genz("export", formula, "--policy", "run", "--out", "files", "--overwrite")
-        agent = package.Agent(formula, policy=tmp_path / "run")
+        agent = package.Agent(formula, policy=tmp_path / "run", planner="greedy")
         assert_same_decisions(fly.Pilot(tmp_path / "files"), agent, swing(make()))
+
+
+def test_a_policy_that_carries_things_is_exported_with_its_flags(fly, tmp_path):
+    world = package.benchmarks.warehouse(8)
+
+    def carry(env):
+        observation, info = env.reset(seed=0)
+        env.carried[0, 0] = 0
+        while True:
+            label, readings, channels = storeroom._sense(env, observation, info)
+            action = yield np.append(readings, channels), np.array(world.propositions)[label[0]].tolist()
+            observation, *_, info = env.step((np.array([action[:2]]), np.array([action[2]], int)))
+
+    options = {"world": world, "policy": package.train(world, settings={"decisions": 4000}), "planner": "greedy"}
+    for formula in ("F(crate & door) & G(door -> crate)", "F(vase & F !vase) & G !region_a"):
+        package.export(formula, out=tmp_path, overwrite=True, **options)
+        assert_same_decisions(fly.Pilot(tmp_path), package.Agent(formula, **options), carry(storeroom.Storeroom(1)))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from loopback import on_loopback
 
 ROOT = Path(__file__).resolve().parents[2]
 UV = ROOT / ".env-newest/bin/uv"
@@ -104,29 +105,46 @@ def test_no_symbol_can_meet_another_packages(binaries):
     assert {name for kind, name in public if kind not in "Uwv"} == {
         "PyInit__engine",
         "genz_write_onnx",
+        "genz_share_jobs",
+        "genz_launchers",
     }
     # Nor does the wheel take any C++ from outside. Its weak references are hooks that stay empty.
     assert [name for kind, name in public if kind == "U" and name.startswith("_Z")] == []
 
 
 @on_each_wheel
-def test_only_the_c_library_and_zlib_come_from_outside(binaries, packages):
+def test_only_the_c_library_zlib_and_mpi_come_from_outside(binaries, packages):
     found = re.findall(r"(\S+) => (\S+)", output_of("ldd", *binaries))
     outside = {name.split(".")[0] for name, path in found if not path.startswith(str(packages))}
     assert "libc" in outside
-    assert outside <= {"libc", "libdl", "libm", "libpthread", "librt", "libz"}
+    assert outside <= {"libc", "libdl", "libm", "libpthread", "librt", "libz", "libmpi"}
 
 
 @on_each_wheel
 def test_the_licences_are_included(packages):
     (licences,) = packages.glob("genz-*.dist-info/licenses")
     assert "GNU GENERAL PUBLIC LICENSE" in (licences / "LICENSE").read_text()
-    for name in ("libabseil", "libmujoco", "libstdcxx", "nanobind", "onednn", "qhull", "spot"):
+    for name in ("libabseil", "libmujoco", "libstdcxx", "nanobind", "onednn", "qhull", "spot", "yaml-cpp"):
         assert any(path.is_file() for path in (licences / name).rglob("*")), name
 
 
 @on_each_wheel
-def test_a_launcher_is_told_that_the_wheel_has_no_mpi(run, capfd):
+def test_a_launcher_is_told_where_to_get_mpi(run, capfd):
     with pytest.raises(subprocess.CalledProcessError, match="exit status 2"):
         run("genz", "study", "smoke", "--out", "out", SLURM_STEP_NUM_TASKS="2")
-    assert "has no MPI. Run it without a launcher" in capfd.readouterr().err
+    assert "finds no MPI. Run it without a launcher" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize("python", ["3.12"])
+def test_the_command_runs_a_study_of_python_code_on_ranks(environments, python, tmp_path):
+    output_of(UV, "pip", "install", "--quiet", "--python", environments / python, "mpich")
+    (tmp_path / "mine.py").write_text("import genz\nbelts = genz.benchmarks.conveyor(2)")
+    (tmp_path / "tasks.txt").write_text("F item1")
+    (tmp_path / "study.toml").write_text(
+        'worlds = "mine:belts"\nseeds = 2\nbudget.steps = 2000\nsuites = "tasks.txt"\nepisodes = 1'
+    )
+    programs = environments / python / "bin"
+    launcher = [programs / "mpiexec", "-launcher", "fork", "-hosts", "127.0.0.1", "-n", "2"]
+    command = [*on_loopback(*launcher), programs / "genz", "study", "study.toml", "--out", "out"]
+    tables = output_of(*command, cwd=tmp_path, env={"PATH": "/usr/bin", "UCX_TLS": "self,sm"})
+    assert tables.count("| GenZ-LTL | 2 | 1.000 ± 0.000 |") == 1

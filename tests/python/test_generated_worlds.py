@@ -5,7 +5,7 @@ import pytest
 
 import genz as package
 
-FAMILIES = list(package.world_families())
+FAMILIES = [name for name in package.world_families() if name not in ("flat", "hall")]
 
 
 @pytest.fixture

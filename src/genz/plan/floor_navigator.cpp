@@ -82,6 +82,7 @@ bool FloorNavigator::set_way(const Percept& percept, std::shared_ptr<const Floor
   way_ = std::move(way);
   doubts_ = doubts;
   manner_ = Manner::expecting;
+  blockers_.clear();
   held_ = 0;
   return find_route(percept);
 }
@@ -117,11 +118,23 @@ bool FloorNavigator::follow(const Percept& percept) {
   if (held_ > courtesy) {
     held_ = 0;
     manner_ = Manner((static_cast<int>(manner_) + 1) % 3);
+    blockers_.clear();
+    for (const Person& person : seen.people) {
+      if (manner_ == Manner::rounding && distance(person.position, here) < doubted_range)
+        blockers_.push_back(person.position);
+    }
     if (manner_ == Manner::yielding && step_aside(percept)) return true;
     return find_route(percept);
   }
   if (manner_ == Manner::yielding) return true;
   if (!has_company) manner_ = Manner::expecting;
+  const auto has_gone = [&](Point blocker) {
+    const auto is_there = [&](const Person& person) {
+      return distance(person.position, blocker) < 2 * Person::radius;
+    };
+    return distance(blocker, here) < radius + 1 && std::ranges::none_of(seen.people, is_there);
+  };
+  if (std::erase_if(blockers_, has_gone) > 0) is_outdated_ = true;
 
   for (const Point obstacle : std::span(seen.obstacles).last(seen.new_obstacles))
     is_outdated_ = is_outdated_ || passes(obstacle, radius + Costmap::ample_room / 2, INFINITY);
@@ -193,7 +206,7 @@ bool FloorNavigator::find_route(const Percept& percept) {
   const Drive& drive = sensor_.drive;
   const Surroundings& seen = percept.all.surroundings[percept.env];
   thread_local std::optional<Costmap> scratch;
-  const bool is_as_mapped = seen.obstacles.empty() && seen.people.empty();
+  const bool is_as_mapped = seen.obstacles.empty() && seen.people.empty() && blockers_.empty();
   if (!is_as_mapped) scratch = way_->costmap;
   Point last{INFINITY, INFINITY};
   for (const Point obstacle : seen.obstacles) {
@@ -202,11 +215,11 @@ bool FloorNavigator::find_route(const Percept& percept) {
       continue;
     crowd(*scratch, last = obstacle, drive.radius + obstacle_margin, 0);
   }
+  for (const Point blocker : blockers_)
+    crowd(*scratch, blocker, drive.radius + Person::radius + 2 * person_margin, 0);
   // People usually move on. So the route only shuns where each is, and where they will be when met.
   for (const auto [position, velocity] : seen.people) {
     const float seconds = distance(position, here) / (drive.top_speed + velocity.length());
-    if (manner_ == Manner::rounding && distance(position, here) < doubted_range)
-      crowd(*scratch, position, drive.radius + Person::radius + 2 * person_margin, 0);
     for (const float share : {0.0F, 0.5F, 1.0F}) {
       if (distance(position, here) < notice + 1)
         crowd(*scratch, position + share * seconds * velocity,
@@ -222,7 +235,8 @@ bool FloorNavigator::find_route(const Percept& percept) {
     for (const int index : search(costmap, way_->field, start))
       points_.push_back(costmap.lattice.point(index));
   }
-  if (points_.empty() && manner_ == Manner::rounding) {
+  if (points_.empty() && !blockers_.empty()) {
+    blockers_.clear();
     manner_ = Manner::yielding;
     return step_aside(percept) || find_route(percept);
   }

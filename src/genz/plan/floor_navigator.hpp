@@ -28,7 +28,8 @@ class FloorNavigator {
 
   /// `way` is the one that was set.
   void archive(Archive& archive, std::shared_ptr<const FloorPlaces::Way> way) {
-    archive(points_, speeds_, rooms_, nearest_, age_, doubts_, is_outdated_, held_, manner_);
+    archive(points_, speeds_, rooms_, nearest_, age_, doubts_, is_outdated_, held_, manner_,
+            blockers_);
     way_ = std::move(way);
   }
 
@@ -36,7 +37,7 @@ class FloorNavigator {
   /// How it treats people. A robot that has been held up goes on to the next.
   enum class Manner : std::uint8_t {
     expecting,  ///< them to move on
-    rounding,   ///< those that are near, as obstacles
+    rounding,   ///< those that are near, as obstacles until they are seen to have gone
     yielding,   ///< the route is only to step aside
   };
 
@@ -57,8 +58,9 @@ class FloorNavigator {
   std::vector<float> rooms_;
 
   std::size_t nearest_ = 0;
-  float age_ = 0;   ///< in seconds
-  float held_ = 0;  ///< seconds for which it has stood beside a person
+  float age_ = 0;                ///< in seconds
+  float held_ = 0;               ///< seconds for which it has stood beside a person
+  std::vector<Point> blockers_;  ///< where people stood who held it up
   Manner manner_ = Manner::expecting;
   bool doubts_ = false;
   bool is_outdated_ = false;  ///< an obstacle has been seen near it

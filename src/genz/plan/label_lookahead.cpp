@@ -187,8 +187,10 @@ class LabelLookahead final : public Planner {
 
     const LabelSet avoid = add_milestones() | monitor.hazards();
     if (!std::get<ChannelSensor>(world_.sensor).encoded) add_stages();
-    std::erase_if(options_,
-                  [&](const Option& one) { return (one.reach & ~episode_.tried).none(); });
+    const auto is_tried = [&](const Option& one) { return (one.reach & ~episode_.tried).none(); };
+    // Trying them all again is better than `greedy`, if that could ruin the plan.
+    if (episode_.ruinous.any() && std::ranges::all_of(options_, is_tried)) episode_.tried.reset();
+    std::erase_if(options_, is_tried);
     const std::vector<Option> all = options_;
     std::erase_if(options_, [&](const Option& one) { return is_needless(one, all); });
     for (const Option& option : options_) {
@@ -219,14 +221,14 @@ class LabelLookahead final : public Planner {
     }
   }
 
-  /// Whether an arc is a milestone that can be a goal. Staying is none, and nor is open ground on
-  /// the way to something else.
+  /// Whether an arc is a milestone that can be a goal. Staying is none, and nor is a label on the
+  /// way to something else, if the formula takes it for blank.
   [[nodiscard]] bool is_goal(int from, const Arc& arc) const {
     const Label label = label_of(arc.node);
     if (from == search_.current() && label == label_of(from)) return false;
-    if (label == world_.alphabet.background() && !search_.is_end(arc.node) &&
-        remaining(arc) < search_.cost(from))
-      return false;
+    const auto edges = [&](Label one) { return search_.automaton().next(search_.node(from).state, one); };
+    const std::optional<Label> blank = world_.alphabet.background();
+    if (blank && std::ranges::equal(edges(label), edges(*blank)) && !search_.is_end(arc.node) && remaining(arc) < search_.cost(from)) return false;
     return search_.is_milestone(from, arc);
   }
 

@@ -36,7 +36,8 @@ class Episodes : public Tasks {
         drawn_ = space_->draw(stage_, random_);
         uses_left_ = settings_.task_reuse - 1;
       }
-      tasks_[env] = task = space_->next(drawn_, label);
+      // With few names, every task may be decided by the label underfoot. One is then dealt unread.
+      tasks_[env] = task = attempt < 100 ? space_->next(drawn_, label) : drawn_;
     }
     steps_[env] = decisions_[env] = 0;
     handles[env] = space_->handle(tasks_[env], label);
