@@ -37,7 +37,9 @@ class Floor:
         self.fits = self.fits >= RADIUS + SPARE
         if self.mask.exists():
             self.fits &= ~ndimage.binary_dilation(self.darkness(self.mask) >= 0.65, iterations=2)
-        self.points = self.origin + (np.moveaxis(np.indices(self.fits.shape)[::-1], 0, -1) + 0.5) * self.pitch
+        self.points = (
+            self.origin + (np.moveaxis(np.indices(self.fits.shape)[::-1], 0, -1) + 0.5) * self.pitch
+        )
 
     @staticmethod
     def darkness(path):
@@ -59,7 +61,9 @@ class Floor:
         for move in [(0, 1), (1, 0), (1, 1), (1, -1), (1, 2), (2, 1), (1, -2), (2, -1)]:
             other = np.roll(numbers, move, (0, 1))
             pairs = fits & (other >= 0)
-            edges.append((numbers[pairs], other[pairs], np.full(pairs.sum(), np.hypot(*move) * self.pitch)))
+            edges.append(
+                (numbers[pairs], other[pairs], np.full(pairs.sum(), np.hypot(*move) * self.pitch))
+            )
         sources, targets, lengths = map(np.concatenate, zip(*edges, strict=True))
         entries, costs = np.array([np.linalg.norm(points - start, axis=1).argmin()]), np.zeros(1)
         for stop in stops:
@@ -71,7 +75,10 @@ class Floor:
         return costs.min()
 
     def world(self, start, stops, hazard, more=""):
-        regions = [f'{{ name = "{name}", at = {at.tolist()} }}' for name, at in zip("abc", stops, strict=True)]
+        regions = [
+            f'{{ name = "{name}", at = {at.tolist()} }}'
+            for name, at in zip("abc", stops, strict=True)
+        ]
         regions.append(f'{{ name = "keep_out", at = {hazard.tolist()}, radius = 0.8 }}')
         if self.mask.exists():
             regions.append(f'{{ name = "keep_out", mask = "{self.mask}" }}')
@@ -97,8 +104,20 @@ def on_map(path, seeds, policy):
         busy = floor.world(start, stops, hazard, "people = 6\nboxes = 10")
         alone, patrol = run(DELIVERY, empty, **options), run(PATROL, empty, **options)
         among = run(DELIVERY, busy, **options)
-        rows.append([alone.success, alone.violation + patrol.violation, (alone.steps or np.nan) / least, patrol.visits])
-        rows[-1] += [among.success, among.violation, among.record["bumps"] / EPISODES, (among.steps or np.nan) / least]
+        rows.append(
+            [
+                alone.success,
+                alone.violation + patrol.violation,
+                (alone.steps or np.nan) / least,
+                patrol.visits,
+            ]
+        )
+        rows[-1] += [
+            among.success,
+            among.violation,
+            among.record["bumps"] / EPISODES,
+            (among.steps or np.nan) / least,
+        ]
     words = "success {:.3f}, violation {:.3f}, {:.2f} times the shortest, {:.1f} rounds; "
     words += "among people {:.3f}, {:.3f}, {:.2f} bumps, {:.2f} times"
     print(f"{path.stem}: " + words.format(*np.nanmean(rows, 0)), flush=True)
@@ -108,7 +127,12 @@ def barn(path, policy):
     results = []
     for block in path.read_text().split("world ")[1:]:
         rows = block.split()[:0:-1]
-        posts = [[-4.425 + 0.15 * i, 0.075 + 0.15 * j] for j, row in enumerate(rows) for i, symbol in enumerate(row) if symbol == "o"]
+        posts = [
+            [-4.425 + 0.15 * i, 0.075 + 0.15 * j]
+            for j, row in enumerate(rows)
+            for i, symbol in enumerate(row)
+            if symbol == "o"
+        ]
         text = f"""kind = "zones"
             size = [12, 30]
             start = [-2.25, 3, 1.5708]
@@ -125,7 +149,9 @@ def speed(path):
     floor = Floor(path)
     _, (start, *stops), hazard = floor.draw(np.random.default_rng(0))
     with tempfile.TemporaryDirectory() as folder:
-        (world := Path(folder, "world.toml")).write_text(floor.world(start, stops, hazard, "people = 6\nboxes = 30"))
+        (world := Path(folder, "world.toml")).write_text(
+            floor.world(start, stops, hazard, "people = 6\nboxes = 30")
+        )
         env = genz.WorldEnv(world)
         info, began = env.reset(seed=0)[1], time.perf_counter()
         agent, ticks, steps = genz.Agent(PATROL, world=world), [], []

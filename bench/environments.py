@@ -223,7 +223,9 @@ def door_key():
 
     names = ["key", "door", "goal"]
     labels = [[name for name in one if name] for one in product(*([None, name] for name in names))]
-    world = genz.GymWorld(lambda: gymnasium.make("MiniGrid-DoorKey-6x6-v0"), names, sense, labels=labels)
+    world = genz.GymWorld(
+        lambda: gymnasium.make("MiniGrid-DoorKey-6x6-v0"), names, sense, labels=labels
+    )
     return Case(world, ["F goal", "F(key & F(door & F goal))", "F(goal & !key)"])
 
 

@@ -1,13 +1,14 @@
 # Compiles the sources of each folder as one, since most of a source's time goes on the headers and
 # templates that they share. Their private names must therefore differ. Kernel sources stay apart,
-# because Highway includes each several times over.
+# because Highway includes each several times over. So do the controller's, of which the installed
+# library has copies that it exports.
 function(genz_unity_build target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     file(STRINGS ${source} is_kernel REGEX foreach_target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
-    if(NOT is_kernel)
+    if(NOT is_kernel AND NOT source MATCHES "/controller.cpp$")
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()

@@ -33,7 +33,9 @@ def simulator(start: list[float]) -> Any:
     with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
         robots = [robot | limits | {"state": start, "goal": [-9, -9, 0], "sensors": [lidar]}]
         world = {"width": 12, "height": 9, "step_time": 0.05}
-        print(json.dumps({"world": world, "robot": robots, "obstacle": things}), file=file, flush=True)
+        print(
+            json.dumps({"world": world, "robot": robots, "obstacle": things}), file=file, flush=True
+        )
         return irsim.make(file.name, disable_all_plot=True, display=False, log_level="ERROR")
 
 

@@ -10,7 +10,13 @@ def blocks_of(page, language):
 
 @pytest.mark.parametrize(
     "page",
-    ["README", *[f"docs/{name}" for name in ("commands", "comparison", "deployment", "studies")]],
+    [
+        "README",
+        *[
+            f"docs/{name}"
+            for name in ("buildings", "commands", "comparison", "deployment", "studies")
+        ],
+    ],
 )
 def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
     (tmp_path / "examples").symlink_to(root / "examples")
@@ -23,8 +29,9 @@ def test_the_commands_in_the_manual_run(genz, root, tmp_path, page):
         assert genz(*command).stdout
 
 
-@pytest.mark.parametrize("page", ["python", "own-policy", "own-world", "deployment"])
+@pytest.mark.parametrize("page", ["python", "own-policy", "own-world", "deployment", "buildings"])
 def test_the_python_in_the_manual_runs(root, tmp_path, monkeypatch, page):
+    (tmp_path / "examples").symlink_to(root / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
     for block in blocks_of(root / f"docs/{page}.md", "python"):
@@ -52,10 +59,10 @@ def test_the_manuals_links_lead_somewhere(root):
 def test_the_files_in_the_manual_are_read(genz, root, tmp_path):
     worlds = [
         block
-        for page in ("worlds", "own-world")
+        for page in ("worlds", "own-world", "buildings")
         for block in blocks_of(root / f"docs/{page}.md", "toml")
     ]
-    assert len(worlds) == 4
+    assert len(worlds) == 5
     for text in worlds:
         (tmp_path / "world.toml").write_text(text)
         assert "automaton" in genz("explain", "true", "--world", "world.toml").stdout

@@ -33,7 +33,11 @@ episodes = 4
 
 @pytest.fixture(autouse=True)
 def files(tmp_path):
-    for name, text in [("mine.py", CODE), ("study.toml", STUDY), ("tasks.txt", "F left_end\nF right_end")]:
+    for name, text in [
+        ("mine.py", CODE),
+        ("study.toml", STUDY),
+        ("tasks.txt", "F left_end\nF right_end"),
+    ]:
         (tmp_path / name).write_text(text)
     yield
     sys.modules.pop("mine", None)
@@ -43,7 +47,12 @@ def command(root, folder, out, launcher=(), status=0):
     result = subprocess.run(
         [*launcher, root / "build/genz", "study", "study.toml", "--out", out],
         cwd=folder,
-        env={"GENZ_PYTHON": sys.executable, "PYTHONPATH": root / "build/python", "UCX_TLS": "self,sm", "PATH": "/usr/bin"},
+        env={
+            "GENZ_PYTHON": sys.executable,
+            "PYTHONPATH": root / "build/python",
+            "UCX_TLS": "self,sm",
+            "PATH": "/usr/bin",
+        },
         capture_output=True,
         text=True,
     )
@@ -65,7 +74,12 @@ def test_python_the_command_and_ranks_give_the_same_results(root, tmp_path):
 
     mpiexec = [root / ".env/bin/mpiexec", "-launcher", "fork", "-hosts", "127.0.0.1", "-n", "2"]
     for out, launcher in [("alone", []), ("ranks", on_loopback(*mpiexec))]:
-        assert command(root, tmp_path, out, launcher).stdout.count(f"genz study study.toml --out {out}") == 1
+        assert (
+            command(root, tmp_path, out, launcher).stdout.count(
+                f"genz study study.toml --out {out}"
+            )
+            == 1
+        )
         assert rows_of(tmp_path / out / "results.csv") == rows
 
 
@@ -76,7 +90,9 @@ def test_each_method_spends_its_budget_and_has_a_curve_of_the_suite(tmp_path):
         *earlier, last = (point for point in points if point["method"] == method)
         assert len(earlier) >= 3
         assert 8000 <= int(last["world_steps"]) <= 8000 + 64 * 16
-        assert 2 * float(last["success"]) == sum(float(row["success"]) for row in results if row["method"] == method)
+        assert 2 * float(last["success"]) == sum(
+            float(row["success"]) for row in results if row["method"] == method
+        )
 
 
 def test_changed_code_is_trained_again(tmp_path):
@@ -88,7 +104,12 @@ def test_changed_code_is_trained_again(tmp_path):
 
 def test_a_budget_in_seconds_ends_the_run_whatever_its_decisions():
     rows = []
-    package.train("letter", preset="quick", settings={"second_budget": 0.2, "decisions": 1}, callback=rows.append)
+    package.train(
+        "letter",
+        preset="quick",
+        settings={"second_budget": 0.2, "decisions": 1},
+        callback=rows.append,
+    )
     assert rows[-2]["seconds"] < 0.2 <= rows[-1]["seconds"]
 
 
@@ -102,7 +123,10 @@ def test_a_run_under_a_budget_of_steps_resumes_to_the_same_weights(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         package.train("letter", out=tmp_path / "parts", callback=interrupt, **options)
     package.train("letter", out=tmp_path / "parts", resume=True, **options)
-    assert len({(tmp_path / run / "policy.safetensors").read_bytes() for run in ("whole", "parts")}) == 1
+    assert (
+        len({(tmp_path / run / "policy.safetensors").read_bytes() for run in ("whole", "parts")})
+        == 1
+    )
 
 
 @pytest.mark.parametrize(

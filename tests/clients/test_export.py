@@ -153,13 +153,22 @@ def test_a_policy_that_carries_things_is_exported_with_its_flags(fly, tmp_path):
         env.carried[0, 0] = 0
         while True:
             label, readings, channels = storeroom._sense(env, observation, info)
-            action = yield np.append(readings, channels), np.array(world.propositions)[label[0]].tolist()
+            action = yield (
+                np.append(readings, channels),
+                np.array(world.propositions)[label[0]].tolist(),
+            )
             observation, *_, info = env.step((np.array([action[:2]]), np.array([action[2]], int)))
 
-    options = {"world": world, "policy": package.train(world, settings={"decisions": 4000}), "planner": "greedy"}
+    options = {
+        "world": world,
+        "policy": package.train(world, settings={"decisions": 4000}),
+        "planner": "greedy",
+    }
     for formula in ("F(crate & door) & G(door -> crate)", "F(vase & F !vase) & G !region_a"):
         package.export(formula, out=tmp_path, overwrite=True, **options)
-        assert_same_decisions(fly.Pilot(tmp_path), package.Agent(formula, **options), carry(storeroom.Storeroom(1)))
+        assert_same_decisions(
+            fly.Pilot(tmp_path), package.Agent(formula, **options), carry(storeroom.Storeroom(1))
+        )
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,16 @@ def test_only_the_c_library_zlib_and_mpi_come_from_outside(binaries, packages):
 def test_the_licences_are_included(packages):
     (licences,) = packages.glob("genz-*.dist-info/licenses")
     assert "GNU GENERAL PUBLIC LICENSE" in (licences / "LICENSE").read_text()
-    for name in ("libabseil", "libmujoco", "libstdcxx", "nanobind", "onednn", "qhull", "spot", "yaml-cpp"):
+    for name in (
+        "libabseil",
+        "libmujoco",
+        "libstdcxx",
+        "nanobind",
+        "onednn",
+        "qhull",
+        "spot",
+        "yaml-cpp",
+    ):
         assert any(path.is_file() for path in (licences / name).rglob("*")), name
 
 

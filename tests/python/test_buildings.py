@@ -19,7 +19,14 @@ def rooms(tmp_path):
     """Two rooms of 4 × 6 m, with a door at y = 1 and another at y = 5."""
 
     def write(more="", door=1.0, regions=""):
-        ends = [0, 1 - door / 2 - 0.05, 1 + door / 2 + 0.05, 5 - door / 2 - 0.05, 5 + door / 2 + 0.05, 6]
+        ends = [
+            0,
+            1 - door / 2 - 0.05,
+            1 + door / 2 + 0.05,
+            5 - door / 2 - 0.05,
+            5 + door / 2 + 0.05,
+            6,
+        ]
         walls = [[[0, 0], [8, 0], [8, 6], [0, 6], [0, 0]]]
         walls += [[[4, low], [4, high]] for low, high in zip(ends[::2], ends[1::2], strict=True)]
         (file := tmp_path / "rooms.toml").write_text(f"""kind = "zones"
@@ -38,7 +45,9 @@ def states(result):
 
 def test_the_example_is_delivered_and_patrolled_among_people():
     assert package.run(DELIVERY, world=HOUSE, episodes=16, horizon=2500).success == 1
-    patrol = package.run("GF kitchen & GF dock & G !keep_out", world=HOUSE, episodes=4, horizon=3000)
+    patrol = package.run(
+        "GF kitchen & GF dock & G !keep_out", world=HOUSE, episodes=4, horizon=3000
+    )
     assert (patrol.violation, patrol.visits >= 2) == (0, True)
 
 
@@ -50,7 +59,9 @@ def test_generated_buildings_are_crossed_with_no_contact(tmp_path, family, polic
         assert package.run("!lava U goal", world=world, episodes=4, policy=policy).success == 1
 
 
-@pytest.mark.parametrize("more", ["", "delay = 4\nnoise = 0.01", "robot = { top_speed = 2, rate = 10 }"])
+@pytest.mark.parametrize(
+    "more", ["", "delay = 4\nnoise = 0.01", "robot = { top_speed = 2, rate = 10 }"]
+)
 def test_a_door_with_10_cm_to_spare_is_passed(rooms, more):
     assert package.run("F east", world=rooms(more, door=0.5), episodes=2).success == 1
 
@@ -65,7 +76,9 @@ def test_the_robot_keeps_to_its_limits_and_near_the_shortest_time(rooms):
 
 def test_a_closed_door_is_found_by_the_lidar_and_the_other_is_taken(rooms):
     door = "{ polygon = [[3.95, 0.4], [4.05, 0.4], [4.05, 1.6], [3.95, 1.6]] }"
-    path = states(package.run("F east", world=rooms(f"unmapped = [{door}]\nrobot.lidar.range = 1.5")))
+    path = states(
+        package.run("F east", world=rooms(f"unmapped = [{door}]\nrobot.lidar.range = 1.5"))
+    )
     assert path[path[:, 0] > 2.4][0, 1] < 1.2
     assert path[path[:, 0] > 4][0, 1] > 4.5
 
@@ -96,7 +109,11 @@ def test_regions_overlap_and_the_robot_parks_in_the_overlap(rooms):
 def test_show_draws_the_world_and_names_each_region_that_is_out_of_reach(genz, rooms, tmp_path):
     regions = '{ name = "<wall>", at = [4, 3], radius = 0.03 }, { name = "corner", at = [0.1, 0.1], radius = 0.1 }'
     result = genz("show", rooms(door=0.3, regions=regions))
-    for words in ("'<wall>' is inside a wall", "'corner' is too near to walls", "'east' cannot be reached"):
+    for words in (
+        "'<wall>' is inside a wall",
+        "'corner' is too near to walls",
+        "'east' cannot be reached",
+    ):
         assert words in result.stderr
     assert "west" not in result.stderr
     picture = (tmp_path / result.stdout.strip()).read_text()
@@ -128,7 +145,12 @@ class Robot:
         ranges = np.where(self.readings[5:125] < 8, self.readings[5:125], np.inf)
         ranges[::7] = np.nan
         step = 2 * np.pi / 120
-        limits = {"angle_min": step / 2 - np.pi, "angle_increment": step, "range_min": 0.1, "range_max": 8}
+        limits = {
+            "angle_min": step / 2 - np.pi,
+            "angle_increment": step,
+            "range_min": 0.1,
+            "range_max": 8,
+        }
         scan = SimpleNamespace(**limits | {"ranges": ranges} | changes.pop("scan", {}))
         given = {"pose": self.readings[:3], "speeds": self.readings[3:5], "scan": scan} | changes
         decision = self.agent.drive(**given)
@@ -177,7 +199,9 @@ def test_it_goes_round_people_who_stand_in_the_door(rooms):
 
 
 def test_regions_change_while_the_mission_goes_on(rooms):
-    robot = Robot(rooms(regions='{ name = "spill", at = [7, 5] }'), "!spill U (west & (!spill U east))")
+    robot = Robot(
+        rooms(regions='{ name = "spill", at = [7, 5] }'), "!spill U (west & (!spill U east))"
+    )
     while robot.tick().goal == ["west"]:
         pass
     assert robot.agent.route[:, 1].max() < 3

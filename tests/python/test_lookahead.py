@@ -96,7 +96,9 @@ def test_it_takes_the_belt_whose_last_item_is_wanted():
     world = benchmarks.conveyor(4)
     options = {"world": world, "policy": genz.train(world, settings=BRIEFLY)}
     for planner, wins in [("lookahead", 2), ("greedy", 1)]:
-        runs = [genz.run(one, planner=planner, **options) for one in benchmarks.conveyor_formulas(4)]
+        runs = [
+            genz.run(one, planner=planner, **options) for one in benchmarks.conveyor_formulas(4)
+        ]
         assert sum(run.success for run in runs) == wins
 
 
@@ -120,9 +122,13 @@ def test_the_comparison_methods_train_and_run_in_a_gym_world(method):
         def observe(self):
             return [self.cells], None
 
-    world = genz.GymWorld(Corridor(), ["west", "east"], lambda env, seen, info: sense(env, env.cells, info))
+    world = genz.GymWorld(
+        Corridor(), ["west", "east"], lambda env, seen, info: sense(env, env.cells, info)
+    )
     settings = {"decisions": 150_000, "discount": 0.9, "rollout": 32, "trunk": [32]}
-    settings |= {"onward_samples": 4096} if method == "gcrl" else {"pretraining": 0, "frozen": False}
+    settings |= (
+        {"onward_samples": 4096} if method == "gcrl" else {"pretraining": 0, "frozen": False}
+    )
     policy = genz.train(world, method=method, settings=settings)
     for formula in ("!west U east", "!east U west"):
         assert genz.run(formula, world=world, policy=policy).success == 1

@@ -39,22 +39,35 @@ def pgm(pixels, header=b"P5\n# a comment\n80 60\n255\n"):
 
 def png(pixels):
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     colour = {1: 0, 2: 4, 3: 2, 4: 6}[pixels.size // 4800]
     rows = b"".join(b"\0" + row.tobytes() for row in pixels)
     header = struct.pack(">IIBBBBB", 80, 60, 8, colour, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", header)
+        + chunk(b"IDAT", zlib.compress(rows))
+        + chunk(b"IEND", b"")
+    )
 
 
 def east_and_north(folder, image, yaml=YAML, world=WORLD):
-    for name, content in [("map.pgm", image), ("map.yaml", yaml.encode()), ("world.toml", world.encode())]:
+    for name, content in [
+        ("map.pgm", image),
+        ("map.yaml", yaml.encode()),
+        ("world.toml", world.encode()),
+    ]:
         (folder / name).write_bytes(content)
     return genz.WorldEnv(folder / "world.toml").reset(seed=0)[1]["readings"][[5 + 4, 5 + 7]]
 
 
 def with_alpha():
-    return np.stack([np.where(greys() == 205, 254, greys()), 255 * (greys() != 205)], -1).astype(np.uint8)
+    return np.stack([np.where(greys() == 205, 254, greys()), 255 * (greys() != 205)], -1).astype(
+        np.uint8
+    )
 
 
 @pytest.mark.parametrize(
@@ -68,17 +81,27 @@ def with_alpha():
         (pgm((greys().astype(int) * 257).astype(">u2"), b"P5 80 60 65535\n"), "", ""),
         (b"P2 80 60 255\n" + " ".join(map(str, greys().ravel())).encode(), "", ""),
         (pgm(np.repeat(greys(), 3), b"P6 80 60 255\n"), "", ""),
-        (pgm(np.select([greys() == 0, greys() == 205], [100, 255]).astype(np.uint8)), "negate", "mode: raw\nnegate"),
+        (
+            pgm(np.select([greys() == 0, greys() == 205], [100, 255]).astype(np.uint8)),
+            "negate",
+            "mode: raw\nnegate",
+        ),
         (png(greys()), "", ""),
         (png(np.repeat(greys()[..., None], 3, 2)), "", ""),
         (png(with_alpha()), "", ""),
         (pgm(greys()[::2, ::2].copy(), b"P5 40 30 255\n"), "0.05", "0.1"),
-        (pgm(np.rot90(greys(), -1).copy(), b"P5 60 80 255\n"), "1.0, 2.0, 0.0", "5.0, 2.0, 1.5707963"),
+        (
+            pgm(np.rot90(greys(), -1).copy(), b"P5 60 80 255\n"),
+            "1.0, 2.0, 0.0",
+            "5.0, 2.0, 1.5707963",
+        ),
     ],
     ids=range(14),
 )
 def test_every_form_of_a_map_gives_the_same_walls(tmp_path, image, old, new):
-    assert east_and_north(tmp_path, image, YAML.replace(old, new)) == pytest.approx([1.5, 1], abs=0.002)
+    assert east_and_north(tmp_path, image, YAML.replace(old, new)) == pytest.approx(
+        [1.5, 1], abs=0.002
+    )
 
 
 @pytest.mark.parametrize(("old", "new"), [("0.196", "0.25"), ("negate", "mode: scale\nnegate")])
@@ -112,7 +135,9 @@ def test_a_mask_is_a_region_and_a_policy_carries_the_map(tmp_path):
     mask[46:, 18:22] = 0
     (tmp_path / "mask.pgm").write_bytes(pgm(mask))
     (tmp_path / "mask.yaml").write_text(YAML.replace("map.pgm", "mask.pgm"))
-    world = WORLD.replace("}]", '}, { name = "wet", mask = "mask.yaml" }]').replace("2, 3, 0", "3, 2.4")
+    world = WORLD.replace("}]", '}, { name = "wet", mask = "mask.yaml" }]').replace(
+        "2, 3, 0", "3, 2.4"
+    )
     east_and_north(tmp_path, pgm(greys()), world=world.replace("beams = 9", "beams = 90"))
     labels = [
         genz.run(formula, world=tmp_path / "world.toml").replay(0)["labels"]
@@ -128,7 +153,9 @@ def test_a_mask_is_a_region_and_a_policy_carries_the_map(tmp_path):
 
 def test_a_moving_ai_map_is_read_as_it_stands(tmp_path):
     rows = ["..@..", "G.T..", ".SW.O", "....."]
-    (tmp_path / "rooms.map").write_text("\r\n".join(["type octile", "height 4", "width 5", "map", *rows]))
+    (tmp_path / "rooms.map").write_text(
+        "\r\n".join(["type octile", "height 4", "width 5", "map", *rows])
+    )
     text = 'kind = "grid"\nmap = "rooms.map"\nstart = [0, 0]\nregions = [{ name = "goal", at = [0, 4] }]'
     (world := tmp_path / "world.toml").write_text(text)
     assert genz.run("F goal", world=world, planner="optimal").steps == 10

@@ -18,7 +18,9 @@ class Copies(VectorEnv[Array, Any, Array]):
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, name: str, copies: int, horizon: int, size: int, actions: Space[Any]) -> None:
+    def __init__(
+        self, name: str, copies: int, horizon: int, size: int, actions: Space[Any]
+    ) -> None:
         self.num_envs = as_integer("copies", copies, 1)
         self.spec = EnvSpec(name, max_episode_steps=horizon)
         self.single_observation_space = Box(-np.inf, np.inf, (size,))

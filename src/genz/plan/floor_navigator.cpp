@@ -208,11 +208,14 @@ bool FloorNavigator::find_route(const Percept& percept) {
   thread_local std::optional<Costmap> scratch;
   const bool is_as_mapped = seen.obstacles.empty() && seen.people.empty() && blockers_.empty();
   if (!is_as_mapped) scratch = way_->costmap;
+  // A hit between two near ones adds nothing: their circles cover its own, to a few millimetres.
   Point last{INFINITY, INFINITY};
-  for (const Point obstacle : seen.obstacles) {
-    if (distance(obstacle, last) < obstacle_margin ||
-        (doubts_ && distance(obstacle, here) > doubted_range))
-      continue;
+  for (std::size_t index = 0; index < seen.obstacles.size(); ++index) {
+    const Point obstacle = seen.obstacles[index];
+    const bool is_between =
+        index + 1 < seen.obstacles.size() &&
+        distance(last, obstacle) + distance(obstacle, seen.obstacles[index + 1]) < drive.radius / 3;
+    if (is_between || (doubts_ && distance(obstacle, here) > doubted_range)) continue;
     crowd(*scratch, last = obstacle, drive.radius + obstacle_margin, 0);
   }
   for (const Point blocker : blockers_)
