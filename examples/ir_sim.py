@@ -14,7 +14,7 @@ import numpy as np
 import genz
 
 WORLD = Path(__file__).with_name("house.toml")
-BOXES = [[5, 4.9], [2.2, 2.2], [7, 3]]  # genz is not told of these
+BOXES = [(5, 4.9), (2.2, 2.2), (7, 3)]  # genz is not told of these
 
 
 def wall(start: complex, end: complex) -> dict[str, Any]:
@@ -26,7 +26,7 @@ def wall(start: complex, end: complex) -> dict[str, Any]:
 def simulator(start: list[float]) -> Any:
     lines = [[complex(*at) for at in line] for line in tomllib.loads(WORLD.read_text())["walls"]]
     things = [wall(*ends) for line in lines for ends in pairwise(line)]
-    things += [{"shape": {"name": "circle", "radius": 0.2}, "state": [*at, 0]} for at in BOXES]
+    things += [{"shape": {"name": "circle", "radius": 0.2}, "state": [x, y, 0]} for x, y in BOXES]
     lidar = {"name": "lidar2d", "range_max": 8, "angle_range": 4.7, "number": 120}
     robot = {"kinematics": {"name": "diff"}, "shape": {"name": "circle", "radius": 0.2}}
     limits = {"vel_min": [-0.5, -1.5], "vel_max": [0.5, 1.5], "acce": [1, 3]}

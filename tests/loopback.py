@@ -8,5 +8,5 @@ os.execv(sys.argv[1], sys.argv[1:])
 
 
 def on_loopback(*command):
-    """Gives a command a network of its own with nothing but loopback, since launchers listen widely."""
+    """Gives a command a network with nothing but loopback, since launchers listen widely."""
     return ["unshare", "-rn", sys.executable, "-c", _BRING_UP, *command]

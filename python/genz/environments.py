@@ -65,7 +65,7 @@ class Copies:
         if choices := self._simulator.world.choices:
             return gymnasium.spaces.Box(-1, 1, shape), gymnasium.spaces.Discrete(choices)
         world = self._simulator.world
-        low, high = np.float32(world.bounds) if any(world.bounds) else (-1, 1)
+        low, high = np.array(world.bounds, np.float32) if any(world.bounds) else (-1, 1)
         actions = gymnasium.spaces.Box(low, high, (world.action_size,))
         return gymnasium.spaces.Box(-np.inf, np.inf, shape), actions
 

@@ -76,7 +76,8 @@ class UserCode:
             if (name, seed) not in adapters:
                 world = self._worlds.get(name)
                 actor = given(name, seed) if is_maker else given
-                adapters[name, seed] = Adapter(actor, world and world._simulation.observations)
+                observations = world._simulation.observations if world else None
+                adapters[name, seed] = Adapter(actor, observations)
             return adapters[name, seed].policy
 
         return lend

@@ -6,9 +6,9 @@ import numpy as np
 import onnx
 import onnx.reference
 import pytest
+from genz.benchmarks import storeroom
 
 import genz as package
-from genz.benchmarks import storeroom
 
 BRIEF = {"decisions": 100_000}
 

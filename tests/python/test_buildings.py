@@ -32,7 +32,8 @@ def rooms(tmp_path):
         (file := tmp_path / "rooms.toml").write_text(f"""kind = "zones"
             walls = {walls}
             start = [1, 1, 0]
-            regions = [{{ name = "west", at = [1, 3] }}, {{ name = "east", at = [7, 1] }}, {regions}]
+            regions = [{{ name = "west", at = [1, 3] }},
+                       {{ name = "east", at = [7, 1] }}, {regions}]
             {more}""")
         return file
 
@@ -107,7 +108,8 @@ def test_regions_overlap_and_the_robot_parks_in_the_overlap(rooms):
 
 
 def test_show_draws_the_world_and_names_each_region_that_is_out_of_reach(genz, rooms, tmp_path):
-    regions = '{ name = "<wall>", at = [4, 3], radius = 0.03 }, { name = "corner", at = [0.1, 0.1], radius = 0.1 }'
+    regions = '{ name = "<wall>", at = [4, 3], radius = 0.03 },'
+    regions += '{ name = "corner", at = [0.1, 0.1], radius = 0.1 }'
     result = genz("show", rooms(door=0.3, regions=regions))
     for words in (
         "'<wall>' is inside a wall",

@@ -5,11 +5,11 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
+from genz.benchmarks.fading_zones import FadingZones
+from genz.benchmarks.storeroom import Storeroom
 
 import genz
 from genz import benchmarks
-from genz.benchmarks.fading_zones import FadingZones
-from genz.benchmarks.storeroom import Storeroom
 
 BRIEFLY = {"decisions": 80_000, "trunk": [64, 64], "early_stop": False}
 

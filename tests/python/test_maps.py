@@ -156,7 +156,8 @@ def test_a_moving_ai_map_is_read_as_it_stands(tmp_path):
     (tmp_path / "rooms.map").write_text(
         "\r\n".join(["type octile", "height 4", "width 5", "map", *rows])
     )
-    text = 'kind = "grid"\nmap = "rooms.map"\nstart = [0, 0]\nregions = [{ name = "goal", at = [0, 4] }]'
+    text = 'kind = "grid"\nmap = "rooms.map"\nstart = [0, 0]\n'
+    text += 'regions = [{ name = "goal", at = [0, 4] }]'
     (world := tmp_path / "world.toml").write_text(text)
     assert genz.run("F goal", world=world, planner="optimal").steps == 10
     (tmp_path / "rooms.map").write_text("type octile\nheight 4\nwidth 5\nmap\n.....")

@@ -148,6 +148,13 @@ std::set<std::string> names_at(const Drawing& drawing, const BodyState& state,
     if (std::hypot(disc.x - state[body::x], disc.y - state[body::y]) <= disc.radius)
       names.insert(disc.name);
   }
+  if (!drawing.scenery) return names;
+  for (const auto& [name, polygons] : *drawing.scenery) {
+    for (const std::vector<Point>& polygon : polygons) {
+      if (!name.empty() && Area{.polygon = polygon}.contains({state[body::x], state[body::y]}))
+        names.insert(name);
+    }
+  }
   return names;
 }
 

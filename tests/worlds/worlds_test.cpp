@@ -87,7 +87,7 @@ TEST(WorldFile, NamesEachMistake) {
       {"kind = 'grid'\nsize = [", "world.toml:2:"},
       {"kind = 'grid'\nversion = 2", "up to version 1"},
       {"kind = 'grid'\nsize = 5", "at least one named region"},
-      {"kind = 'grid'\nsize = 100000", "from 1 to 256"},
+      {"kind = 'grid'\nsize = 100000", "from 1 to 2048"},
       {"kind = 'grid'\nmap = '''\n...\n.x.\n'''", "world.toml:4: 'x' is not in the legend"},
       {"kind = 'grid'\nmap = '''\n...\n..\n'''", "row 2 of the map has 2 cells"},
       {"kind = 'grid'\nsize = 3\nregions = [{name = 'a', count = 5}, {name = 'b', count = 4}]",

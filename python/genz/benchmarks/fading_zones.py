@@ -35,7 +35,7 @@ class FadingZones(Copies):
     def observe(self) -> tuple[list[Array], Array]:
         robot = self.robot
         offsets = robot.offsets_of(self.centres).reshape(-1, len(COLOURS), 2)
-        label = (np.abs(offsets) < 0.4).any(2)
+        label = np.abs(offsets).min(2) < 0.4
         self.has_green &= ~label[:, _PURPLE]
         label[:, _GREEN] &= self.has_green
         lidars = lidar(offsets).max(2)

@@ -25,8 +25,8 @@ _REGION_VECTORS = slice(7, 13)
 
 def _within_regions(points: Array, margin: float = 0) -> Array:
     places = coordinates(points)[:, None]
-    inside: Array = ((places >= _LOW_CORNERS - margin) & (places <= _HIGH_CORNERS + margin)).all(2)
-    return inside
+    inside = (places >= _LOW_CORNERS - margin) & (places <= _HIGH_CORNERS + margin)
+    return np.asarray(inside.all(2))
 
 
 class Storeroom(Copies):
@@ -41,7 +41,7 @@ class Storeroom(Copies):
 
     def start(self, copy: int) -> None:
         start, *things = scatter(
-            self.np_random, 9, (0.3, 6.3), 0.4, lambda at: ~_within_regions(at, 0.2).any(1)
+            self.np_random, 9, (0.3, 6.3), 0.4, lambda at: _within_regions(at, 0.2).sum(1) == 0
         )
         self.robot.place(copy, start, self.np_random)
         self.things[copy].flat = things
