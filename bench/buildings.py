@@ -5,11 +5,14 @@ PYTHONPATH=build/python .env-clients/bin/python bench/buildings.py MAPS [SEEDS [
 MAPS has the ROS maps `house`, `nav2` and `building31`, and `barn/worlds.txt`.
 """
 
+import runpy
 import sys
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import yaml
 from PIL import Image
@@ -18,6 +21,7 @@ from scipy.sparse.csgraph import dijkstra
 
 import genz
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
 MAPS = ["house/map", "nav2/depot", "nav2/warehouse", "building31/building_31"]
 DELIVERY = "F(a & F(b & F c)) & G !keep_out"
 PATROL = "GF a & GF b & GF c & G !keep_out"
@@ -167,12 +171,24 @@ def speed(path):
     )
 
 
+def simulators():
+    """Both in the example's house, on one core, with 120 beams and random commands."""
+    random = np.random.default_rng(0)
+    envs = gymnasium.make_vec("genz/World-v0", 256, world=EXAMPLES / "house.toml", readings=False)
+    envs.reset(seed=0)
+    peer = runpy.run_path(EXAMPLES / "ir_sim.py")["simulator"]([1, 1, 0])
+    ours = timeit.timeit(lambda: envs.step(random.uniform(-0.5, 0.5, (256, 2))), number=500)
+    theirs = timeit.timeit(lambda: peer.step(random.uniform(-0.1, 0.1, (2, 1))), number=500)
+    print(f"steps a second: {256 * 500 / ours:,.0f}; IR-SIM, with no people, {500 / theirs:,.0f}")
+
+
 def main(maps, seeds="10", policy=None):
     folder = Path(maps).resolve()
     barn(folder / "barn/worlds.txt", policy)
     for name in MAPS:
         on_map(folder / f"{name}.yaml", int(seeds), policy)
     speed(folder / "nav2/warehouse.yaml")
+    simulators()
 
 
 if __name__ == "__main__":

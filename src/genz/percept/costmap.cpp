@@ -37,6 +37,30 @@ Costmap::Costmap(const FloorPlan& plan, float radius) {
   }
 }
 
+// Replanning spends most of its time here. The loop has no branch, and reads only locals, which a
+// byte that it writes cannot alias, so the compiler vectorises it.
+void Costmap::crowd(Point centre, float radius, float least) {
+  const Point reach{radius + ample_room, radius + ample_room};
+  const Point first = lattice.coordinates(centre - reach);
+  const Point last = lattice.coordinates(centre + reach);
+  const Point offset = 1 / unit * (lattice.origin - centre);
+  const float pitch = lattice.pitch / unit;
+  const float edge = radius / unit - 0.5F;
+  const int least_open = static_cast<int>(std::lround(least_room / unit));
+  const int lowest = static_cast<int>(std::lround(least / unit));
+  const int end = static_cast<int>(last.x) + 2;
+  for (int row = static_cast<int>(first.y); row <= static_cast<int>(last.y) + 1; ++row) {
+    std::uint8_t* rooms = &rooms_[static_cast<std::size_t>(row) * lattice.columns];
+    const float up = offset.y + pitch * static_cast<float>(row);
+    for (int column = static_cast<int>(first.x); column < end; ++column) {
+      const float across = offset.x + pitch * static_cast<float>(column);
+      const int level = static_cast<int>(std::sqrt(across * across + up * up) - edge);
+      rooms[column] = static_cast<std::uint8_t>(
+          std::min<int>(rooms[column], level < least_open ? lowest : level));
+    }
+  }
+}
+
 // Dijkstra's search with Dial's queue: a ring of buckets, one for each cost.
 std::vector<Costmap::Cost> Costmap::field(std::span<const int> goals) const {
   std::vector<Cost> totals(rooms_.size(), unreachable);

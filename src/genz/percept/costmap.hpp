@@ -41,6 +41,10 @@ class Costmap {
     rooms_[index] = std::min(rooms_[index], static_cast<std::uint8_t>(level));
   }
 
+  /// Leaves each point no more room than its distance from a circle, but at least `least`, which is
+  /// 0 or `least_room`.
+  void crowd(Point centre, float radius, float least);
+
   /// Of a move onto an open point.
   [[nodiscard]] Cost cost(int index, Move move) const {
     return costs_[move.is_diagonal ? 1 : 0][rooms_[index]];

@@ -67,14 +67,6 @@ std::vector<int> search(const Costmap& costmap, const std::vector<Cost>& field, 
   return path;
 }
 
-/// Leaves no more room round a point than the distance from a circle about it, but at least
-/// `least`.
-void crowd(Costmap& costmap, Point centre, float radius, float least) {
-  costmap.lattice.for_each_near(centre, radius + Costmap::ample_room, [&](int index, Point point) {
-    costmap.narrow(index, std::max(distance(point, centre) - radius, least));
-  });
-}
-
 }  // namespace
 
 bool FloorNavigator::set_way(const Percept& percept, std::shared_ptr<const FloorPlaces::Way> way,
@@ -216,17 +208,17 @@ bool FloorNavigator::find_route(const Percept& percept) {
         index + 1 < seen.obstacles.size() &&
         distance(last, obstacle) + distance(obstacle, seen.obstacles[index + 1]) < drive.radius / 3;
     if (is_between || (doubts_ && distance(obstacle, here) > doubted_range)) continue;
-    crowd(*scratch, last = obstacle, drive.radius + obstacle_margin, 0);
+    scratch->crowd(last = obstacle, drive.radius + obstacle_margin, 0);
   }
   for (const Point blocker : blockers_)
-    crowd(*scratch, blocker, drive.radius + Person::radius + 2 * person_margin, 0);
+    scratch->crowd(blocker, drive.radius + Person::radius + 2 * person_margin, 0);
   // People usually move on. So the route only shuns where each is, and where they will be when met.
   for (const auto [position, velocity] : seen.people) {
     const float seconds = distance(position, here) / (drive.top_speed + velocity.length());
     for (const float share : {0.0F, 0.5F, 1.0F}) {
       if (distance(position, here) < notice + 1)
-        crowd(*scratch, position + share * seconds * velocity,
-              drive.radius + Person::radius + person_margin, Costmap::least_room);
+        scratch->crowd(position + share * seconds * velocity,
+                       drive.radius + Person::radius + person_margin, Costmap::least_room);
     }
   }
   const Costmap& costmap = is_as_mapped ? way_->costmap : *scratch;
