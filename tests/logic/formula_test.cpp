@@ -25,6 +25,9 @@ TEST(Formula, ReadsAsItsCleanFormDoes) {
       {"a || b", "a | b"},
       {"a => b", "a -> b"},
       {"~a", "!a"},
+      {"a V !b", "a R !b"},
+      {"false V (a V !b)", "false R (a R !b)"},
+      {"GX[!]a | X[!] b", "G X a | X b"},
       {"[]<>a", "G F a"},
       {"□◇a ∧ ◊b", "G F a & F b"},
       {"¬a ∨ ○b", "!a | X b"},
@@ -46,6 +49,7 @@ TEST(Formula, ReadsAsItsCleanFormDoes) {
 
 TEST(Formula, ResolvesEachWordBeforeSpotSeesIt) {
   EXPECT_EQ(reading("F f"), "F f");
+  EXPECT_EQ(reading("X V V V", exclusive_alphabet({"v"})), "(X v) R v");
   EXPECT_EQ(reading("GFg"), "G F g");
   EXPECT_EQ(reading("F Green"), "F green");
   EXPECT_EQ(reading("FGreen"), "F green");
@@ -132,6 +136,12 @@ TEST(Formula, PointsAtEachMistake) {
       {"& a", "a name"},
       {"F \"a", "quote is never closed"},
       {"{a;b}", "no meaning"},
+      {"& F a G ! b", "prefix notation, as in LBT and Lang2LTL; write it as (F a & G !b)"},
+      {"G i a U ! b c", "write it as G (a -> (!b U c))"},
+      {"G(a -> WX b)", "weak next of LTLf"},
+      {"G(a -> O b)", "O seems to be an operator of past-time LTL"},
+      {"a since b", "past-time LTL"},
+      {R"(\Box \Diamond a)", "LaTeX"},
       {" ", "empty"},
       {"F(a & b)", "`a & b` is true nowhere"},
       {"F a & G !a", "`G !a` cannot be met together with"}};

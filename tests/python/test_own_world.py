@@ -146,9 +146,10 @@ def test_a_termination_is_a_violation_unless_it_comes_at_the_goal():
 def test_what_a_custom_world_cannot_do_is_refused(tmp_path):
     world = genz.GymWorld(Field(), NAMES, sense)
     policy = train(world, 1)
+    on_policy = genz.train(world, preset="quick", settings={"decisions": 1, "replays": 0})
     for call, cause in [
         (lambda: genz.run("F a", world=world), "train one"),
-        (lambda: genz.run("F a", world=world, policy=policy, planner="lookahead"), "use greedy"),
+        (lambda: genz.run("F a", world=world, policy=on_policy, planner="lookahead"), "use greedy"),
         (
             lambda: genz.run("F a", world=world, policy=policy, picture=tmp_path / "p"),
             "no layout to draw, so its picture is a .gif",

@@ -84,8 +84,9 @@ class SubgoalAgent final : public Agent {
   }
 
   [[nodiscard]] Intent intent(int env) const override {
+    const std::optional<Status> planned = planners_[env]->status();
     return {planners_[env]->goal(), episodes_[env].subgoal.avoid,
-            policy_->has_stalled(env) ? Status::stuck : planners_[env]->status(),
+            policy_->has_stalled(env) && planned != Status::no_way ? Status::stuck : planned,
             episodes_[env].replanned};
   }
 

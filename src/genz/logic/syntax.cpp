@@ -5,6 +5,7 @@
 
 #include "genz/core/error.hpp"
 #include "genz/core/text.hpp"
+#include "genz/logic/dialects.hpp"
 #include "genz/logic/words.hpp"
 
 namespace genz {
@@ -73,6 +74,8 @@ spot::formula parse_formula(std::string_view text, const Alphabet& alphabet) try
   return parsed.f;
 } catch (const InputError& error) {
   const auto name = find_unquoted_name(text, alphabet.propositions());
+  const auto advice = advise_on_dialect(text, alphabet.propositions());
+  if (!name && advice) throw InputError("{}\n{}", error.what(), *advice);
   if (!name) throw;
   throw InputError("{}\nthe name {} is not a plain word, so put it in quotes: {}", error.what(),
                    *name, spell(*name));

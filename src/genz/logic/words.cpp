@@ -67,7 +67,9 @@ class Tokenizer {
   std::vector<Token> run() {
     while (offset_ < text_.size()) {
       const std::string_view rest = text_.substr(offset_);
-      if (const Spelling* symbol = starting(rest, symbols)) {
+      if (rest.starts_with("[!]") && follows("X")) {
+        take("", 3);  // on an endless trace, the strong next is the plain one
+      } else if (const Spelling* symbol = starting(rest, symbols)) {
         take(symbol->meaning, symbol->typed.size());
       } else if (const Spelling* quote = starting(rest, quotes)) {
         take_quoted(rest, *quote);
@@ -88,6 +90,10 @@ class Tokenizer {
   [[noreturn]] void fail_unknown(std::string_view name, std::size_t length) const {
     fail(length, std::format("unknown name '{}'; {}", name.substr(0, 80),
                              suggestion(name.substr(0, 80), propositions_)));
+  }
+
+  [[nodiscard]] bool follows(std::string_view first_symbols) const {
+    return !tokens_.empty() && contains(first_symbols, tokens_.back().spelling[0]);
   }
 
   void take(std::string_view spelling, std::size_t length) {
@@ -124,6 +130,7 @@ class Tokenizer {
   /// Spot alone would read `F Green` as `FG reen`. The order here makes `F f`, `GFg` and
   /// `F Green` all mean what they seem to.
   void take_word(std::string_view word) {
+    if (word == "V" && follows("\"01)")) return take("R", 1);  // Spin's, where no name could stand
     if (contains(propositions_, word)) return take_name(std::string(word), word.size());
 
     const std::size_t run = std::min(word.find_first_not_of("FGX"), word.size());

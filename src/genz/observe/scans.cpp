@@ -97,7 +97,7 @@ class RouteObserver final : public SubgoalObserver {
     constexpr float per_radian = sectors / (2 * std::numbers::pi_v<float>);
     for (float beam = 0; const float range : seen.scan.ranges) {
       const float angle = seen.scan.angle_min + seen.scan.angle_increment * beam++;
-      float& least = nearest[static_cast<int>(angle * per_radian + 4 * sectors + 0.5F) % sectors];
+      float& least = nearest[std::lrint(angle * per_radian + 4 * sectors) % sectors];
       if (range >= seen.scan.range_min) least = std::min(least, range);
     }
     for (const float range : nearest) *row++ = std::exp((drive_.radius - range) / scan_falloff);

@@ -5,7 +5,7 @@
 namespace genz {
 namespace {
 
-constexpr float pi = std::numbers::pi_v<float>;
+constexpr float half_turn = std::numbers::pi_v<float>;
 
 /// Each edge is cut into at most two arcs by every other disc of its group.
 std::size_t most_arcs(const RegionSensor& sensor) {
@@ -48,12 +48,12 @@ void Obstacles::add_arcs(const Percept& percept, const RegionSensor::Group& grou
     if (!(std::abs(cosine) < 1)) continue;
     for (const float side : {-1.0F, 1.0F})
       angles_.push_back(
-          std::remainder(std::atan2(apart.y, apart.x) + side * std::acos(cosine), 2 * pi));
+          std::remainder(std::atan2(apart.y, apart.x) + side * std::acos(cosine), 2 * half_turn));
   }
   const bool is_cut = !angles_.empty();
   if (!is_cut) angles_.push_back(0);
   std::ranges::sort(angles_);
-  angles_.push_back(angles_[0] + 2 * pi);
+  angles_.push_back(angles_[0] + 2 * half_turn);
 
   for (std::size_t end = 1; end < angles_.size(); ++end) {
     const float half = (angles_[end] - angles_[end - 1]) / 2;

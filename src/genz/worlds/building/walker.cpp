@@ -31,12 +31,14 @@ std::optional<Walker> Walker::place(const Building::Footpaths& paths, std::span<
 bool Walker::step(const Building::Footpaths& paths, std::span<const Thing> things,
                   const Circle& robot, float seconds, Random& random) {
   const Costmap& costmap = paths.costmap;
-  if ((until_bored -= seconds) <= 0) {
+  until_bored -= seconds;
+  until_review -= seconds;
+  if (until_bored <= 0) {
     destination = random.below(paths.fields.size());
     least_cost = Costmap::unreachable;
     until_bored = patience;
   }
-  if ((until_review -= seconds) <= 0) {
+  if (until_review <= 0) {
     const std::vector<Costmap::Cost>& field = paths.fields[destination];
     int point = costmap.lattice.nearest(position);
     if (field[point] < least_cost) until_bored = patience;

@@ -95,7 +95,7 @@ bool is_grounded(const RobotModel& robot, const mjData& data) {
 // Simulated, because a floor can be any geom and may not collide with the robot, and because a
 // robot that floats or hangs needs none. The first second is for coming to rest.
 bool falls_at(const RobotModel& robot, float x, float y) {
-  constexpr double tolerance = 0.05;  // metres
+  constexpr double most_sinking = 0.05;  // metres
   const mjModel& model = *robot.model;
   if (!robot.is_free() && model.body_jntnum[robot.body] == 3) return false;
   const Watch watch(robot);
@@ -110,7 +110,7 @@ bool falls_at(const RobotModel& robot, float x, float y) {
       height = std::min(height, data->xpos[3 * robot.body + 2]);
     }
   }
-  return lowest[1] < lowest[0] - tolerance;
+  return lowest[1] < lowest[0] - most_sinking;
 }
 
 RobotSimulation::RobotSimulation(const RobotModel& robot, int envs, ColumnView table,
