@@ -48,56 +48,6 @@ bool FloorPlan::touches(const Circle& disc) const {
   return is_touching;
 }
 
-// A ray leaves its cell, and then leaps as far as that cell is from any wall. Each round moves all
-// the rays that are still going, so that their loads overlap and no branch depends on one.
-void FloorPlan::cast(Point from, std::span<const Point> directions, std::span<float> ranges) const {
-  struct Ray {
-    Point direction;
-    Point inverse;
-    Point exit;  ///< of a cell, less the start
-    float length;
-    float most;
-    int index;
-  };
-  constexpr float nudge = 2e-3F;
-  const Lattice& lattice = solid.lattice;
-  const Point start = lattice.coordinates(from);
-  thread_local std::vector<Ray> storage;
-  storage.resize(directions.size());
-  Ray* rays = storage.data();
-  for (int index = 0; const Point direction : directions) {
-    const auto inverse = [](float part) {
-      return 1 / std::copysign(std::max(std::abs(part), 1e-9F), part);
-    };
-    const Point exit{std::signbit(direction.x) ? 0.0F : 1.0F,
-                     std::signbit(direction.y) ? 0.0F : 1.0F};
-    rays[index] = {direction,
-                   {inverse(direction.x), inverse(direction.y)},
-                   exit - start,
-                   0,
-                   ranges[index] / lattice.pitch,
-                   index};
-    ++index;
-  }
-  const int last = lattice.size() - 1;
-  for (std::size_t going = directions.size(), kept = 0; going > 0; going = std::exchange(kept, 0)) {
-    for (std::size_t turn = 0; turn < going; ++turn) {
-      Ray ray = rays[turn];
-      const Point at = start + ray.length * ray.direction;
-      const int column = static_cast<int>(at.x);
-      const int row = static_cast<int>(at.y);
-      const int leap = leaps_[std::clamp(row * lattice.columns + column, 0, last)];
-      ranges[ray.index] = std::min(ray.length, ray.most) * lattice.pitch;
-      const bool goes_on = (leap > 0) & (ray.length < ray.most);
-      const float to_exit = std::min((static_cast<float>(column) + ray.exit.x) * ray.inverse.x,
-                                     (static_cast<float>(row) + ray.exit.y) * ray.inverse.y);
-      ray.length = std::max(to_exit, ray.length) + static_cast<float>(leap - 1) + nudge;
-      rays[kept] = ray;
-      kept += goes_on ? 1 : 0;
-    }
-  }
-}
-
 bool Area::contains(Point point) const {
   if (mask) return mask->at(point);
   if (polygon.empty()) return distance(point, disc.centre()) <= disc.radius;
