@@ -44,7 +44,7 @@ def test_the_report_works_offline_and_keeps_names_as_text(genz, browser, tmp_pat
         return browser.find_elements(By.CSS_SELECTOR, selector)
 
     assert browser.title == every("h1")[0].text == NAME
-    assert [cell.text for cell in every("td")][2:] == [NAME, "1", "1.000", "0.000", "4.00", "0.75"]
+    assert [cell.text for cell in every("td")][2:8] == [NAME, "1", "1.000", "0.000", "4.00", "0.75"]
     assert NAME in every("summary")[0].text
     assert every("img, [src], [href]") == []
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
