@@ -78,14 +78,17 @@ void ConfigSchema::apply(const Setting& table, bool keep, std::vector<std::strin
   }
 }
 
-void ConfigSchema::apply_preset(const Source& preset, const std::string& kind, Robot robot) {
+void ConfigSchema::apply_preset(const Source& preset, const std::string& kind, Robot robot,
+                                bool is_discrete) {
   const Setting file = Setting::parse(preset);
-  const std::vector<std::string> tables{"grid", "zones", "robot", "legs", "building", "custom"};
+  const std::vector<std::string> tables{"grid",     "zones",  "robot",   "legs",
+                                        "building", "custom", "discrete"};
   apply(file, true, tables);
   for (const std::string& name : tables) {
     // A mistake in another kind's table is reported too.
     const bool applies = name == kind || (name == "robot" && robot != Robot::none) ||
-                         (name == "legs" && robot == Robot::legged);
+                         (name == "legs" && robot == Robot::legged) ||
+                         (name == "discrete" && kind == "custom" && is_discrete);
     if (const auto table = file.find(name)) apply(*table, applies);
   }
 }

@@ -37,8 +37,10 @@ class ConfigSchema {
   void add(const std::string& key, bool& field);
   void add(const std::string& key, std::vector<int>& widths);
 
-  /// Reads a preset: its top, and then the tables for this kind of world and its robot.
-  void apply_preset(const Source& preset, const std::string& kind, Robot robot);
+  /// Reads a preset: its top, and then the tables for this kind of world, its robot and its
+  /// actions.
+  void apply_preset(const Source& preset, const std::string& kind, Robot robot,
+                    bool is_discrete = false);
 
   /// Reads each KEY=VALUE.
   void apply_overrides(const std::vector<std::string>& overrides);

@@ -76,7 +76,8 @@ Recipe Recipe::load(const std::string& preset, const World& world,
   Recipe recipe;
   ConfigSchema schema = schema_of(recipe);
   for (const std::string& name : {std::string("default"), preset})
-    schema.apply_preset(read_source("preset", name), world.kind(), world.robot_kind);
+    schema.apply_preset(read_source("preset", name), world.kind(), world.robot_kind,
+                        world.actions.controls() == 0);
   if (world.moves_in_lockstep()) {
     // The overrides have the last word on the sizes, but they may also choose the learner.
     Recipe chosen = recipe;

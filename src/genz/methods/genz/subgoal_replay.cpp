@@ -44,8 +44,9 @@ constexpr float passing_reward = 0.03F;
 /// to learn from where it is far.
 constexpr float kept_value = 0.1F;
 
-/// The cost of entering a label that is to be avoided, where ending the episode costs 1. What ends
-/// it has no channel, so its risk is learned late and low, and needs the greater weight.
+/// With continuous controls, the cost of entering a label that is to be avoided, where ending the
+/// episode costs 1. What ends it has no channel, so its risk is learned late and low, and needs the
+/// greater weight.
 constexpr float hazard_cost = 0.6F;
 
 }  // namespace
@@ -183,9 +184,10 @@ void SubgoalReplay::draw(int shard, Random& random, const InputScale& scale,
     set(Transitions::reward, has_arrived            ? discount * arrival
                              : event == Event::none ? (1 - discount) * lingering
                                                     : 0);
-    set(Transitions::cost, event != Event::violation             ? 0
-                           : next.ending() == Ending::terminated ? 1
-                                                                 : hazard_cost);
+    set(Transitions::cost, event != Event::violation ? 0
+                           : next.ending() == Ending::terminated || world_.actions.controls() == 0
+                               ? 1
+                               : hazard_cost);
     set(Transitions::value_discount,
         carries_on(has_sequel) *
             (has_arrived ? (1 - arrival) / (subgoal.then_stays ? perfect_stay : kept_value) : 1));
