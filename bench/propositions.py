@@ -5,8 +5,9 @@ PYTHONPATH=build/python .env/bin/python bench/propositions.py
 
 import time
 
-import genz
 from genz.benchmarks import conveyor, conveyor_formulas
+
+import genz
 
 DECISIONS = 250_000
 

@@ -226,9 +226,13 @@ class LabelLookahead final : public Planner {
   [[nodiscard]] bool is_goal(int from, const Arc& arc) const {
     const Label label = label_of(arc.node);
     if (from == search_.current() && label == label_of(from)) return false;
-    const auto edges = [&](Label one) { return search_.automaton().next(search_.node(from).state, one); };
+    const auto edges = [&](Label one) {
+      return search_.automaton().next(search_.node(from).state, one);
+    };
     const std::optional<Label> blank = world_.alphabet.background();
-    if (blank && std::ranges::equal(edges(label), edges(*blank)) && !search_.is_end(arc.node) && remaining(arc) < search_.cost(from)) return false;
+    if (blank && std::ranges::equal(edges(label), edges(*blank)) && !search_.is_end(arc.node) &&
+        remaining(arc) < search_.cost(from))
+      return false;
     return search_.is_milestone(from, arc);
   }
 
