@@ -4,7 +4,8 @@ import json
 import sys
 import tempfile
 import tomllib
-from itertools import pairwise
+from itertools import count, islice, pairwise
+from math import dist
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,7 @@ def deliver(start: list[float]) -> str:
 
 
 if __name__ == "__main__":
-    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 1):
-        start = genz.WorldEnv(WORLD).reset(seed=seed)[1]["readings"][:3].tolist()
+    starts = (genz.WorldEnv(WORLD).reset(seed=seed)[1]["readings"][:3].tolist() for seed in count())
+    clear = (at for at in starts if all(dist(at[:2], box) > 0.45 for box in BOXES))
+    for start in islice(clear, int(sys.argv[1]) if sys.argv[1:] else 1):
         print(deliver(start), flush=True)
